@@ -1,21 +1,27 @@
 package io.bdrproxy.cluster.service;
 
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 
 /** A password. It never shows in a message, not even through {@code toString}. */
 @FunctionalInterface
 public interface Password {
-    /** The present value; callers ask again for each login. */
+    /** The present value; callers ask again for each login. An exception's message is for the operator. */
     String read() throws IOException;
 
     static Password of(String value) {
         return () -> value;
     }
 
-    /** The file's content without the line ends that editors and {@code echo} add. */
+    /** The file's one line, without the line ends that editors and {@code echo} add. */
     static Password fromFile(Path file) {
-        return () -> Files.readString(file).replaceFirst("[\r\n]+\\z", "");
+        return () -> {
+            var lines =
+                    TextFile.read(file).lines().filter(line -> !line.isEmpty()).toList();
+            if (lines.size() > 1) {
+                throw new IOException(file + " has " + lines.size() + " lines; it must hold the password alone");
+            }
+            return lines.isEmpty() ? "" : lines.getFirst();
+        };
     }
 }

@@ -1,0 +1,138 @@
+package io.bdrproxy.cluster.service;
+
+import io.bdrproxy.cluster.service.BackendSettings.Verification;
+import io.bdrproxy.policy.lex.ServerVersion;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.SQLFeatureNotSupportedException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.util.logging.Logger;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+import org.mariadb.jdbc.Configuration;
+import org.mariadb.jdbc.Driver;
+
+/** Opens one service connection for each call, in the same state whatever the server's global settings. */
+public final class ServiceLogin implements DataSource {
+    /** Under the pool's wait, so that the caller hears why a login failed and not merely that time ran out. */
+    private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(4);
+
+    private static final Duration SOCKET_TIMEOUT = Duration.ofSeconds(40);
+
+    /** None of these needs a privilege. DEFAULT would mean the global value, so "no limit" is spelt out. */
+    private static final String SESSION = """
+            SET NAMES utf8mb4, SESSION autocommit = 1, completion_type = 'NO_CHAIN',
+                sql_mode = 'NO_ENGINE_SUBSTITUTION,STRICT_ALL_TABLES', time_zone = '+00:00',
+                sql_select_limit = 18446744073709551615, sql_big_selects = 1, sql_safe_updates = 0,
+                sql_auto_is_null = 0, sql_quote_show_create = 1, foreign_key_checks = 1, unique_checks = 1,
+                default_storage_engine = InnoDB, default_tmp_storage_engine = InnoDB,
+                lock_wait_timeout = 20, innodb_lock_wait_timeout = 20, wait_timeout = 3600,
+            """;
+
+    private final BackendSettings settings;
+
+    public ServiceLogin(BackendSettings settings) {
+        this.settings = settings;
+    }
+
+    @Override
+    public Connection getConnection() throws SQLException {
+        Connection connection = Driver.connect(configuration());
+        try {
+            prepare(connection);
+            return connection;
+        } catch (SQLException | RuntimeException failure) {
+            connection.close();
+            throw failure;
+        }
+    }
+
+    private Configuration configuration() throws SQLException {
+        var builder = new Configuration.Builder()
+                .addHost(settings.address().host(), settings.address().port())
+                .user(settings.user())
+                .password(password())
+                .connectTimeout((int) CONNECT_TIMEOUT.toMillis())
+                .socketTimeout((int) SOCKET_TIMEOUT.toMillis())
+                .allowLocalInfile(false)
+                .allowMultiQueries(false)
+                .permitRedirect(false)
+                .jdbcCompliantTruncation(false)
+                .connectionTimeZone("UTC")
+                .fallbackToSystemKeyStore(false)
+                .connectionAttributes("program_name:bdr-proxy");
+        Verification tls = settings.tls();
+        if (tls == null) {
+            return builder.sslMode("allow")
+                    .tlsSocketType(UnverifiedTls.TYPE)
+                    .allowPublicKeyRetrieval(true)
+                    .build();
+        }
+        return builder.sslMode(tls.verifyName() ? "verify-full" : "verify-ca")
+                .serverSslCert(tls.ca().toAbsolutePath().toString())
+                .fallbackToSystemTrustStore(false)
+                .build();
+    }
+
+    private String password() throws SQLException {
+        try {
+            return settings.password().read();
+        } catch (IOException failure) {
+            throw new SQLException(failure.getMessage(), "28000", failure);
+        }
+    }
+
+    private static void prepare(Connection connection) throws SQLException {
+        boolean mariaDb = ServerVersion.parse(connection.getMetaData().getDatabaseProductVersion())
+                .mariaDb();
+        try (Statement statement = connection.createStatement()) {
+            statement.execute(SESSION + (mariaDb ? "max_statement_time = 0" : "max_execution_time = 0"));
+            statement.execute("SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ WRITE");
+            // Both terms count from the start of this statement, so every connection gets the same second. MySQL
+            // fills this one table even with performance_schema off.
+            statement.execute(
+                    "SET @bdr_server_started = (SELECT UNIX_TIMESTAMP() - CAST(VARIABLE_VALUE AS SIGNED) FROM "
+                            + (mariaDb ? "information_schema" : "performance_schema")
+                            + ".global_status WHERE VARIABLE_NAME = 'Uptime')");
+        }
+    }
+
+    @Override
+    public Connection getConnection(String user, String password) throws SQLException {
+        throw new SQLFeatureNotSupportedException("only the service account logs in here");
+    }
+
+    @Override
+    public int getLoginTimeout() {
+        return (int) CONNECT_TIMEOUT.toSeconds();
+    }
+
+    @Override
+    public void setLoginTimeout(int seconds) {}
+
+    @Override
+    public @Nullable PrintWriter getLogWriter() {
+        return null;
+    }
+
+    @Override
+    public void setLogWriter(PrintWriter writer) {}
+
+    @Override
+    public Logger getParentLogger() throws SQLFeatureNotSupportedException {
+        throw new SQLFeatureNotSupportedException("the driver logs through SLF4J");
+    }
+
+    @Override
+    public <T> T unwrap(Class<T> type) throws SQLException {
+        throw new SQLException("this data source wraps no " + type.getName());
+    }
+
+    @Override
+    public boolean isWrapperFor(Class<?> type) {
+        return false;
+    }
+}
