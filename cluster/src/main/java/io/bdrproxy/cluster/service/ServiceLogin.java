@@ -14,6 +14,7 @@ import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.mariadb.jdbc.Configuration;
 import org.mariadb.jdbc.Driver;
+import org.mariadb.jdbc.HostAddress;
 
 /** Opens one service connection for each call, in the same state whatever the server's global settings. */
 public final class ServiceLogin implements DataSource {
@@ -51,8 +52,10 @@ public final class ServiceLogin implements DataSource {
     }
 
     private Configuration configuration() throws SQLException {
-        var builder = new Configuration.Builder()
-                .addHost(settings.address().host(), settings.address().port())
+        // Without the cache, a replaced CA file counts from the next login.
+        var builder = Configuration.parse("jdbc:mariadb:///?disableSslContextCache=true").toBuilder()
+                .addresses(HostAddress.from(
+                        settings.address().host(), settings.address().port()))
                 .user(settings.user())
                 .password(password())
                 .connectTimeout((int) CONNECT_TIMEOUT.toMillis())
