@@ -1,0 +1,21 @@
+package io.bdrproxy.admin.sandbox;
+
+import java.util.OptionalLong;
+
+/** A server's process, here or in a container. Its data and its port last from one start to the next. */
+sealed interface ServerProcess permits LocalServer, ContainerServer {
+    /** Returns at once; the server takes logins some time later. */
+    void start();
+
+    boolean isRunning();
+
+    void stop();
+
+    void kill();
+
+    void remove();
+
+    String log();
+
+    OptionalLong pid();
+}

@@ -1,0 +1,71 @@
+package io.bdrproxy.it.harness;
+
+import static org.junit.jupiter.api.Assumptions.abort;
+
+import io.bdrproxy.admin.sandbox.Sandbox;
+import io.bdrproxy.admin.sandbox.SandboxException;
+import io.bdrproxy.admin.sandbox.ServerKind;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+
+/** What the tests need from this machine. What is missing is skipped and named; with {@code -Dbdr.strict} it fails. */
+public final class Needs {
+    static final Sandbox SANDBOX = new Sandbox(System.out::println);
+
+    private static final boolean STRICT = Boolean.getBoolean("bdr.strict");
+    private static final Set<String> MISSING = ConcurrentHashMap.newKeySet();
+    private static final List<ServerKind> KINDS = new CopyOnWriteArrayList<>();
+    private static final List<String> REASONS = new ArrayList<>();
+
+    private Needs() {}
+
+    /** The kinds of server that this machine can run: at least one. */
+    public static synchronized List<ServerKind> kinds() {
+        if (KINDS.isEmpty() && REASONS.isEmpty()) {
+            for (ServerKind kind : ServerKind.values()) {
+                try {
+                    System.out.println("Testing on " + kind + " from " + SANDBOX.prepare(kind));
+                    KINDS.add(kind);
+                } catch (SandboxException e) {
+                    REASONS.add(e.getMessage());
+                }
+            }
+            MISSING.addAll(REASONS);
+        }
+        if (KINDS.isEmpty() || (STRICT && !REASONS.isEmpty())) {
+            throw new AssertionError("The tests need a database server.\n" + String.join("\n", REASONS));
+        }
+        return List.copyOf(KINDS);
+    }
+
+    /** For a test in which the kind makes no difference: MariaDB if there is one, since it starts faster. */
+    public static ServerKind anyKind() {
+        return kinds().getLast();
+    }
+
+    /** Skips the test unless this kind of server can be had. */
+    public static void kind(ServerKind kind) {
+        if (!kinds().contains(kind)) {
+            abort(kind + " is not to be had");
+        }
+    }
+
+    /** Skips the test, or fails it in a strict run. Never returns. */
+    public static <T> T missing(String whatAndHowToGetIt) {
+        if (STRICT) {
+            throw new AssertionError(whatAndHowToGetIt);
+        }
+        MISSING.add(whatAndHowToGetIt);
+        return abort(whatAndHowToGetIt);
+    }
+
+    static void report() {
+        if (KINDS.size() == 1) {
+            System.out.println("WARNING: only " + KINDS.getFirst() + " was tested.");
+        }
+        MISSING.forEach(reason -> System.out.println("WARNING: tests were left out. " + reason));
+    }
+}
