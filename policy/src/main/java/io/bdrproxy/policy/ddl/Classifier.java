@@ -10,11 +10,38 @@ public final class Classifier {
         this.catalog = catalog;
     }
 
+    /**
+     * Judges the statement itself, and nothing that it holds or calls: {@code CALL} and {@code PREPARE} are not DDL.
+     *
+     * @throws Catalog.UnavailableException if the answer depends on the server, and it cannot be asked
+     */
     public Verdict classify(Sql statement, SessionFacts session) {
-        String verb = statement.tokens().peek().keyword();
+        var cursor = new Cursor(statement);
+        String verb = cursor.next().keyword();
+        try {
+            return classify(verb, cursor, new Scope(statement.dialect(), session, catalog));
+        } catch (NotUnderstood e) {
+            return Rule.NOT_UNDERSTOOD.on(verb + " ... " + e.getMessage());
+        }
+    }
+
+    private static Verdict classify(String verb, Cursor cursor, Scope scope) {
         return switch (verb) {
-            case "CREATE", "ALTER", "DROP", "RENAME", "TRUNCATE" ->
-                new Verdict(DdlClass.NON_REPLICABLE, verb, "it is not understood", "");
+            case "CREATE", "ALTER", "DROP" -> new ObjectStatement(verb, cursor, scope).classify();
+            case "RENAME" -> cursor.at("USER") ? Rule.ACCOUNT.on("RENAME USER") : RenameTable.classify(cursor, scope);
+            case "TRUNCATE" -> {
+                cursor.accept("TABLE");
+                ObjectName table = scope.resolve(cursor);
+                yield scope.onTable(table, Rule.TRUNCATE.on("TRUNCATE TABLE", table.name()));
+            }
+            case "GRANT", "REVOKE" -> Rule.ACCOUNT.on(verb);
+            case "SET" ->
+                cursor.at("PASSWORD") || cursor.at("DEFAULT", "ROLE")
+                        ? Rule.ACCOUNT.on(cursor.at("PASSWORD") ? "SET PASSWORD" : "SET DEFAULT ROLE")
+                        : Verdict.NOT_DDL;
+            case "INSTALL", "UNINSTALL" -> Rule.SERVER_OBJECT.on(verb);
+            case "OPTIMIZE", "REPAIR" -> Rule.MAINTENANCE.on(verb + " TABLE");
+            case "IMPORT" -> Rule.DATA_FILES.on("IMPORT TABLE");
             default -> Verdict.NOT_DDL;
         };
     }

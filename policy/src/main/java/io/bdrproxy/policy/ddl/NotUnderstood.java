@@ -1,0 +1,21 @@
+package io.bdrproxy.policy.ddl;
+
+import io.bdrproxy.policy.lex.Token;
+
+/** The statement left the grammar that we know. The message names the place, and never quotes a string. */
+final class NotUnderstood extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    NotUnderstood(Token at) {
+        super(describe(at), null, false, false);
+    }
+
+    private static String describe(Token token) {
+        return switch (token.kind()) {
+            case WORD, QUOTED_NAME, SYMBOL -> "at " + token.text();
+            case STRING -> "at a string";
+            case UNCLOSED -> "at an unclosed quote or comment";
+            case END -> "at its end";
+        };
+    }
+}

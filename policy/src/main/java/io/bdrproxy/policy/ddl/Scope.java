@@ -1,0 +1,63 @@
+package io.bdrproxy.policy.ddl;
+
+import io.bdrproxy.policy.lex.Dialect;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+
+/** What the names in one statement mean. It asks the session and the server only when the answer matters. */
+record Scope(Dialect dialect, SessionFacts session, Catalog catalog) {
+    private static final Set<String> SYSTEM_SCHEMAS =
+            Set.of("mysql", "sys", "performance_schema", "information_schema", "_bdr");
+
+    /** Stands for the schema of a bare name in a session that has none. The server will reject the statement. */
+    private static final String NO_SCHEMA = "";
+
+    /** Names of columns, indexes and engines ignore letter case on every server. */
+    static String fold(String name) {
+        return name.toLowerCase(Locale.ROOT);
+    }
+
+    boolean mariaDb() {
+        return dialect.server().mariaDb();
+    }
+
+    String defaultSchema() {
+        String schema = session.schema();
+        return schema == null ? NO_SCHEMA : schema;
+    }
+
+    /** Reads {@code name}, {@code schema.name} or MariaDB's {@code .name}. */
+    ObjectName resolve(Cursor cursor) {
+        cursor.accept('.');
+        String first = cursor.name();
+        return cursor.accept('.') ? new ObjectName(first, cursor.name()) : new ObjectName(defaultSchema(), first);
+    }
+
+    boolean isSystem(String schema) {
+        String folded = fold(schema);
+        return SYSTEM_SCHEMAS.contains(folded)
+                && (folded.equals(schema) || folded.equals("information_schema") || catalog.ignoresLetterCase());
+    }
+
+    boolean isTemporary(ObjectName table) {
+        return !table.schema().equals(NO_SCHEMA) && session.isTemporary(table);
+    }
+
+    /** The verdict, unless the schema is a system schema. */
+    Verdict inSchema(String schema, Verdict verdict) {
+        return isSystem(schema) ? Rule.SYSTEM_SCHEMA.on(verdict.clause()) : verdict;
+    }
+
+    /** The verdict, unless the existing table is temporary or in a system schema. */
+    Verdict onTable(ObjectName table, Verdict verdict) {
+        Verdict placed = inSchema(table.schema(), verdict);
+        return placed.ddlClass().managed() && isTemporary(table) ? Rule.TEMPORARY_TABLE.on(verdict.clause()) : placed;
+    }
+
+    Optional<StoredTable> stored(ObjectName table) {
+        return table.schema().equals(NO_SCHEMA)
+                ? Optional.empty()
+                : catalog.describe(table).flatMap(description -> StoredTable.read(description, dialect.server()));
+    }
+}
