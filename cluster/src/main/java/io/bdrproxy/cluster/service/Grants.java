@@ -12,7 +12,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.regex.Pattern;
 
 /**
  * The global and schema privileges that {@code SHOW GRANTS} lists. Privileges are in upper case, as in {@code CREATE
@@ -91,34 +90,16 @@ public record Grants(Set<String> global, Map<String, Set<String>> schemas, Map<S
         if (hasGlobal(privilege) && !includes(revoked.getOrDefault(schema, Set.of()), privilege)) {
             return true;
         }
-        Set<String> exact = schemas.get(wildcards ? literal(schema) : schema);
+        Set<String> exact = schemas.get(wildcards ? NamePattern.literal(schema) : schema);
         if (exact != null || !wildcards) {
             return exact != null && includes(exact, privilege);
         }
         // The server uses one matching grant, not their union, and releases differ on which.
-        List<String> matching =
-                schemas.keySet().stream().filter(name -> matches(name, schema)).toList();
+        List<String> matching = schemas.keySet().stream()
+                .filter(name -> NamePattern.matches(name, schema))
+                .toList();
         return !matching.isEmpty()
                 && matching.stream().allMatch(name -> includes(schemas.getOrDefault(name, Set.of()), privilege));
-    }
-
-    /** The pattern that matches this schema and no other. */
-    public static String literal(String schema) {
-        return schema.replaceAll("[\\\\_%]", "\\\\$0");
-    }
-
-    private static boolean matches(String pattern, String schema) {
-        var expression = new StringBuilder();
-        boolean escaped = false;
-        for (char current : pattern.replaceAll("(?<!\\\\)%+", "%").toCharArray()) {
-            if (escaped || "\\_%".indexOf(current) < 0) {
-                expression.append(Pattern.quote(String.valueOf(current)));
-            } else if (current != '\\') {
-                expression.append(current == '_' ? "." : ".*");
-            }
-            escaped = !escaped && current == '\\';
-        }
-        return schema.matches(expression.toString());
     }
 
     private static boolean includes(Set<String> privileges, String privilege) {

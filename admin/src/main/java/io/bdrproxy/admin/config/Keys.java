@@ -1,0 +1,74 @@
+package io.bdrproxy.admin.config;
+
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import org.apache.commons.text.similarity.LevenshteinDistance;
+
+/** The keys of each section, and what to say about one that is not among them. */
+final class Keys {
+    private static final Map<String, List<String>> BY_SECTION = new TreeMap<>(Map.of(
+            "", List.of("site", "listen", "http", "backend", "tls", "limits"),
+            "backend", List.of("address", "user", "password", "password_file", "tls"),
+            "backend.tls", List.of("ca", "verify_name"),
+            "tls", List.of("certificate", "key"),
+            "limits", List.of("max_connections", "login_timeout")));
+    private static final Set<String> UNSUPPORTED = Set.of("dns", "accounts", "links", "consul", "agent");
+    private static final Pattern SHAPE = Pattern.compile("[\\p{L}\\p{N}_.-]{1,64}");
+
+    private Keys() {}
+
+    static List<String> of(String section) {
+        return BY_SECTION.getOrDefault(section, List.of());
+    }
+
+    static String path(String section, String key) {
+        return section.isEmpty() ? key : section + "." + key;
+    }
+
+    /** Whether the text could be meant as a key. What is not may be a password that has lost its place. */
+    static boolean looksLikeKey(String text) {
+        return SHAPE.matcher(text).matches();
+    }
+
+    static boolean isNearOne(String section, String key) {
+        return distance(key, nearest(section, key)) <= 2;
+    }
+
+    static String unknown(String section, String key) {
+        if (section.isEmpty() && UNSUPPORTED.contains(key)) {
+            return "'" + key + "' is not supported by this version of bdr-proxy; remove it";
+        }
+        String unknown = "unknown key '" + key + "'" + (section.isEmpty() ? "" : " in " + section);
+        for (var other : BY_SECTION.entrySet()) {
+            if (other.getValue().contains(key)) {
+                return unknown + "; it belongs "
+                        + (other.getKey().isEmpty() ? "at the top level" : "under '" + other.getKey() + "'");
+            }
+        }
+        String nearest = nearest(section, key);
+        return isNearOne(section, key)
+                ? unknown + "; did you mean '" + nearest + "'?"
+                : unknown + "; the nearest is '" + nearest + "', of " + String.join(", ", of(section));
+    }
+
+    private static String nearest(String section, String key) {
+        return of(section).stream()
+                .min(Comparator.comparing((String right) -> distance(key, right) > 2)
+                        .thenComparing(right -> distance(key, right) > 2 && !overlap(key, right))
+                        .thenComparing(right -> distance(key, right)))
+                .orElseThrow();
+    }
+
+    private static boolean overlap(String key, String right) {
+        return right.contains(key) || key.contains(right);
+    }
+
+    private static int distance(String key, String right) {
+        return LevenshteinDistance.getDefaultInstance().apply(key.toLowerCase(Locale.ROOT), right);
+    }
+}

@@ -1,0 +1,141 @@
+package io.bdrproxy.admin.config;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.bdrproxy.cluster.service.Address;
+import io.bdrproxy.cluster.service.BackendSettings;
+import io.bdrproxy.cluster.service.BackendSettings.Verification;
+import io.bdrproxy.cluster.service.Password;
+import io.bdrproxy.cluster.service.TextFile;
+import io.bdrproxy.proxy.server.ProxySettings;
+import io.bdrproxy.proxy.server.ProxySettings.Certificate;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.security.cert.CertificateException;
+import java.security.cert.CertificateFactory;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Gives each key its type, its default and its rules. */
+final class SettingsReader {
+    private static final Pattern SITE = Pattern.compile("[A-Za-z0-9_-]{1,64}");
+    private static final Pattern USER = Pattern.compile("\\P{Cntrl}{1,128}");
+    private static final int MYSQL_PORT = 3306;
+    private static final int MOST_CONNECTIONS = 1_000_000;
+    private static final Duration SHORTEST_LOGIN = Duration.ofMillis(100);
+    private static final Duration LONGEST_LOGIN = Duration.ofHours(1);
+
+    private SettingsReader() {}
+
+    static Settings read(Section root) throws SettingsException {
+        String site = root.required("site")
+                .matching(SITE, "1 to 64 letters (A to Z), digits, - and _")
+                .group();
+        BackendSettings backend = backend(root.required("backend").section());
+        ProxySettings proxy = proxy(root);
+        Address http = root.find("http", value -> value.address(OptionalInt.empty(), "127.0.0.1:6080"))
+                .orElse(null);
+        if (proxy != null && proxy.listen().equals(backend.address())) {
+            throw root.required("listen").error("is the same as backend.address; the proxy needs a port of its own");
+        }
+        if (proxy != null && proxy.listen().equals(http)) {
+            throw root.required("http").error("is the same as listen; each needs a port of its own");
+        }
+        return new Settings(site, proxy, http, backend);
+    }
+
+    private static @Nullable ProxySettings proxy(Section root) throws SettingsException {
+        Certificate tls = root.find("tls", SettingsReader::certificate).orElse(null);
+        int maxConnections = ProxySettings.DEFAULT_MAX_CONNECTIONS;
+        Duration loginTimeout = ProxySettings.DEFAULT_LOGIN_TIMEOUT;
+        Section limits = root.find("limits", Value::section).orElse(null);
+        if (limits != null) {
+            maxConnections = limits.get("max_connections", value -> value.number(1, MOST_CONNECTIONS), maxConnections);
+            loginTimeout =
+                    limits.get("login_timeout", value -> value.duration(SHORTEST_LOGIN, LONGEST_LOGIN), loginTimeout);
+        }
+        Optional<Address> listen = root.find("listen", value -> value.address(OptionalInt.empty(), "127.0.0.1:6033"));
+        if (listen.isPresent()) {
+            return new ProxySettings(listen.get(), tls, maxConnections, loginTimeout);
+        }
+        for (String key : List.of("tls", "limits")) {
+            if (root.optional(key).isPresent()) {
+                throw root.required(key).error("is for the proxy, which runs only if listen is set");
+            }
+        }
+        return null;
+    }
+
+    private static Certificate certificate(Value value) throws SettingsException {
+        Section tls = value.section();
+        return new Certificate(readableFile(tls.required("certificate")), readableFile(tls.required("key")));
+    }
+
+    private static BackendSettings backend(Section backend) throws SettingsException {
+        return new BackendSettings(
+                backend.required("address").address(OptionalInt.of(MYSQL_PORT), "db.example:3306"),
+                backend.required("user")
+                        .matching(USER, "an account's user name")
+                        .group(),
+                password(backend),
+                backend.find("tls", SettingsReader::verification).orElse(null));
+    }
+
+    private static Password password(Section section) throws SettingsException {
+        Optional<Value> file = section.optional("password_file");
+        if (file.isEmpty()) {
+            return Password.of(section.get("password", Value::text, ""));
+        }
+        if (section.optional("password").isPresent()) {
+            throw file.get().error("and password are both given; keep one");
+        }
+        Password password = Password.fromFile(file.get().file());
+        try {
+            password.read();
+        } catch (IOException failure) {
+            throw unusable(file.get(), failure);
+        }
+        return password;
+    }
+
+    private static Verification verification(Value value) throws SettingsException {
+        Section tls = value.section();
+        Value ca = tls.required("ca");
+        if (!holdsCertificates(content(ca))) {
+            throw ca.error("cannot be used: " + ca.file() + " is not a PEM file of certificates");
+        }
+        return new Verification(ca.file(), tls.get("verify_name", Value::flag, true));
+    }
+
+    private static boolean holdsCertificates(String pem) {
+        try {
+            return !CertificateFactory.getInstance("X.509")
+                    .generateCertificates(new ByteArrayInputStream(pem.getBytes(UTF_8)))
+                    .isEmpty();
+        } catch (CertificateException malformed) {
+            return false;
+        }
+    }
+
+    private static Path readableFile(Value value) throws SettingsException {
+        content(value);
+        return value.file();
+    }
+
+    private static String content(Value value) throws SettingsException {
+        try {
+            return TextFile.read(value.file());
+        } catch (IOException failure) {
+            throw unusable(value, failure);
+        }
+    }
+
+    private static SettingsException unusable(Value value, IOException failure) {
+        return value.error("cannot be used: " + failure.getMessage());
+    }
+}

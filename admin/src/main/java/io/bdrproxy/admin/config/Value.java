@@ -1,0 +1,139 @@
+package io.bdrproxy.admin.config;
+
+import io.bdrproxy.cluster.service.Address;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Locale;
+import java.util.OptionalInt;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.snakeyaml.engine.v2.nodes.NodeTuple;
+import org.snakeyaml.engine.v2.nodes.ScalarNode;
+
+/** One setting, to be read as the type that its key calls for. */
+record Value(Source source, String path, NodeTuple entry) {
+    private static final Pattern REFERENCE = Pattern.compile("\\$\\$\\{|\\$\\{(?:([A-Za-z_]\\w*+)})?");
+    private static final Pattern ADDRESS =
+            Pattern.compile("(?:\\[([0-9A-Fa-f:.]{2,45}(?:%[\\w.-]+)?)]|(?!\\d+$)([\\w.-]{1,254}))(?::(\\d{1,5}))?");
+    private static final Pattern DURATION = Pattern.compile("(\\d{1,9}) ?(ms|s|m|h|)");
+    private static final Pattern NUMBER = Pattern.compile("\\d{1,9}");
+    private static final Pattern CURLY_QUOTES = Pattern.compile("[\u2018\u201C].*[\u2019\u201D]");
+    private static final int MAX_PORT = 65_535;
+
+    SettingsException error(String problem) {
+        return source.error(entry.getKeyNode(), path + " " + problem);
+    }
+
+    Section section() throws SettingsException {
+        if (entry.getValueNode() instanceof ScalarNode scalar
+                && scalar.getValue().isEmpty()) {
+            throw error("is empty; indent its keys under it (" + String.join(", ", Keys.of(path)) + ")");
+        }
+        return new Section(source, path, entry.getValueNode());
+    }
+
+    /** The value with each {@code ${NAME}} replaced. What a variable holds is never read as YAML, nor replaced again. */
+    String text() throws SettingsException {
+        if (!(entry.getValueNode() instanceof ScalarNode scalar)) {
+            throw error("must be a single value; put it in single quotes if it begins with [, { or -");
+        }
+        String written = scalar.getValue();
+        if (scalar.isPlain() && written.isEmpty()) {
+            throw error("has no value; put it in single quotes if it begins with #");
+        }
+        if (written.contains("\n")
+                || (scalar.isPlain() && YamlFile.line(scalar.getStartMark()) != YamlFile.line(scalar.getEndMark()))) {
+            throw error("runs on over a line end; write it on one line, and check the next line's indentation");
+        }
+        if (scalar.isPlain() && CURLY_QUOTES.matcher(written).matches()) {
+            throw error("is in curly quotes, which YAML does not take for quotes; use straight ones");
+        }
+        var text = new StringBuilder();
+        Matcher reference = REFERENCE.matcher(written);
+        while (reference.find()) {
+            reference.appendReplacement(text, Matcher.quoteReplacement(replacement(reference)));
+        }
+        return reference.appendTail(text).toString();
+    }
+
+    private String replacement(Matcher reference) throws SettingsException {
+        if (reference.group().equals("$${")) {
+            return "${";
+        }
+        String name = reference.group(1);
+        if (name == null) {
+            throw error("holds a ${ that does not begin a ${NAME}; write $${ for a literal ${");
+        }
+        String value = source.environment().get(name);
+        if (value == null) {
+            throw error("needs the environment variable " + name + ", which is not set");
+        }
+        return value;
+    }
+
+    /** The value, which must have this form. */
+    Matcher matching(Pattern form, String expected) throws SettingsException {
+        Matcher matcher = form.matcher(text());
+        if (!matcher.matches()) {
+            throw error("must be " + expected);
+        }
+        return matcher;
+    }
+
+    Address address(OptionalInt defaultPort, String example) throws SettingsException {
+        String expected = "a host and a port from 1 to " + MAX_PORT + ", such as " + example;
+        Matcher address = matching(ADDRESS, expected);
+        int port = address.group(3) == null ? defaultPort.orElse(0) : Integer.parseInt(address.group(3));
+        if (port < 1 || port > MAX_PORT) {
+            throw error("must be " + expected);
+        }
+        return new Address(address.group(address.group(1) == null ? 2 : 1), port);
+    }
+
+    int number(int least, int most) throws SettingsException {
+        String expected = "a whole number from " + least + " to " + most + ", in digits alone";
+        int number = Integer.parseInt(matching(NUMBER, expected).group());
+        if (number < least || number > most) {
+            throw error("must be " + expected);
+        }
+        return number;
+    }
+
+    Duration duration(Duration least, Duration most) throws SettingsException {
+        String expected = "a time from " + least.toMillis() + "ms to " + most.toSeconds() + "s, such as 8s or 500ms";
+        Matcher time = matching(DURATION, expected);
+        long amount = Long.parseLong(time.group(1));
+        Duration duration = switch (time.group(2)) {
+            case "ms" -> Duration.ofMillis(amount);
+            case "m" -> Duration.ofMinutes(amount);
+            case "h" -> Duration.ofHours(amount);
+            default -> Duration.ofSeconds(amount);
+        };
+        if (duration.compareTo(least) < 0 || duration.compareTo(most) > 0) {
+            throw error("must be " + expected);
+        }
+        return duration;
+    }
+
+    boolean flag() throws SettingsException {
+        return switch (text().toLowerCase(Locale.ROOT)) {
+            case "true", "yes", "on" -> true;
+            case "false", "no", "off" -> false;
+            default -> throw error("must be true or false");
+        };
+    }
+
+    /** A path, taken from the settings file's directory if it is relative. */
+    Path file() throws SettingsException {
+        String name = text();
+        if (name.isEmpty() || name.contains("\n") || name.contains("-----BEGIN")) {
+            throw error("must be the path of a file, not its content");
+        }
+        try {
+            return source.file().toAbsolutePath().resolveSibling(name);
+        } catch (InvalidPathException invalid) {
+            throw error("is not a valid path: " + invalid.getReason());
+        }
+    }
+}

@@ -1,0 +1,5 @@
+/** The probes and the metrics. */
+@NullMarked
+package io.bdrproxy.admin.http;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,213 @@
+package io.bdrproxy.admin.config;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
+import static org.junit.jupiter.params.provider.Arguments.arguments;
+
+import io.bdrproxy.admin.sandbox.Certificates;
+import io.bdrproxy.cluster.service.Address;
+import io.bdrproxy.cluster.service.BackendSettings.Verification;
+import io.bdrproxy.proxy.server.ProxySettings;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class SettingsTest {
+    /** Five lines, which end inside {@code backend}. */
+    private static final String BASE = """
+            site: east
+            listen: 127.0.0.1:6033
+            backend:
+              address: db.example
+              user: bdr
+            """;
+
+    private static final Map<String, String> ENVIRONMENT = Map.of("SECRET", "a: ${B} #$1\\", "PORT", "3307");
+
+    @TempDir
+    private Path directory;
+
+    @Test
+    void readsEverySettingWithPathsFromTheFilesDirectory() throws Exception {
+        Certificates files = Certificates.create(directory.resolve("tls"));
+        Files.writeString(directory.resolve("secret"), "from a file\n");
+
+        Settings settings = load("""
+                site: East_1-a
+                listen: '[::1]:6033'
+                http: 0.0.0.0:6080
+                backend:
+                  address: db.example:${PORT}
+                  user: bdr
+                  password_file: secret
+                  tls: {ca: tls/ca.pem, verify_name: no}
+                tls: {certificate: tls/certificate.pem, key: tls/key.pem}
+                limits: {max_connections: 50, login_timeout: 1500ms}
+                """);
+
+        assertThat(settings.site()).isEqualTo("East_1-a");
+        assertThat(settings.http()).isEqualTo(new Address("0.0.0.0", 6080));
+        assertThat(settings.proxy())
+                .isEqualTo(new ProxySettings(
+                        new Address("::1", 6033),
+                        new ProxySettings.Certificate(files.certificate(), files.key()),
+                        50,
+                        Duration.ofMillis(1500)));
+        assertThat(settings.backend().address()).isEqualTo(new Address("db.example", 3307));
+        assertThat(settings.backend().password().read()).isEqualTo("from a file");
+        assertThat(settings.backend().tls()).isEqualTo(new Verification(files.authority(), false));
+    }
+
+    @Test
+    void whatIsLeftOutHasASafeDefault() throws Exception {
+        Certificates.create(directory);
+
+        Settings settings = load(BASE + "  tls: {ca: ca.pem}");
+
+        assertThat(settings.http()).isNull();
+        assertThat(settings.backend().address().port()).isEqualTo(3306);
+        assertThat(settings.backend().tls().verifyName()).isTrue();
+        assertThat(settings.proxy().maxConnections()).isEqualTo(ProxySettings.DEFAULT_MAX_CONNECTIONS);
+        assertThat(settings.proxy().loginTimeout()).isEqualTo(ProxySettings.DEFAULT_LOGIN_TIMEOUT);
+        assertThat(load(BASE.replace("listen", "http")).proxy()).isNull();
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {"0123", "no", "1e3", "null", "~", "0x1F", "1_000", "2024-01-01", "1.10", "a$$b", "a#b", "<<"})
+    void aValueStaysText(String password) throws Exception {
+        assertThat(password(password)).isEqualTo(password);
+    }
+
+    @Test
+    void aVariableIsReplacedOnceAndStaysText() throws Exception {
+        assertThat(password("${SECRET}")).isEqualTo("a: ${B} #$1\\");
+        assertThat(password("\"x${PORT}y${PORT}\"")).isEqualTo("x3307y3307");
+        assertThat(password("$${PORT}")).isEqualTo("${PORT}");
+    }
+
+    @Test
+    void aFileSavedOnWindowsReadsAlike() throws Exception {
+        Settings settings = load("\uFEFF" + (BASE + "  password: abc  \n").replace("\n", "\r\n"));
+
+        assertThat(settings.site()).isEqualTo("east");
+        assertThat(settings.backend().password().read()).isEqualTo("abc");
+    }
+
+    static Stream<Arguments> mistakes() {
+        return Stream.of(
+                arguments(
+                        BASE + "  pasword: hunter2",
+                        "line 6: unknown key 'pasword' in backend; did you mean 'password'?"),
+                arguments(
+                        BASE + "  password-file: x",
+                        "line 6: unknown key 'password-file' in backend; did you mean 'password_file'?"),
+                arguments(BASE + "HTTP: a:1", "did you mean 'http'?"),
+                arguments(BASE + "  username: x", "the nearest is 'user'"),
+                arguments(BASE + "password: hunter2", "line 6: unknown key 'password'; it belongs under 'backend'"),
+                arguments(BASE + "site: west", "line 6: site is given twice, first on line 1"),
+                arguments(
+                        BASE + "links:\n  - {site: west, password: hunter2}",
+                        "line 6: 'links' is not supported by this version"),
+                arguments(
+                        BASE + "  password: ${ABSENT}",
+                        "line 6: backend.password needs the environment variable ABSENT"),
+                arguments(BASE + "  password: ${X:-hunter2}", "write $${ for a literal"),
+                arguments(BASE + "  password: #hunter2", "line 6: backend.password has no value"),
+                arguments(BASE + "  password: !hunter2 x", "line 6: YAML tags"),
+                arguments(BASE + "  password: &hunter2 x", "line 6: YAML tags"),
+                arguments(BASE + "  password: *hunter2", "line 6: YAML tags"),
+                arguments(BASE + "  password: @hunter2", "line 6: not valid YAML"),
+                arguments(BASE + "  password: 'hunter2\nhttp: a:1\n", "line 6: not valid YAML"),
+                arguments(BASE + "  password:hunter2\nhttp: a:1\n", "line 6: not valid YAML"),
+                arguments(BASE + "  password: [hunter2]", "line 6: backend.password must be a single value"),
+                arguments(BASE + "  password: \u201Chunter2\u201D", "curly quotes"),
+                arguments(BASE + "  password: |\n    hunter2\n", "runs on over a line end"),
+                arguments(BASE + "    password hunter2", "line 5: backend.user runs on over a line end"),
+                arguments(BASE + "\tpassword: hunter2", "line 6: not valid YAML: it is indented with a tab"),
+                arguments("site: a\nbackend: {password: ab,hunter2}", "line 2: unknown key after backend.password"),
+                arguments("site: a\nbackend: {password:hunter2}", "line 2: expected 'key: value'"),
+                arguments(
+                        BASE + "  password: hunter2\n  password_file: x",
+                        "line 7: backend.password_file and password are both"),
+                arguments(BASE + "  password_file: absent", "absent: there is no such file"),
+                arguments(BASE + "  tls: {ca: bdr.yaml}", "is not a PEM file of certificates"),
+                arguments(
+                        BASE + "  tls: true",
+                        "backend.tls must hold 'key: value' lines, with keys from: ca, verify_name"),
+                arguments(BASE + "tls: {key: bdr.yaml}", "line 6: tls.certificate is missing"),
+                arguments(BASE + "limits:\n", "line 6: limits is empty"),
+                arguments(
+                        BASE + "limits: {max_connections: 0}", "limits.max_connections must be a whole number from 1"),
+                arguments(BASE + "limits: {login_timeout: soon}", "limits.login_timeout must be a time"),
+                arguments(BASE + "http: 127.0.0.1:6033", "line 6: http is the same as listen"),
+                arguments(BASE + "http: 6080", "line 6: http must be a host and a port"),
+                arguments(BASE + "http: a:65536", "line 6: http must be a host and a port"),
+                arguments(BASE + "---\nsite: west", "line 6: a second YAML document"),
+                arguments(
+                        BASE.replace("db.example", "mysql://bdr:hunter2@db/"),
+                        "line 4: backend.address must be a host"),
+                arguments(
+                        BASE.replace("db.example", "127.0.0.1:6033"), "line 2: listen is the same as backend.address"),
+                arguments(BASE.replace("listen", "http") + "limits: {}", "limits is for the proxy"),
+                arguments(BASE.replace("east", "east coast"), "line 1: site must be 1 to 64 letters"),
+                arguments(BASE.replace("site: east\n", ""), "site is missing"),
+                arguments("# nothing\n", "is empty"),
+                arguments("hunter2", "the file must hold 'key: value' lines"),
+                arguments("site: " + "[".repeat(500_000), "nested more than 16 deep"));
+    }
+
+    @ParameterizedTest(name = "{1}")
+    @MethodSource("mistakes")
+    void aMistakeIsNamedInOneLineThatShowsNoPassword(String yaml, String expected) {
+        SettingsException failure = catchThrowableOfType(SettingsException.class, () -> load(yaml));
+
+        assertThat(failure).hasNoCause();
+        assertThat(failure.getMessage()).contains("bdr.yaml", expected).doesNotContain("hunter2", "\n");
+    }
+
+    @Test
+    void noPunctuationInAnUnquotedPasswordCrashesOrShowsIt() throws IOException {
+        var random = new Random(7);
+        String punctuation = "!\"#%&'*,-:<>?@[\\]`{|}~ Uux\t";
+        int refused = 0;
+        for (int round = 0; round < 2_000; round++) {
+            var password = new StringBuilder("hunter2");
+            for (int i = random.nextInt(4); i >= 0; i--) {
+                password.insert(
+                        random.nextBoolean() ? 0 : password.length(),
+                        punctuation.charAt(random.nextInt(punctuation.length())));
+            }
+            for (String yaml : List.of(
+                    BASE + "  password: " + password,
+                    "site: a\nbackend: {address: db, user: bdr, password: " + password + "}")) {
+                try {
+                    load(yaml);
+                } catch (SettingsException failure) {
+                    refused++;
+                    assertThat(failure.getMessage()).as(yaml).doesNotContain("hunter");
+                }
+            }
+        }
+        assertThat(refused).isGreaterThan(1_000);
+    }
+
+    private String password(String written) throws Exception {
+        return load(BASE + "  password: " + written).backend().password().read();
+    }
+
+    private Settings load(String yaml) throws IOException, SettingsException {
+        return Settings.load(Files.writeString(directory.resolve("bdr.yaml"), yaml), ENVIRONMENT);
+    }
+}
