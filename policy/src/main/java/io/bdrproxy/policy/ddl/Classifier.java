@@ -21,7 +21,7 @@ public final class Classifier {
         try {
             return classify(verb, cursor, new Scope(statement.dialect(), session, catalog));
         } catch (NotUnderstood e) {
-            return Rule.NOT_UNDERSTOOD.on(verb + " ... " + e.getMessage());
+            return e.verdict(verb);
         }
     }
 

@@ -198,7 +198,7 @@ final class ColumnReader {
 
     private void keep(int count) {
         for (int i = 0; i < count; i++) {
-            shape.add(Term.of(cursor.take()));
+            shape.add(Term.take(cursor));
         }
     }
 }

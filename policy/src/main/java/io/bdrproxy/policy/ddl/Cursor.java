@@ -8,7 +8,11 @@ import java.util.Set;
 
 /** The pieces of grammar that all DDL shares. Whatever finds something else throws {@link NotUnderstood}. */
 final class Cursor {
+    /** Terms are the only part of a statement that is kept, so this bounds the memory that one can take. */
+    static final int MAX_TERMS = 250_000;
+
     private final Tokens tokens;
+    private int terms;
 
     Cursor(Sql sql) {
         this.tokens = sql.tokens();
@@ -77,6 +81,12 @@ final class Cursor {
     Token take() {
         require(!atEnd() && peek().kind() != Kind.UNCLOSED);
         return next();
+    }
+
+    void countTerm() {
+        if (++terms > MAX_TERMS) {
+            throw new NotUnderstood(Rule.TOO_LARGE, "past " + MAX_TERMS + " tokens of types and expressions");
+        }
     }
 
     void expectEnd() {

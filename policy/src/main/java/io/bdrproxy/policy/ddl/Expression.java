@@ -24,7 +24,7 @@ record Expression(List<Term> terms) {
     static Expression readDefault(Cursor cursor) {
         List<Term> terms = new ArrayList<>();
         while (cursor.peek().is('-') || cursor.peek().is('+') || cursor.peek().is('@')) {
-            terms.add(Term.of(cursor.next()));
+            terms.add(Term.take(cursor));
         }
         if (cursor.peek().is('(')) {
             readBrackets(cursor, terms);
@@ -53,9 +53,9 @@ record Expression(List<Term> terms) {
         }
         terms.add(term);
         while (term.isName() ? cursor.peek().is('.') : cursor.peek().kind() == Token.Kind.STRING) {
-            terms.add(Term.of(cursor.next()));
+            terms.add(Term.take(cursor));
             if (term.isName()) {
-                terms.add(Term.of(cursor.take()));
+                terms.add(Term.take(cursor));
             }
         }
         if (term.isName() && cursor.peek().is('(')) {

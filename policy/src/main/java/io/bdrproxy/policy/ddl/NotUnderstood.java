@@ -6,8 +6,19 @@ import io.bdrproxy.policy.lex.Token;
 final class NotUnderstood extends RuntimeException {
     private static final long serialVersionUID = 1;
 
+    private final Rule rule;
+
     NotUnderstood(Token at) {
-        super(describe(at), null, false, false);
+        this(Rule.NOT_UNDERSTOOD, describe(at));
+    }
+
+    NotUnderstood(Rule rule, String place) {
+        super(place, null, false, false);
+        this.rule = rule;
+    }
+
+    Verdict verdict(String verb) {
+        return rule.on(verb + " ... " + getMessage());
     }
 
     private static String describe(Token token) {

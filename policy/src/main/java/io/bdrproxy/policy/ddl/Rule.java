@@ -35,6 +35,9 @@ enum Rule {
     NOT_UNDERSTOOD(
             "the proxy does not understand the statement, so it cannot tell whether sites would differ",
             "check the syntax there"),
+    TOO_LARGE(
+            "the proxy reads no further, so it cannot tell whether sites would differ",
+            "split it into several statements"),
     DROP_DATABASE("other sites may still be writing to it, and those rows would have nowhere to go", ""),
     ALTER_DATABASE(
             "the sites would disagree about its settings while the change is on its way",

@@ -1,9 +1,12 @@
 package io.bdrproxy.policy.ddl;
 
 import io.bdrproxy.policy.lex.Token;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A token, or the few that make one number, literal or operator, in a spelling that means the same in every
@@ -22,16 +25,16 @@ record Term(Kind kind, String text) {
     }
 
     private static final Pattern NUMBER =
-            Pattern.compile("(\\d++\\.?+\\d*+|\\.\\d++)([eE][-+]?+\\d++)?+|0x\\p{XDigit}++|0b[01]++");
+            Pattern.compile("0x\\p{XDigit}++|0b[01]++|(\\d++\\.?+\\d*+|\\.\\d++)([eE][-+]?+\\d++)?+");
     private static final int MOST_TOKENS_IN_A_NUMBER = 5;
-    private static final Set<String> LONG_OPERATORS = Words.of("<=> ->> <= >= <> != << >> || && ->");
+    private static final Pattern LONG_OPERATOR = Pattern.compile("<=>|->>|<=|>=|<>|!=|<<|>>|\\|\\||&&|->");
     private static final Set<String> LITERAL_PREFIXES = Set.of("X", "B", "N");
 
     static Term word(String text) {
         return new Term(Kind.WORD, text);
     }
 
-    static Term of(Token token) {
+    private static Term of(Token token) {
         return switch (token.kind()) {
             case STRING ->
                 new Term(Kind.LITERAL, "'" + token.value().replace("\\", "\\\\").replace("'", "''") + "'");
@@ -44,22 +47,42 @@ record Term(Kind kind, String text) {
         };
     }
 
+    /** Takes exactly one token. */
+    static Term take(Cursor cursor) {
+        cursor.countTerm();
+        return of(cursor.take());
+    }
+
     static Term read(Cursor cursor) {
-        String joined = "";
-        Term longest = null;
-        int length = 0;
-        for (int i = 0; i < MOST_TOKENS_IN_A_NUMBER && joins(cursor, i); i++) {
-            joined = joined.concat(cursor.peek(i).text());
-            boolean operator = LONG_OPERATORS.contains(joined);
-            if (operator || NUMBER.matcher(joined).matches()) {
-                longest = new Term(operator ? Kind.SYMBOL : Kind.LITERAL, joined);
-                length = i + 1;
-            }
+        Term joined = readJoined(cursor);
+        return joined != null ? joined : readPrefixed(cursor);
+    }
+
+    /** The longest number or operator that comes next, if one does. */
+    private static @Nullable Term readJoined(Cursor cursor) {
+        char first = joins(cursor, 0) ? cursor.peek().text().charAt(0) : ' ';
+        boolean number = first == '.' || Character.isDigit(first);
+        if (!number && "<>-!|&".indexOf(first) < 0) {
+            return null;
         }
-        for (int i = 0; i < length; i++) {
+        var text = new StringBuilder();
+        int[] ends = new int[MOST_TOKENS_IN_A_NUMBER];
+        int count = 0;
+        while (count < ends.length && joins(cursor, count)) {
+            ends[count] = text.append(cursor.peek(count).text()).length();
+            count++;
+        }
+        Matcher match = (number ? NUMBER : LONG_OPERATOR).matcher(text);
+        // A match that ends inside a token is the start of a name, such as 1st.
+        int last = match.lookingAt() ? Arrays.binarySearch(ends, 0, count, match.end()) : -1;
+        if (last < 0) {
+            return null;
+        }
+        cursor.countTerm();
+        for (int i = 0; i <= last; i++) {
             cursor.next();
         }
-        return longest != null ? longest : readPrefixed(cursor);
+        return new Term(number ? Kind.LITERAL : Kind.SYMBOL, match.group());
     }
 
     private static boolean joins(Cursor cursor, int index) {
@@ -70,7 +93,7 @@ record Term(Kind kind, String text) {
 
     private static Term readPrefixed(Cursor cursor) {
         boolean prefixed = atPrefixedString(cursor);
-        Term term = of(cursor.take());
+        Term term = take(cursor);
         if (prefixed) {
             return new Term(Kind.LITERAL, term.text + of(cursor.next()).text);
         }
