@@ -1,4 +1,5 @@
 # Sourced. find_java PROGRAM sets java_home and java_version to a Java 21 or later that has bin/PROGRAM, or exits.
+# It also sets java_quiet to the options that keep that Java from warning about Netty's and Maven's native access.
 # It reads each candidate's release file, since starting a JVM to ask would be slow.
 
 # Takes the Java in $1 if it has the program, and is newer than the best so far.
@@ -12,6 +13,8 @@ consider_java() {
                 [ "$major" -gt "$java_version" ] || return 1
                 java_home=$1
                 java_version=$major
+                java_quiet=--enable-native-access=ALL-UNNAMED
+                [ "$major" -lt 23 ] || java_quiet="$java_quiet --sun-misc-unsafe-memory-access=allow"
                 return 0
                 ;;
         esac

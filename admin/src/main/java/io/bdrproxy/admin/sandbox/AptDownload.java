@@ -15,17 +15,6 @@ record AptDownload(String name, List<String> packages) implements Download {
     /** An upgrade has the old version in square brackets after the name; a second libc must never be loaded. */
     private static final Pattern NEW_LIBRARY = Pattern.compile("^Inst (lib\\S+)(?<!-perl) \\(", Pattern.MULTILINE);
 
-    /** Lists of our own, since the system's may be empty or stale and only root can update them. */
-    private static final String CONFIGURATION = """
-            Dir::State::Lists "%1$s/lists";
-            Dir::Cache "%1$s/cache";
-            Acquire::Languages "none";
-            Acquire::Retries "3";
-            #clear APT::Update::Pre-Invoke;
-            #clear APT::Update::Post-Invoke;
-            #clear APT::Update::Post-Invoke-Success;
-            """;
-
     @Override
     public String tool() {
         return "apt-get";
@@ -36,7 +25,16 @@ record AptDownload(String name, List<String> packages) implements Download {
         Path work = shell.scratch().directory();
         Files.createDirectories(work.resolve("lists/partial"));
         Files.createDirectories(work.resolve("cache/archives/partial"));
-        Files.writeString(work.resolve("apt.conf"), CONFIGURATION.formatted(work));
+        // Lists of our own, since the system's may be empty or stale and only root can update them.
+        Files.writeString(work.resolve("apt.conf"), """
+                Dir::State::Lists "%1$s/lists";
+                Dir::Cache "%1$s/cache";
+                Acquire::Languages "none";
+                Acquire::Retries "3";
+                #clear APT::Update::Pre-Invoke;
+                #clear APT::Update::Post-Invoke;
+                #clear APT::Update::Post-Invoke-Success;
+                """.formatted(work));
 
         shell.run("reading the package lists", apt(List.of("update"), List.of()));
         String plan = shell.run(

@@ -47,6 +47,7 @@ final class ContainerServer implements ServerProcess {
         // The image first runs a server without a port, which logs "port: 0".
         container.setWaitStrategy(
                 Wait.forLogMessage(".*port: " + PORT + "\\s.*", 1).withStartupTimeout(Duration.ofMinutes(3)));
+        plan.scratch().onClose(container::stop);
     }
 
     static boolean engineRuns() {
@@ -94,11 +95,6 @@ final class ContainerServer implements ServerProcess {
         if (isRunning()) {
             docker().killContainerCmd(container.getContainerId()).exec();
         }
-    }
-
-    @Override
-    public void remove() {
-        container.stop();
     }
 
     @Override

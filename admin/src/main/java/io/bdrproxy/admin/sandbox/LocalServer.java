@@ -75,11 +75,6 @@ final class LocalServer implements ServerProcess {
     }
 
     @Override
-    public void remove() {
-        kill();
-    }
-
-    @Override
     public String log() {
         return Shell.read(logFile());
     }

@@ -1,6 +1,7 @@
 package io.bdrproxy.admin.sandbox;
 
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.util.Set;
@@ -29,7 +30,7 @@ public final class Loopback {
 
     public static boolean isFree(int port) {
         try (ServerSocket socket = new ServerSocket()) {
-            socket.bind(new InetSocketAddress(HOST, port));
+            socket.bind(new InetSocketAddress(InetAddress.getAllByName(HOST)[0], port));
             return true;
         } catch (IOException taken) {
             return false;

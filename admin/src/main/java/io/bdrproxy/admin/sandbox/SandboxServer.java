@@ -112,11 +112,7 @@ public final class SandboxServer implements AutoCloseable {
 
     @Override
     public void close() {
-        try {
-            process.remove();
-        } finally {
-            plan.scratch().close();
-        }
+        plan.scratch().close();
     }
 
     @Override

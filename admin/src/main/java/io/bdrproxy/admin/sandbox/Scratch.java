@@ -7,7 +7,9 @@ import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -24,12 +26,13 @@ public final class Scratch implements AutoCloseable {
     private static final Set<Scratch> OPEN = ConcurrentHashMap.newKeySet();
 
     static {
-        Runtime.getRuntime().addShutdownHook(new Thread(() -> OPEN.forEach(Scratch::close), "sandbox-removal"));
+        Runtime.getRuntime().addShutdownHook(new Thread(Scratch::closeAll, "sandbox-removal"));
     }
 
     private final Path directory;
     private final Process janitor;
     private final Set<Process> processes = new HashSet<>();
+    private final List<Runnable> removals = new ArrayList<>();
     private boolean closed;
 
     private Scratch(Path directory, Process janitor) {
@@ -50,6 +53,16 @@ public final class Scratch implements AutoCloseable {
         } catch (IOException e) {
             throw new SandboxException("cannot make a temporary directory", e);
         }
+    }
+
+    /** Closes every scratch of this JVM, and waits until they are gone. */
+    public static void closeAll() {
+        OPEN.forEach(Scratch::close);
+    }
+
+    /** Ties something else's removal to this one's. */
+    synchronized void onClose(Runnable removal) {
+        removals.add(removal);
     }
 
     public Path directory() {
@@ -92,6 +105,7 @@ public final class Scratch implements AutoCloseable {
             tellJanitor();
             janitor.getOutputStream().close();
             janitor.waitFor();
+            removals.forEach(Runnable::run);
         } catch (IOException e) {
             throw new SandboxException("cannot remove " + directory, e);
         } catch (InterruptedException e) {

@@ -2,7 +2,7 @@ package io.bdrproxy.admin.sandbox;
 
 import java.util.OptionalLong;
 
-/** A server's process, here or in a container. Its data and its port last from one start to the next. */
+/** A server's process, here or in a container. Its data and port last until its plan's scratch is closed. */
 sealed interface ServerProcess permits LocalServer, ContainerServer {
     /** Returns at once; the server takes logins some time later. */
     void start();
@@ -12,8 +12,6 @@ sealed interface ServerProcess permits LocalServer, ContainerServer {
     void stop();
 
     void kill();
-
-    void remove();
 
     String log();
 

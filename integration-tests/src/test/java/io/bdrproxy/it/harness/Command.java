@@ -41,14 +41,20 @@ public final class Command {
                             "--user=" + login.user(),
                             "--password=" + login.password());
         } catch (SandboxException e) {
-            return Needs.missing("Install " + client + ": " + e.getMessage());
+            throw Needs.missing("Install " + client + ": " + e.getMessage());
         }
     }
 
     /** An installed program such as sysbench or node; without it the test is skipped, as {@link Needs} says. */
     public static Command tool(String name, String... arguments) {
-        Path program = SearchPath.find(name).orElseGet(() -> Needs.missing("Install " + name + "."));
+        Path program = SearchPath.find(name).orElseThrow(() -> Needs.missing("Install " + name + "."));
         return of(program.toString()).arguments(arguments);
+    }
+
+    /** Makes it heed SIGINT even if this JVM was started in the background, where shells have that signal ignored. */
+    public Command interruptible() {
+        builder.command().addAll(0, List.of("perl", "-e", "$SIG{INT} = 'DEFAULT'; exec { $ARGV[0] } @ARGV"));
+        return this;
     }
 
     public Command arguments(String... arguments) {

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import org.opentest4j.TestAbortedException;
 
 /** What the tests need from this machine. What is missing is skipped and named; with {@code -Dbdr.strict} it fails. */
 public final class Needs {
@@ -53,13 +54,13 @@ public final class Needs {
         }
     }
 
-    /** Skips the test, or fails it in a strict run. Never returns. */
-    public static <T> T missing(String whatAndHowToGetIt) {
+    /** What to throw to skip the test. A strict run fails instead. */
+    public static TestAbortedException missing(String whatAndHowToGetIt) {
         if (STRICT) {
             throw new AssertionError(whatAndHowToGetIt);
         }
         MISSING.add(whatAndHowToGetIt);
-        return abort(whatAndHowToGetIt);
+        return new TestAbortedException(whatAndHowToGetIt);
     }
 
     static void report() {

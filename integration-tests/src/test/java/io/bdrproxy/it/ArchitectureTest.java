@@ -1,0 +1,62 @@
+package io.bdrproxy.it;
+
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import org.junit.jupiter.api.Test;
+
+class ArchitectureTest {
+    private static final JavaClasses PRODUCT = new ClassFileImporter()
+            .withImportOption(new ImportOption.DoNotIncludeTests())
+            .importPackages("io.bdrproxy");
+
+    @Test
+    void modulesUseOnlyThoseBelowThem() {
+        layeredArchitecture()
+                .consideringOnlyDependenciesInLayers()
+                .ensureAllClassesAreContainedInArchitecture()
+                .layer("protocol")
+                .definedBy("io.bdrproxy.protocol..")
+                .layer("policy")
+                .definedBy("io.bdrproxy.policy..")
+                .layer("cluster")
+                .definedBy("io.bdrproxy.cluster..")
+                .layer("proxy-core")
+                .definedBy("io.bdrproxy.proxy..")
+                .layer("admin")
+                .definedBy("io.bdrproxy.admin..")
+                .whereLayer("protocol")
+                .mayNotAccessAnyLayer()
+                .whereLayer("policy")
+                .mayNotAccessAnyLayer()
+                .whereLayer("cluster")
+                .mayOnlyAccessLayers("policy")
+                .whereLayer("proxy-core")
+                .mayOnlyAccessLayers("protocol", "policy", "cluster")
+                .check(PRODUCT);
+    }
+
+    @Test
+    void theWireFormatAndThePolicyDoNoInputOrOutput() {
+        noClasses()
+                .that(resideInAnyPackage("io.bdrproxy.protocol..", "io.bdrproxy.policy.."))
+                .should()
+                .dependOnClassesThat(resideInAnyPackage(
+                        "java.net..", "java.nio.channels..", "java.nio.file..", "java.sql..", "io.netty.channel.."))
+                .check(PRODUCT);
+    }
+
+    @Test
+    void onlyTheDemoUsesTheSandbox() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackages("io.bdrproxy.admin.sandbox", "io.bdrproxy.admin.demo")
+                .should()
+                .dependOnClassesThat(resideInAnyPackage("io.bdrproxy.admin.sandbox", "org.testcontainers.."))
+                .check(PRODUCT);
+    }
+}

@@ -1,0 +1,80 @@
+package io.bdrproxy.it.benchmark;
+
+import io.bdrproxy.admin.sandbox.Loopback;
+import io.bdrproxy.admin.sandbox.SandboxServer;
+import io.bdrproxy.admin.sandbox.Scratch;
+import io.bdrproxy.it.harness.Command;
+import io.bdrproxy.it.harness.Database;
+import io.bdrproxy.it.harness.Proxy;
+import io.bdrproxy.it.harness.Running;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+
+/** A way to the server, and the process that relays it. The direct way's process is 0. */
+record Route(String name, int port, long pid, Runnable removal) implements AutoCloseable {
+    static Route direct(Database database) {
+        return new Route("Direct", database.root().port(), 0, () -> {});
+    }
+
+    static Route haproxy(Database database, Scratch scratch) throws IOException {
+        int port = Loopback.freePort();
+        Path file = Files.writeString(scratch.directory().resolve("haproxy-" + port + ".cfg"), """
+                global
+                    maxconn 4096
+                listen database
+                    mode tcp
+                    timeout connect 10s
+                    timeout client 1h
+                    timeout server 1h
+                    bind %s:%d
+                    server database %s
+                """.formatted(
+                        Loopback.HOST, port, database.server().address()));
+        Running process = Command.tool("haproxy", "-db", "-f", file.toString()).start();
+        process.awaitUntil(
+                "HAProxy listens",
+                () -> Files.readString(Path.of("/proc/net/tcp")).contains(":%04X 00000000:0000 0A".formatted(port)));
+        return new Route("HAProxy", port, process.pid(), process::close);
+    }
+
+    /** With the launcher's own JVM options and the caller's {@code BDR_JAVA_OPTS}, so without leak detection. */
+    static Route proxy(Database database) throws SQLException {
+        SandboxServer server = database.server();
+        Proxy proxy = Proxy.on(database)
+                .set("tls.certificate", server.certificates().certificate())
+                .set("tls.key", server.certificates().key())
+                .environment("BDR_JAVA_OPTS", System.getenv().getOrDefault("BDR_JAVA_OPTS", ""))
+                .start();
+        proxy.root().execute("ADMIN SET BDR ROLE PRIMARY");
+        System.err.println("bdr-proxy runs as process " + proxy.process().pid());
+        return new Route("bdr-proxy", proxy.port(), proxy.process().pid(), () -> {
+            proxy.stop();
+            proxy.close();
+        });
+    }
+
+    /** User and system time of all its threads, compilers and collectors included. */
+    long cpuNanos() {
+        return pid == 0
+                ? 0
+                : ProcessHandle.of(pid)
+                        .flatMap(process -> process.info().totalCpuDuration())
+                        .orElseThrow()
+                        .toNanos();
+    }
+
+    double residentMegabytes() throws IOException {
+        String line = Files.readAllLines(Path.of("/proc/" + pid + "/status")).stream()
+                .filter(candidate -> candidate.startsWith("VmRSS:"))
+                .findFirst()
+                .orElseThrow();
+        return Long.parseLong(line.replaceAll("\\D", "")) / 1024.0;
+    }
+
+    @Override
+    public void close() {
+        removal.run();
+    }
+}
