@@ -1,6 +1,6 @@
 package io.bdrproxy.policy.ddl;
 
-import java.util.Optional;
+import java.util.List;
 
 /** Judges an ALTER TABLE by its most restricted clause. Every clause must be read to its end. */
 final class AlterTable {
@@ -170,10 +170,9 @@ final class AlterTable {
     }
 
     private void options() {
-        Optional<TableOption> next = TableOption.read(cursor);
-        cursor.require(next.isPresent());
-        for (; next.isPresent(); next = TableOption.read(cursor)) {
-            TableOption option = next.get();
+        List<TableOption> options = TableOption.readAll(cursor);
+        cursor.require(!options.isEmpty());
+        for (TableOption option : options) {
             if (option.name().equals(TableOption.ENGINE)) {
                 findings.ask(
                         stored -> stored.hasEngine(option.value()),

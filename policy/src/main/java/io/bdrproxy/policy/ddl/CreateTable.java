@@ -4,7 +4,6 @@ import io.bdrproxy.policy.lex.Token;
 import io.bdrproxy.policy.lex.Token.Kind;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 
 /** Judges what follows the name of a new permanent table. Its columns and keys may be anything: it has no rows yet. */
@@ -32,14 +31,16 @@ final class CreateTable {
                 && !QUERY_STARTS.contains(cursor.peek(1).keyword())) {
             cursor.skipBrackets();
         }
-        for (Optional<TableOption> next; (next = TableOption.read(cursor)).isPresent(); cursor.accept(',')) {
-            if (next.get().makesSequence()) {
-                return Rule.SEQUENCE.on(clause);
+        do {
+            for (TableOption option : TableOption.readAll(cursor)) {
+                if (option.makesSequence()) {
+                    return Rule.SEQUENCE.on(clause);
+                }
+                if (option.name().equals(TableOption.ENGINE)) {
+                    engines.add(option.value());
+                }
             }
-            if (next.get().name().equals(TableOption.ENGINE)) {
-                engines.add(next.get().value());
-            }
-        }
+        } while (cursor.accept(','));
         Token rest = cursor.peek();
         boolean understood = cursor.atEnd() || cursor.at("PARTITION", "BY");
         if (restHoldsQuery()) {

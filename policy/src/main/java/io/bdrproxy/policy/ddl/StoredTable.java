@@ -60,9 +60,7 @@ final class StoredTable {
             cursor.skipItem();
         } while (cursor.accept(','));
         cursor.expect(')');
-        for (Optional<TableOption> next; (next = TableOption.read(cursor)).isPresent(); ) {
-            options.add(next.get());
-        }
+        options.addAll(TableOption.readAll(cursor));
     }
 
     /** A column with a part that we do not know is left out, so that no redefinition of it passes. */

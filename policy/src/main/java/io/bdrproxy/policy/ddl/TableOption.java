@@ -1,5 +1,7 @@
 package io.bdrproxy.policy.ddl;
 
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
@@ -17,7 +19,16 @@ record TableOption(String name, String value) {
             PASSWORD ROW_FORMAT SECONDARY_ENGINE SECONDARY_ENGINE_ATTRIBUTE SEQUENCE STATS_AUTO_RECALC
             STATS_PERSISTENT STATS_SAMPLE_PAGES STORAGE TABLESPACE TABLE_CHECKSUM TRANSACTIONAL""");
 
-    static Optional<TableOption> read(Cursor cursor) {
+    /** The options that come next, up to a comma. */
+    static List<TableOption> readAll(Cursor cursor) {
+        List<TableOption> options = new ArrayList<>();
+        for (Optional<TableOption> next = read(cursor); next.isPresent(); next = read(cursor)) {
+            options.add(next.get());
+        }
+        return options;
+    }
+
+    private static Optional<TableOption> read(Cursor cursor) {
         if (cursor.accept("WITH", "SYSTEM", "VERSIONING")) {
             return Optional.of(new TableOption(VERSIONING, ""));
         }

@@ -25,6 +25,10 @@ class CorpusTest {
                 .toList();
     }
 
+    private static Verdict classify(String[] row) {
+        return new Site(row[2].equals("mariadb") ? Site.MARIADB : Site.MYSQL).classify(row[4]);
+    }
+
     private static boolean needsServer(String sql) {
         return sql.contains(" MODIFY ") || sql.contains(" CHANGE id ");
     }
@@ -32,13 +36,13 @@ class CorpusTest {
     @Test
     void everySampleGetsItsClass() throws IOException {
         assertThat(rows("verdicts.tsv"))
-                .filteredOn(row -> !CONTAINERS.contains(row[3]) && !needsServer(row[3]))
+                .filteredOn(row -> !CONTAINERS.contains(row[4]) && !needsServer(row[4]))
                 .hasSizeGreaterThan(180)
                 .allSatisfy(row -> {
-                    Verdict verdict = new Site(Site.MYSQL).classify(row[3]);
-                    assertThat(verdict.ddlClass().label()).as(row[3]).isEqualTo(row[0]);
+                    Verdict verdict = classify(row);
+                    assertThat(verdict.ddlClass().label()).as(row[4]).isEqualTo(row[0]);
                     assertThat(verdict.reason())
-                            .as(row[3])
+                            .as(row[4])
                             .isNotEqualTo(Rule.NOT_UNDERSTOOD.on("").reason());
                 });
     }
@@ -49,7 +53,7 @@ class CorpusTest {
                 .filteredOn(row -> row[3].equals("-") && !needsServer(row[4]))
                 .hasSizeGreaterThan(90)
                 .allSatisfy(row -> {
-                    Verdict verdict = new Site(row[2].equals("mariadb") ? Site.MARIADB : Site.MYSQL).classify(row[4]);
+                    Verdict verdict = classify(row);
                     assertThat(verdict)
                             .as(row[4])
                             .isEqualTo(
@@ -104,7 +108,7 @@ class CorpusTest {
 
     private static List<String> statements() throws IOException {
         List<String> statements = new ArrayList<>();
-        rows("verdicts.tsv").forEach(row -> statements.add(row[3]));
+        rows("verdicts.tsv").forEach(row -> statements.add(row[4]));
         rows("spellings.tsv").forEach(row -> statements.add(row[4]));
         DefaultExpressionTest.SHAPES.forEach(
                 shape -> statements.add("ALTER TABLE t ADD c INT DEFAULT (" + shape.replace("?", "day") + ")"));

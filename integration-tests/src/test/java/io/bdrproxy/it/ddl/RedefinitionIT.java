@@ -1,0 +1,70 @@
+package io.bdrproxy.it.ddl;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.bdrproxy.admin.sandbox.ServerKind;
+import io.bdrproxy.it.harness.EachKind;
+import io.bdrproxy.it.harness.Login;
+import io.bdrproxy.it.harness.Proxy;
+import io.bdrproxy.it.harness.Queries;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+
+class RedefinitionIT {
+    @EachKind
+    void aPrimaryRunsAModifyOnlyIfItKeepsTheStoredValues(ServerKind kind) throws SQLException {
+        Proxy proxy = Proxy.shared(kind);
+        for (List<String> pair : Case.rows("redefinitions.tsv")) {
+            if (Case.suits(pair.get(1), kind)) {
+                var table = new Fixture(
+                        "pairs",
+                        List.of(
+                                "DROP DATABASE IF EXISTS pairs",
+                                "CREATE DATABASE pairs CHARACTER SET utf8mb4",
+                                "CREATE TABLE pairs.t (n INT, s VARCHAR(9), c " + pair.get(3)
+                                        + ") COLLATE latin1_german1_ci"),
+                        List.of());
+                var modify =
+                        new Case(pair.getFirst(), true, pair.get(2), "ALTER TABLE t MODIFY c " + pair.get(4), true);
+
+                new Trial(proxy, table, "primary").run(List.of(modify));
+            }
+        }
+    }
+
+    @EachKind
+    void whatMigrationToolsRestateTakesEffectOnAPrimary(ServerKind kind) throws SQLException {
+        try (Connection connection = Proxy.shared(kind).newSchema().connect()) {
+            Queries.execute(
+                    connection,
+                    "ADMIN SET BDR ROLE PRIMARY",
+                    "CREATE TABLE t (id INT PRIMARY KEY, score INT NOT NULL DEFAULT 0, name VARCHAR(9))",
+                    "ALTER TABLE t ADD visits INT NULL DEFAULT NULL",
+                    "ALTER TABLE t MODIFY score INT NOT NULL DEFAULT 10",
+                    "ALTER TABLE t MODIFY name VARCHAR(9) COMMENT 'shown on invoices'");
+
+            assertThat(Queries.value(connection, "SELECT COUNT(visits) FROM t")).isEqualTo("0");
+            assertThat(Queries.rows(connection, "SHOW CREATE TABLE t")
+                            .getFirst()
+                            .getLast())
+                    .containsPattern("`score` .* NOT NULL DEFAULT '?10'?,")
+                    .contains("COMMENT 'shown on invoices'");
+        }
+    }
+
+    @EachKind
+    void aRefusalTellsAUserWithNoRightToTheTableNothingAboutIt(ServerKind kind) throws SQLException {
+        Proxy proxy = Proxy.shared(kind);
+        Login owner = proxy.newSchema();
+        owner.execute("ADMIN SET BDR ROLE PRIMARY", "CREATE TABLE t (c DECIMAL(9,2))");
+        String modify = "ALTER TABLE " + owner.schema() + ".%s MODIFY c INT";
+
+        try (Connection stranger = proxy.database().newUser().through(proxy).connect()) {
+            SQLException existing = Queries.failure(stranger, modify.formatted("t"));
+
+            assertThat(existing.getErrorCode()).isEqualTo(Trial.REFUSED);
+            assertThat(Queries.failure(stranger, modify.formatted("absent"))).hasMessage(existing.getMessage());
+        }
+    }
+}
