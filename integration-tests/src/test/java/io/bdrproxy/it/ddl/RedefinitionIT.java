@@ -64,7 +64,8 @@ class RedefinitionIT {
             SQLException existing = Queries.failure(stranger, modify.formatted("t"));
 
             assertThat(existing.getErrorCode()).isEqualTo(Trial.REFUSED);
-            assertThat(Queries.failure(stranger, modify.formatted("absent"))).hasMessage(existing.getMessage());
+            assertThat(Queries.failure(stranger, modify.formatted("absent")).getMessage())
+                    .isEqualTo(existing.getMessage());
         }
     }
 }
