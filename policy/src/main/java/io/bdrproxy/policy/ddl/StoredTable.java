@@ -127,8 +127,9 @@ final class StoredTable {
         return List.copyOf(columns.values());
     }
 
+    /** For a binary ENUM, MySQL names the collation in a temporary table and none in a permanent one. */
     String collation(Column column) {
-        return description.collations().getOrDefault(column.name(), "");
+        return description.collations().getOrDefault(column.name(), "binary");
     }
 
     boolean inPrimaryKey(Column column) {
