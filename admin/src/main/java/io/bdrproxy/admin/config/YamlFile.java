@@ -3,6 +3,7 @@ package io.bdrproxy.admin.config;
 import io.bdrproxy.cluster.service.TextFile;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.snakeyaml.engine.v2.api.LoadSettings;
@@ -26,8 +27,12 @@ final class YamlFile {
     private static final int MAX_DEPTH = 16;
     private static final LoadSettings YAML =
             LoadSettings.builder().setSchema(new FailsafeSchema()).build();
-    private static final Pattern TAB_INDENT = Pattern.compile("^ *\t");
-    private static final Pattern PASTED_SPACE = Pattern.compile("[\u00A0\u2007\u202F\u3000]");
+    private static final List<Slip> SLIPS = List.of(
+            new Slip(Pattern.compile(" *\t\\s*[^\\s#]"), "it is indented with a tab; use spaces"),
+            new Slip(Pattern.compile("```"), "it is a Markdown code fence; remove it"),
+            new Slip(
+                    Pattern.compile("[ \\w]*:?[\u00A0\u2007\u202F\u3000]"),
+                    "it holds a no-break space, as text pasted from a web page may; use ordinary spaces"));
 
     private YamlFile() {}
 
@@ -85,16 +90,23 @@ final class YamlFile {
     private static SettingsException syntaxError(Path file, String text, MarkedYamlEngineException failure) {
         boolean inValue = String.valueOf(failure.getContext()).startsWith("while scanning a");
         int line = line(inValue ? failure.getContextMark() : failure.getProblemMark());
-        String content = text.lines().skip(line - 1L).findFirst().orElse("");
-        String advice;
-        if (TAB_INDENT.matcher(content).find()) {
-            advice = "it is indented with a tab; use spaces";
-        } else if (PASTED_SPACE.matcher(content).find()) {
-            advice = "it holds a no-break space, as text pasted from a web page may; use ordinary spaces";
-        } else {
-            advice = "check the indentation and the space after the colon, close each quote and bracket, and put a"
-                    + " value with punctuation (a password, [::1]:6033, ${NAME} inside braces) in single quotes";
+        // The parser may notice a fault only on a later line.
+        List<String> lines = text.lines().limit(line).toList();
+        for (int i = 0; i < lines.size(); i++) {
+            for (Slip slip : SLIPS) {
+                if (slip.sign().matcher(lines.get(i)).lookingAt()) {
+                    return new SettingsException(file, i + 1, "not valid YAML: " + slip.advice());
+                }
+            }
         }
-        return new SettingsException(file, line, "not valid YAML: " + advice);
+        return new SettingsException(
+                file,
+                line,
+                "not valid YAML: check the indentation and the space after the colon, close each quote and bracket,"
+                        + " and put a value with punctuation (a password, [::1]:6033, ${NAME} inside braces) in"
+                        + " single quotes");
     }
+
+    /** A common way to break a file, and the start of a line that shows it. */
+    private record Slip(Pattern sign, String advice) {}
 }

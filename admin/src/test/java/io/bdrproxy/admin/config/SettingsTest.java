@@ -163,6 +163,8 @@ class SettingsTest {
                 arguments(BASE.replace("listen", "http") + "limits: {}", "limits is for the proxy"),
                 arguments(BASE.replace("east", "east coast"), "line 1: site must be 1 to 64 letters"),
                 arguments(BASE.replace("site: east\n", ""), "site is missing"),
+                arguments("```yaml\n" + BASE + "```\n", "line 1: not valid YAML: it is a Markdown code fence"),
+                arguments(BASE.replace("site: ", "site:\u00A0"), "line 1: not valid YAML: it holds a no-break space"),
                 arguments("# nothing\n", "is empty"),
                 arguments("hunter2", "the file must hold 'key: value' lines"),
                 arguments("site: " + "[".repeat(500_000), "nested more than 16 deep"));

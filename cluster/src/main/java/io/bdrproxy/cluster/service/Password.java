@@ -17,11 +17,14 @@ public interface Password {
     static Password fromFile(Path file) {
         return () -> {
             var lines =
-                    TextFile.read(file).lines().filter(line -> !line.isEmpty()).toList();
+                    TextFile.read(file).lines().filter(line -> !line.isBlank()).toList();
             if (lines.size() > 1) {
                 throw new IOException(file + " has " + lines.size() + " lines; it must hold the password alone");
             }
-            return lines.isEmpty() ? "" : lines.getFirst();
+            if (lines.isEmpty()) {
+                throw new IOException(file + " is empty; it must hold the password");
+            }
+            return lines.getFirst();
         };
     }
 }

@@ -23,6 +23,12 @@ public final class ServiceLogin implements DataSource {
 
     private static final Duration SOCKET_TIMEOUT = Duration.ofSeconds(40);
 
+    private static final int ACCESS_DENIED = 1045;
+
+    /** Like the mysql client, we do not let an unverified server ask for mysql_clear_password. */
+    private static final String WITHOUT_CLEAR_TEXT =
+            "mysql_native_password,caching_sha2_password,client_ed25519,parsec";
+
     /** None of these needs a privilege. DEFAULT would mean the global value, so "no limit" is spelt out. */
     private static final String SESSION = """
             SET NAMES utf8mb4, SESSION autocommit = 1, completion_type = 'NO_CHAIN',
@@ -41,7 +47,7 @@ public final class ServiceLogin implements DataSource {
 
     @Override
     public Connection getConnection() throws SQLException {
-        Connection connection = Driver.connect(configuration());
+        Connection connection = logIn(password());
         try {
             prepare(connection);
             return connection;
@@ -51,13 +57,25 @@ public final class ServiceLogin implements DataSource {
         }
     }
 
-    private Configuration configuration() throws SQLException {
+    private Connection logIn(String password) throws SQLException {
+        try {
+            return Driver.connect(configuration(password));
+        } catch (SQLException failure) {
+            if (failure.getErrorCode() != ACCESS_DENIED || password.equals(password.strip())) {
+                throw failure;
+            }
+            String hint = "; the white space around the password was sent as part of it";
+            throw new SQLException(failure.getMessage() + hint, failure.getSQLState(), ACCESS_DENIED, failure);
+        }
+    }
+
+    private Configuration configuration(String password) throws SQLException {
         // Without the cache, a replaced CA file counts from the next login.
         var builder = Configuration.parse("jdbc:mariadb:///?disableSslContextCache=true").toBuilder()
                 .addresses(HostAddress.from(
                         settings.address().host(), settings.address().port()))
                 .user(settings.user())
-                .password(password())
+                .password(password)
                 .connectTimeout((int) CONNECT_TIMEOUT.toMillis())
                 .socketTimeout((int) SOCKET_TIMEOUT.toMillis())
                 .allowLocalInfile(false)
@@ -72,6 +90,7 @@ public final class ServiceLogin implements DataSource {
             return builder.sslMode("allow")
                     .tlsSocketType(UnverifiedTls.TYPE)
                     .allowPublicKeyRetrieval(true)
+                    .restrictedAuth(WITHOUT_CLEAR_TEXT)
                     .build();
         }
         return builder.sslMode(tls.verifyName() ? "verify-full" : "verify-ca")

@@ -17,7 +17,7 @@ class PasswordTest {
     private Path directory;
 
     @ParameterizedTest
-    @ValueSource(strings = {"%s", "%s\n", "%s\r\n", "%s\n\n", "\n%s\n", "\uFEFF%s\r\n"})
+    @ValueSource(strings = {"%s", "%s\n", "%s\r\n", "%s\n  \n", "\n%s\n", "\uFEFF%s\r\n"})
     void aFileGivesItsLineHoweverItWasSaved(String layout) throws IOException {
         Path file = Files.writeString(directory.resolve("password"), layout.formatted(" pä$$ #word "));
 
@@ -30,6 +30,8 @@ class PasswordTest {
         Password password = Password.fromFile(file);
 
         assertThatIOException().isThrownBy(password::read).withMessageContaining("no such file");
+        Files.writeString(file, "\n");
+        assertThatIOException().isThrownBy(password::read).withMessageContaining("is empty");
         Files.writeString(file, "[client]\npassword=hunter2\n");
         assertThatIOException()
                 .isThrownBy(password::read)
