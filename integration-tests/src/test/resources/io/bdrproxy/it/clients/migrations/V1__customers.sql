@@ -1,0 +1,2 @@
+CREATE TABLE customers (id BIGINT PRIMARY KEY, name VARCHAR(80) NOT NULL);
+INSERT INTO customers VALUES (1, 'Zoë; DROP TABLE customers');
