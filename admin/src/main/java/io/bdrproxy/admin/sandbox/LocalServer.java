@@ -60,9 +60,7 @@ final class LocalServer implements ServerProcess {
     public void stop() {
         if (process != null) {
             process.destroy();
-            process.onExit()
-                    .completeOnTimeout(process, STOP_LIMIT.toSeconds(), TimeUnit.SECONDS)
-                    .join();
+            Scratch.awaitEnd(process, STOP_LIMIT);
             kill();
         }
     }

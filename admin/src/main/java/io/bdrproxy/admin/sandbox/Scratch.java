@@ -7,11 +7,14 @@ import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
 
 /** A private temporary directory and the processes started for it. None outlives this JVM, even a killed one. */
 public final class Scratch implements AutoCloseable {
@@ -78,7 +81,11 @@ public final class Scratch implements AutoCloseable {
             Process process = builder.start();
             processes.add(process);
             tellJanitor();
-            var unused = process.onExit().thenAcceptAsync(this::forget);
+            Thread.ofPlatform().daemon().name("sandbox-exit-watch").start(() -> {
+                if (awaitEnd(process, ChronoUnit.CENTURIES.getDuration())) {
+                    forget(process);
+                }
+            });
             return process;
         } catch (IOException e) {
             throw new SandboxException("cannot start " + builder.command().getFirst(), e);
@@ -90,7 +97,17 @@ public final class Scratch implements AutoCloseable {
         var descendants = process.descendants().toList();
         process.destroyForcibly();
         descendants.forEach(ProcessHandle::destroyForcibly);
-        process.onExit().join();
+        awaitEnd(process, Duration.ofMinutes(1));
+    }
+
+    /** Whether the process ended in time. {@link Process#onExit} would depend on the common pool having a thread free. */
+    public static boolean awaitEnd(Process process, Duration limit) {
+        try {
+            return process.waitFor(limit.toMillis(), TimeUnit.MILLISECONDS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            return !process.isAlive();
+        }
     }
 
     @Override

@@ -10,7 +10,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.concurrent.Callable;
-import java.util.concurrent.TimeUnit;
 import org.awaitility.core.ConditionTimeoutException;
 
 /** A started {@link Command}. Closing kills it, and discards its output. */
@@ -78,10 +77,7 @@ public final class Running implements AutoCloseable {
     }
 
     public Result awaitExit() {
-        process.onExit()
-                .completeOnTimeout(process, timeout.toMillis(), TimeUnit.MILLISECONDS)
-                .join();
-        if (process.isAlive()) {
+        if (!Scratch.awaitEnd(process, timeout)) {
             throw failure("the program did not end within " + timeout.toSeconds() + " s");
         }
         return new Result(process.exitValue(), out(), err());
