@@ -1,6 +1,8 @@
 package io.bdrproxy.policy.lex;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_16BE;
+import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.charset.Charset;
@@ -19,6 +21,8 @@ public record CharacterSet(String name) {
         return switch (name) {
             case "utf8", "utf8mb3", "utf8mb4", "binary" -> UTF_8;
             case "latin1" -> Charset.forName("windows-1252");
+            case "ucs2", "utf16" -> UTF_16BE;
+            case "utf16le" -> UTF_16LE;
             case "latin7" -> Charset.forName("ISO-8859-13");
             case "cp932" -> Charset.forName("windows-31j");
             case "ujis", "eucjpms" -> Charset.forName("EUC-JP");

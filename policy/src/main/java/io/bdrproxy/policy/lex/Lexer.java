@@ -11,12 +11,16 @@ final class Lexer {
     private int position;
     private boolean inRunningComment;
 
+    /** Where the last name ended. After a dot that touches it, even {@code 1e5} is a name. */
+    private int nameEnd = -2;
+
     Lexer(Sql sql) {
         this.sql = sql;
         this.bytes = sql.bytes;
         this.end = sql.end();
         this.dialect = sql.dialect();
         this.position = sql.start();
+        this.inRunningComment = sql.startsInComment;
     }
 
     Token next() {
@@ -51,11 +55,42 @@ final class Lexer {
         if (current == '[' && dialect.server().mariaDb() && dialect.hasMode("MSSQL")) {
             return quoted(Kind.QUOTED_NAME, start, ']');
         }
-        int stop = start;
+        int stop = numberEnd(start);
+        if (stop > start) {
+            return token(Kind.WORD, start, stop);
+        }
         while (isWordByte(at(stop))) {
             stop += width(stop);
         }
-        return stop > start ? token(Kind.WORD, start, stop) : token(Kind.SYMBOL, start, start + 1);
+        if (stop == start) {
+            return token(Kind.SYMBOL, start, start + 1);
+        }
+        nameEnd = stop;
+        return token(Kind.WORD, start, stop);
+    }
+
+    /** A name may start with digits, but a fraction or an exponent ends its token: {@code 1.0UNIQUE} has a keyword. */
+    private int numberEnd(int start) {
+        boolean afterDot = start > sql.start() && at(start - 1) == '.';
+        int stop = digitsEnd(start);
+        if (stop == start || (afterDot && nameEnd == start - 1)) {
+            return start;
+        }
+        if ((at(stop) | 0x20) == 'e') {
+            int exponent = at(stop + 1) == '+' || at(stop + 1) == '-' ? stop + 2 : stop + 1;
+            if (digitsEnd(exponent) > exponent) {
+                return digitsEnd(exponent);
+            }
+        }
+        return afterDot || !isWordByte(at(stop)) ? stop : start;
+    }
+
+    private int digitsEnd(int start) {
+        int stop = start;
+        while (at(stop) >= '0' && at(stop) <= '9') {
+            stop++;
+        }
+        return stop;
     }
 
     private Token quoted(Kind kind, int start, int quote) {
@@ -64,6 +99,7 @@ final class Lexer {
             int current = at(i);
             if (current == quote) {
                 if (at(i + 1) != quote) {
+                    nameEnd = kind == Kind.QUOTED_NAME ? i + 1 : nameEnd;
                     return token(kind, start, i + 1);
                 }
                 i += 2;
@@ -104,10 +140,7 @@ final class Lexer {
     }
 
     private int versionDigits(ServerVersion server) {
-        int digits = 0;
-        while (digits < 6 && at(position + digits) >= '0' && at(position + digits) <= '9') {
-            digits++;
-        }
+        int digits = Math.min(6, digitsEnd(position) - position);
         if (digits < 5) {
             return 0;
         }
@@ -132,9 +165,7 @@ final class Lexer {
     }
 
     private boolean isSpace(int value) {
-        return value == ' '
-                || (value >= '\t' && value <= '\r')
-                || (value >= 0x80 && dialect.characterSet().isSpace(value));
+        return Ascii.isSpace(value) || (value >= 0x80 && dialect.characterSet().isSpace(value));
     }
 
     private boolean endsDashes(int value) {
@@ -142,12 +173,7 @@ final class Lexer {
     }
 
     private boolean isWordByte(int value) {
-        return isAsciiWordByte(value) || (value >= 0x80 && !isSpace(value));
-    }
-
-    static boolean isAsciiWordByte(int value) {
-        int lower = value | 0x20;
-        return (lower >= 'a' && lower <= 'z') || (value >= '0' && value <= '9') || value == '_' || value == '$';
+        return Ascii.isWordByte(value) || (value >= 0x80 && !isSpace(value));
     }
 
     private int width(int index) {
@@ -160,6 +186,6 @@ final class Lexer {
 
     private Token token(Kind kind, int start, int stop) {
         position = stop;
-        return new Token(kind, sql, start, stop);
+        return new Token(kind, sql, start, stop, inRunningComment);
     }
 }

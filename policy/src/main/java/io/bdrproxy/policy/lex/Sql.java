@@ -5,11 +5,17 @@ import java.util.Arrays;
 /** A stretch of SQL as the client sent it, with the dialect in which to read it. Nobody changes the bytes. */
 public final class Sql {
     final byte[] bytes;
+    final boolean startsInComment;
     private final int start;
     private final int end;
     private final Dialect dialect;
 
     public Sql(byte[] bytes, int start, int end, Dialect dialect) {
+        this(bytes, start, end, dialect, false);
+    }
+
+    Sql(byte[] bytes, int start, int end, Dialect dialect, boolean startsInComment) {
+        this.startsInComment = startsInComment;
         this.bytes = bytes;
         this.start = start;
         this.end = end;
@@ -38,8 +44,13 @@ public final class Sql {
         return new Sql(bytes, from, to, dialect);
     }
 
+    /** The same text, cut short. */
+    public Sql upTo(int offset) {
+        return new Sql(bytes, start, offset, dialect, startsInComment);
+    }
+
     public Sql in(Dialect other) {
-        return new Sql(bytes, start, end, other);
+        return new Sql(bytes, start, end, other, startsInComment);
     }
 
     public Tokens tokens() {

@@ -5,11 +5,15 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import java.io.ByteArrayOutputStream;
 import java.util.Locale;
 
-/** One token. It points into the statement's bytes, and makes a string only when asked. */
-public record Token(Kind kind, Sql source, int start, int end) {
+/**
+ * One token. It points into the statement's bytes, and makes a string only when asked.
+ *
+ * @param inComment whether it stands in a version comment that runs
+ */
+public record Token(Kind kind, Sql source, int start, int end, boolean inComment) {
     /** What a token is. */
     public enum Kind {
-        /** A keyword, a bare name, or a run of digits and letters such as {@code 12} or {@code 0x1F}. */
+        /** A keyword, a bare name, or a run of digits and letters such as {@code 12}, {@code 1e-5} or {@code 0x1F}. */
         WORD,
         /** A name in backticks, or in other quotes under ANSI_QUOTES or MSSQL. */
         QUOTED_NAME,
@@ -48,6 +52,11 @@ public record Token(Kind kind, Sql source, int start, int end) {
         return kind == Kind.WORD
                 ? new String(source.bytes, start, end - start, ISO_8859_1).toUpperCase(Locale.ROOT)
                 : "";
+    }
+
+    /** The SQL from this token up to an offset. Unlike a plain slice, it may start inside a version comment. */
+    public Sql through(int offset) {
+        return new Sql(source.bytes, start, offset, source.dialect(), inComment);
     }
 
     /** The token as it was written, with its quotes. */

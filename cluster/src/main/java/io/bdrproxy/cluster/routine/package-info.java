@@ -1,0 +1,5 @@
+/** Reads stored routines from the server. */
+@NullMarked
+package io.bdrproxy.cluster.routine;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,20 @@
+package io.bdrproxy.cluster.site;
+
+import io.bdrproxy.policy.ddl.Verdict;
+
+/**
+ * Managed DDL that a client's session is about to run.
+ *
+ * @param server the session's value of {@link #SERVER_IDENTITY}
+ */
+public record DdlRequest(
+        Verdict verdict,
+        String statement,
+        String schema,
+        String user,
+        String server,
+        long threadId,
+        boolean logsToBinlog) {
+    /** An expression that tells servers apart. Thread ids mean something only on their own server. */
+    public static final String SERVER_IDENTITY = "CONCAT(@@server_id, '@', @@hostname, ':', @@port)";
+}

@@ -1,0 +1,71 @@
+package io.bdrproxy.cluster.site;
+
+import java.time.Duration;
+import java.util.concurrent.ThreadLocalRandom;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Looks after a site in the background, and remembers what it found, so that a probe never dials the database. */
+public final class SiteMonitor implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(SiteMonitor.class);
+    private static final Duration INTERVAL = Duration.ofSeconds(1);
+    private static final int LOOKS_PER_PRUNING = 300;
+
+    private final Site site;
+    private final Thread thread = Thread.ofPlatform().name("site-monitor").daemon().unstarted(this::run);
+    private volatile Health health = new Health(false, "The database has not answered yet.");
+    private volatile boolean closed;
+
+    public SiteMonitor(Site site) {
+        this.site = site;
+    }
+
+    public void start() {
+        thread.start();
+    }
+
+    public Health health() {
+        return health;
+    }
+
+    private void run() {
+        while (!closed) {
+            // At random, so that a hundred sidecars do not prune together.
+            boolean prune = !health.ready() || ThreadLocalRandom.current().nextInt(LOOKS_PER_PRUNING) == 0;
+            report(look(prune));
+            try {
+                Thread.sleep(INTERVAL);
+            } catch (InterruptedException e) {
+                return;
+            }
+        }
+    }
+
+    private Health look(boolean prune) {
+        try {
+            return new Health(true, site.tend(!health.ready(), prune).orElse(""));
+        } catch (SiteException e) {
+            return new Health(false, String.valueOf(e.getMessage()));
+        } catch (RuntimeException e) {
+            LOG.error("Looking at the site failed", e);
+            return new Health(false, "Looking at the site failed; see the log.");
+        }
+    }
+
+    private void report(Health found) {
+        if (!found.equals(health) && !closed) {
+            if (found.detail().isEmpty()) {
+                LOG.info("Ready");
+            } else {
+                LOG.warn("{}: {}", found.ready() ? "Ready, with a limit" : "Not ready", found.detail());
+            }
+        }
+        health = found;
+    }
+
+    @Override
+    public void close() {
+        closed = true;
+        thread.interrupt();
+    }
+}

@@ -1,0 +1,59 @@
+package io.bdrproxy.cluster.site;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+
+/**
+ * The tables of {@code _bdr}. Every row is keyed by its site, the format version too, so that the servers' own
+ * replication can copy the schema between sites without a clash.
+ */
+final class SiteSchema {
+    private static final int UNKNOWN_SCHEMA = 1049;
+    private static final int UNKNOWN_TABLE = 1146;
+
+    private static final List<String> DEFINITIONS = List.of(
+            "CREATE DATABASE IF NOT EXISTS _bdr CHARACTER SET utf8mb4 COLLATE utf8mb4_bin",
+            """
+            CREATE TABLE IF NOT EXISTS _bdr.stamp (
+              site VARCHAR(64) NOT NULL,
+              id BIGINT NOT NULL AUTO_INCREMENT,
+              origin VARCHAR(64) NOT NULL,
+              role VARCHAR(16) NOT NULL,
+              class VARCHAR(16) NOT NULL,
+              server VARCHAR(300) NOT NULL,
+              server_started BIGINT NOT NULL,
+              thread_id BIGINT NOT NULL,
+              user VARCHAR(400) NOT NULL,
+              default_schema VARCHAR(64) NOT NULL,
+              statement MEDIUMTEXT NOT NULL,
+              opened_at DATETIME(6) NOT NULL,
+              closed_at DATETIME(6) NULL,
+              outcome VARCHAR(16) NOT NULL,
+              PRIMARY KEY (site, id),
+              KEY by_id (id),
+              KEY by_closing (site, closed_at)
+            ) ENGINE=InnoDB CHARACTER SET utf8mb4 COLLATE utf8mb4_bin""",
+            """
+            CREATE TABLE IF NOT EXISTS _bdr.site (
+              name VARCHAR(64) NOT NULL,
+              role VARCHAR(16) NOT NULL,
+              format INT NOT NULL,
+              PRIMARY KEY (name)
+            ) ENGINE=InnoDB CHARACTER SET utf8mb4 COLLATE utf8mb4_bin""");
+
+    private SiteSchema() {}
+
+    static void create(Connection connection) throws SQLException {
+        try (Statement statement = connection.createStatement()) {
+            for (String definition : DEFINITIONS) {
+                statement.execute(definition);
+            }
+        }
+    }
+
+    static boolean isMissing(SQLException failure) {
+        return failure.getErrorCode() == UNKNOWN_SCHEMA || failure.getErrorCode() == UNKNOWN_TABLE;
+    }
+}

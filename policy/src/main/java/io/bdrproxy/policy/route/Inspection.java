@@ -1,0 +1,89 @@
+package io.bdrproxy.policy.route;
+
+import io.bdrproxy.policy.ddl.SessionFacts;
+import io.bdrproxy.policy.ddl.Verdict;
+import io.bdrproxy.policy.lex.Dialect;
+import io.bdrproxy.policy.lex.Sql;
+import java.util.HashSet;
+import java.util.Set;
+
+/** Follows one statement of a client to the DDL that it runs. */
+final class Inspection {
+    private final Judge judge;
+    private final SessionView session;
+    private final NamedStatements named;
+    private final Set<String> preparedNames = new HashSet<>();
+
+    /** Servers let no prepared text execute another by name, save from inside a program. */
+    private boolean inPreparedText;
+
+    Inspection(Judge judge, SessionView session, NamedStatements named) {
+        this.judge = judge;
+        this.session = session;
+        this.named = named;
+    }
+
+    Set<String> preparedNames() {
+        return preparedNames;
+    }
+
+    Verdict statement(Route route, SessionFacts facts) {
+        return switch (route) {
+            case Route.Direct(Sql statement) -> judge.classifier.classify(statement, facts);
+            case Route.Admin admin -> Verdict.NOT_DDL;
+            case Route.Prepare prepare -> Verdict.NOT_DDL;
+            case Route.Deallocate deallocate -> Verdict.NOT_DDL;
+            case Route.Execute(String name) ->
+                inPreparedText
+                        ? Verdict.NOT_DDL
+                        : named.find(name).stream().map(this::prepared).reduce(Verdict.NOT_DDL, Verdict::and);
+            case Route.ExecuteImmediate(Source source) ->
+                inPreparedText
+                        ? Verdict.NOT_DDL
+                        : session.evaluate(source).map(text -> text(text, facts)).orElse(Verdict.NOT_DDL);
+            case Route.Call call -> finish(reach().call(call, facts));
+            case Route.Block(Sql body) -> finish(reach().program(new Program(body), facts, ""));
+            case Route.Event event -> reach().event(event, facts);
+            case Route.Overriding overriding -> overriding(overriding, facts);
+        };
+    }
+
+    /** MySQL parses prepared DDL again when it runs, under the settings of that time; MariaDB keeps the old ones. */
+    Verdict prepared(Prepared statement) {
+        if (!(statement instanceof Prepared.Known(Sql text, String schema))) {
+            return Findings.OPAQUE;
+        }
+        var facts = new Scope(session, schema);
+        Verdict then = text(text, facts);
+        Dialect now = session.dialect().snapshot();
+        return now.equals(text.dialect()) ? then : then.and(text(text.in(now), facts));
+    }
+
+    private Verdict text(Sql text, SessionFacts facts) {
+        inPreparedText = true;
+        try {
+            return statement(Route.of(text), facts);
+        } finally {
+            inPreparedText = false;
+        }
+    }
+
+    private Verdict overriding(Route.Overriding route, SessionFacts facts) {
+        var settings = new Program(route.settings());
+        Verdict verdict = finish(reach().program(settings, facts, "")).and(statement(route.inner(), facts));
+        if (route.inner() instanceof Route.ExecuteImmediate && settings.changesReading()) {
+            verdict = Findings.underSetting(verdict, "sql_mode or the character set");
+        }
+        return Findings.underSetting(verdict, settings.changedSetting());
+    }
+
+    private Reach reach() {
+        return new Reach(judge, session, named);
+    }
+
+    private Verdict finish(Reach reach) {
+        Verdict verdict = reach.verdict();
+        preparedNames.addAll(reach.preparedNames());
+        return verdict;
+    }
+}

@@ -1,0 +1,12 @@
+package io.bdrproxy.policy.route;
+
+import io.bdrproxy.policy.ddl.Verdict;
+import java.util.Set;
+
+/**
+ * The most restricted thing that a statement may do.
+ *
+ * @param preparedNames the statements that a routine or block may leave prepared in the session
+ * @param routineUnread whether the verdict only says that a routine's body could not be read
+ */
+public record Judgement(Verdict verdict, Set<String> preparedNames, boolean routineUnread) {}

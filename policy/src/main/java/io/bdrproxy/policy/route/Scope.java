@@ -1,0 +1,39 @@
+package io.bdrproxy.policy.route;
+
+import io.bdrproxy.policy.ddl.ObjectName;
+import io.bdrproxy.policy.ddl.SessionFacts;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** A session's facts as a prepared statement or a routine sees them: in its own schema. */
+record Scope(SessionFacts session, @Nullable String schema, Predicate<ObjectName> temporary) implements SessionFacts {
+    Scope(SessionFacts session, @Nullable String schema) {
+        this(session, schema, session::isTemporary);
+    }
+
+    /** The object that a dotted name means; empty if it has too many parts, or needs a schema and there is none. */
+    static Optional<ObjectName> resolve(List<String> name, SessionFacts facts) {
+        return switch (name.size()) {
+            case 1 -> Optional.ofNullable(facts.schema()).map(schema -> new ObjectName(schema, name.getFirst()));
+            case 2 -> Optional.of(new ObjectName(name.getFirst(), name.getLast()));
+            default -> Optional.empty();
+        };
+    }
+
+    @Override
+    public String defaultEngine() {
+        return session.defaultEngine();
+    }
+
+    @Override
+    public boolean explicitDefaultsForTimestamp() {
+        return session.explicitDefaultsForTimestamp();
+    }
+
+    @Override
+    public boolean isTemporary(ObjectName table) {
+        return temporary.test(table);
+    }
+}

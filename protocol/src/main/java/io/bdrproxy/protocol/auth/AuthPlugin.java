@@ -1,0 +1,31 @@
+package io.bdrproxy.protocol.auth;
+
+/** The login methods that need more from the proxy than relaying. */
+public enum AuthPlugin {
+    CACHING_SHA2,
+    SHA256,
+    /** The password travels as it is. */
+    CLEAR_TEXT,
+    ED25519,
+    OTHER;
+
+    public static AuthPlugin named(String name) {
+        return switch (name) {
+            case "caching_sha2_password" -> CACHING_SHA2;
+            case "sha256_password" -> SHA256;
+            case "mysql_clear_password" -> CLEAR_TEXT;
+            case "client_ed25519" -> ED25519;
+            default -> OTHER;
+        };
+    }
+
+    /** The packet by which a client of a SHA-2 plugin asks for the server's RSA key. */
+    public byte[] keyRequest() {
+        return new byte[] {(byte) (this == SHA256 ? 1 : 2)};
+    }
+
+    /** An answer that is well formed and proves nothing. */
+    public byte[] wrongAnswer() {
+        return new byte[this == ED25519 ? 64 : 0];
+    }
+}

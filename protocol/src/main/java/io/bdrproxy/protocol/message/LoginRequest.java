@@ -1,0 +1,119 @@
+package io.bdrproxy.protocol.message;
+
+import static io.bdrproxy.protocol.message.Capabilities.CONNECT_WITH_DB;
+import static io.bdrproxy.protocol.message.Capabilities.LENGTH_ENCODED_AUTH;
+import static io.bdrproxy.protocol.message.Capabilities.MYSQL;
+import static io.bdrproxy.protocol.message.Capabilities.PLUGIN_AUTH;
+import static io.bdrproxy.protocol.message.Capabilities.PROTOCOL_41;
+import static io.bdrproxy.protocol.message.Capabilities.SECURE_CONNECTION;
+
+import io.bdrproxy.protocol.frame.MalformedPacketException;
+import io.bdrproxy.protocol.frame.PayloadReader;
+import io.bdrproxy.protocol.frame.PayloadWriter;
+import io.netty.buffer.Unpooled;
+import java.util.Arrays;
+
+/** A handshake response or a COM_CHANGE_USER: who wants in, and the first answer of which plugin. */
+public final class LoginRequest {
+    /** The fixed start of a handshake response. Sent alone, it asks for TLS. */
+    public static final int FIXED_LENGTH = 32;
+
+    private static final int EXTENDED_FLAGS = 28;
+    private static final int UTF8MB4_GENERAL = 45;
+
+    private final byte[] payload;
+    private final String user;
+    private final int answerStart;
+    private final int answerEnd;
+    private final int pluginStart;
+    private final String plugin;
+    private final int pluginEnd;
+
+    private LoginRequest(byte[] payload, Capabilities flags, boolean changeUser) {
+        this.payload = payload;
+        var reader = new PayloadReader(payload).skip(changeUser ? 1 : FIXED_LENGTH);
+        user = reader.terminated();
+        answerStart = reader.position();
+        if (flags.has(LENGTH_ENCODED_AUTH) && !changeUser) {
+            reader.skip(reader.lengthEncoded());
+        } else if (flags.has(SECURE_CONNECTION)) {
+            reader.skip(reader.int1());
+        } else {
+            reader.terminated();
+        }
+        answerEnd = reader.position();
+        if (changeUser || flags.has(CONNECT_WITH_DB)) {
+            reader.terminated();
+        }
+        if (changeUser) {
+            reader.skip(Math.min(2, reader.remaining()));
+        }
+        pluginStart = reader.position();
+        plugin = flags.has(PLUGIN_AUTH) ? reader.terminated() : "";
+        pluginEnd = reader.position();
+    }
+
+    /** The flags of a handshake response or a TLS request. */
+    public static Capabilities flags(byte[] handshake) {
+        var reader = new PayloadReader(handshake);
+        long flags = reader.fixed(4);
+        if ((flags & PROTOCOL_41) == 0) {
+            throw new MalformedPacketException("the handshake is not of MySQL's protocol 4.1");
+        }
+        long extended = reader.skip(EXTENDED_FLAGS - 4).fixed(4);
+        return new Capabilities((flags & MYSQL) == 0 ? flags | extended << 32 : flags);
+    }
+
+    /** A client's handshake response, changed to carry these flags. */
+    public static LoginRequest handshake(byte[] payload, Capabilities flags) {
+        byte[] changed = payload.clone();
+        Unpooled.wrappedBuffer(changed)
+                .setIntLE(0, (int) flags.bits())
+                .setIntLE(EXTENDED_FLAGS, (int) (flags.bits() >> 32));
+        return new LoginRequest(changed, flags, false);
+    }
+
+    public static LoginRequest changeUser(byte[] payload, Capabilities flags) {
+        return new LoginRequest(payload, flags, true);
+    }
+
+    /** A handshake response with an empty password. */
+    public static byte[] withoutPassword(String user, String plugin) {
+        return new PayloadWriter()
+                .fixed(MYSQL | PROTOCOL_41 | SECURE_CONNECTION | PLUGIN_AUTH, 4)
+                .fixed(0, 4)
+                .int1(UTF8MB4_GENERAL)
+                .bytes(new byte[23])
+                .terminated(user)
+                .int1(0)
+                .terminated(plugin)
+                .toBytes();
+    }
+
+    public String user() {
+        return user;
+    }
+
+    public String plugin() {
+        return plugin;
+    }
+
+    public byte[] payload() {
+        return payload;
+    }
+
+    public byte[] tlsRequest() {
+        return Arrays.copyOf(payload, FIXED_LENGTH);
+    }
+
+    /** The request without its answer, naming a plugin that no account has, so that the server asks again. */
+    public byte[] askingForSwitch() {
+        return new PayloadWriter()
+                .bytes(payload, 0, answerStart)
+                .int1(0)
+                .bytes(payload, answerEnd, pluginStart)
+                .terminated("bdr_proxy_switch")
+                .bytes(payload, pluginEnd, payload.length)
+                .toBytes();
+    }
+}

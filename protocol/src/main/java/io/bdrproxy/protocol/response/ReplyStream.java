@@ -1,0 +1,124 @@
+package io.bdrproxy.protocol.response;
+
+import io.bdrproxy.protocol.frame.Frames;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
+import java.util.ArrayDeque;
+import java.util.Queue;
+import org.jspecify.annotations.Nullable;
+
+/** Follows the replies to pipelined commands through reads that are cut anywhere, leaving the bytes where they are. */
+public final class ReplyStream {
+    private final ReplyTracker tracker;
+    private final Queue<ReplyShape> expected = new ArrayDeque<>(2);
+
+    /** The start of a frame that one read did not bring whole. */
+    private @Nullable ByteBuf carried;
+
+    private int skipping;
+    private boolean continued;
+    private boolean fileRequested;
+
+    public ReplyStream(ReplyTracker tracker) {
+        this.tracker = tracker;
+    }
+
+    public void expect(ReplyShape shape) {
+        if (shape != ReplyShape.NONE) {
+            if (expected.isEmpty()) {
+                tracker.begin(shape);
+            }
+            expected.add(shape);
+        }
+    }
+
+    /** Whether every reply has arrived to its last byte. */
+    public boolean idle() {
+        return expected.isEmpty() && skipping == 0 && !continued && !carrying();
+    }
+
+    public boolean streamingBinlog() {
+        return expected.peek() == ReplyShape.BINLOG;
+    }
+
+    /** Whether the server has asked for a file since the last call. */
+    public boolean takeFileRequest() {
+        boolean requested = fileRequested;
+        fileRequested = false;
+        return requested;
+    }
+
+    public void follow(ByteBuf bytes) {
+        int index = bytes.readerIndex();
+        int end = bytes.writerIndex();
+        while (index < end) {
+            if (skipping > 0) {
+                int skipped = Math.min(skipping, end - index);
+                skipping -= skipped;
+                index += skipped;
+            } else if (carrying() || !hasHead(bytes, index, end)) {
+                carry(bytes.getByte(index++));
+            } else {
+                skipping = frame(bytes, index);
+                index += Frames.HEADER;
+                if (tracker.inRows() && !continued) {
+                    index = skipRows(bytes, index, end);
+                }
+            }
+        }
+    }
+
+    /** The inner loop of a large result: hops over whole rows, up to the first frame that needs a closer look. */
+    private int skipRows(ByteBuf bytes, int payload, int end) {
+        int index = payload + skipping;
+        while (index <= end - Long.BYTES) {
+            long head = bytes.getLongLE(index);
+            int length = (int) head & Frames.FULL;
+            if (length == Frames.FULL || (head >>> 32 & 0xFE) == 0xFE) {
+                break;
+            }
+            index += Frames.HEADER + length;
+        }
+        skipping = Math.max(0, index - end);
+        return index - skipping;
+    }
+
+    private void carry(byte next) {
+        if (carried == null) {
+            carried = Unpooled.wrappedBuffer(new byte[Frames.HEADER + ReplyTracker.HEAD]).clear();
+        }
+        carried.writeByte(next);
+        if (hasHead(carried, 0, carried.writerIndex())) {
+            skipping = frame(carried, 0) - (carried.writerIndex() - Frames.HEADER);
+            carried.clear();
+        }
+    }
+
+    private boolean carrying() {
+        return carried != null && carried.isReadable();
+    }
+
+    private static boolean hasHead(ByteBuf bytes, int frame, int end) {
+        int available = end - frame - Frames.HEADER;
+        return available >= ReplyTracker.HEAD || (available >= 0 && available >= Frames.length(bytes, frame));
+    }
+
+    /** A packet that nobody asked for, such as the error before an idle session is closed, is passed over. */
+    private int frame(ByteBuf bytes, int frame) {
+        int length = Frames.length(bytes, frame);
+        if (!continued && !expected.isEmpty()) {
+            switch (tracker.packet(bytes, frame + Frames.HEADER, length)) {
+                case MORE -> {}
+                case FILE_REQUESTED -> fileRequested = true;
+                case END -> {
+                    expected.remove();
+                    if (!expected.isEmpty()) {
+                        tracker.begin(expected.element());
+                    }
+                }
+            }
+        }
+        continued = length == Frames.FULL;
+        return length;
+    }
+}

@@ -1,0 +1,155 @@
+package io.bdrproxy.protocol.response;
+
+import io.bdrproxy.protocol.frame.Frames;
+import io.bdrproxy.protocol.frame.LengthEncoded;
+import io.bdrproxy.protocol.message.Capabilities;
+import io.bdrproxy.protocol.message.ErrorPacket;
+import io.bdrproxy.protocol.message.Status;
+import io.netty.buffer.ByteBuf;
+
+/** Follows one reply at a time, from the first bytes of each packet. It allocates nothing. */
+public final class ReplyTracker {
+    /** How much of a payload is looked at: an OK's marker, two integers and its status. */
+    public static final int HEAD = 21;
+
+    private static final int OK = 0x00;
+    private static final int FILE = 0xFB;
+    private static final int EOF = 0xFE;
+    private static final int MARIADB_PROGRESS = 0xFFFF;
+
+    /** What a packet meant for its reply. */
+    public enum Step {
+        MORE,
+        FILE_REQUESTED,
+        END
+    }
+
+    private enum State {
+        FIRST,
+        DEFINITIONS,
+        ROWS,
+        COUNTED
+    }
+
+    private final boolean eofPackets;
+    private final boolean optionalMetadata;
+    private ReplyShape shape = ReplyShape.NONE;
+    private State state = State.FIRST;
+    private int packetsLeft;
+    private int status;
+    private int statusOffset;
+    private int preparedId;
+    private int preparedParameters;
+
+    public ReplyTracker(Capabilities capabilities, int status) {
+        this.eofPackets = !capabilities.has(Capabilities.DEPRECATE_EOF);
+        this.optionalMetadata = capabilities.has(Capabilities.OPTIONAL_METADATA);
+        this.status = status;
+    }
+
+    /** The status flags of an OK packet. */
+    public static int statusOfOk(ByteBuf payload) {
+        return payload.getUnsignedShortLE(okStatusOffset(payload, 0));
+    }
+
+    public void begin(ReplyShape expected) {
+        shape = expected;
+        state = expected == ReplyShape.ROWS || expected == ReplyShape.BINLOG ? State.ROWS : State.FIRST;
+    }
+
+    /** Whether packets mean nothing now unless they start with 0xFE or 0xFF. */
+    boolean inRows() {
+        return state == State.ROWS;
+    }
+
+    /** Takes a packet's first frame, of which {@link #HEAD} bytes, or all if fewer, must be at {@code payload}. */
+    public Step packet(ByteBuf bytes, int payload, int length) {
+        int first = length == 0 ? -1 : bytes.getUnsignedByte(payload);
+        if (first == ErrorPacket.MARKER) {
+            return bytes.getUnsignedShortLE(payload + 1) == MARIADB_PROGRESS ? Step.MORE : Step.END;
+        }
+        // A row that starts with 0xFE holds a value of 16 MB or more, so it fills its frame.
+        boolean eof = first == EOF && length < Frames.FULL;
+        return switch (state) {
+            case FIRST -> first(bytes, payload, length, first);
+            case DEFINITIONS -> eof ? afterDefinitions(bytes, payload) : Step.MORE;
+            case ROWS -> eof ? afterResult(bytes, payload, eofPackets) : Step.MORE;
+            case COUNTED -> --packetsLeft == 0 ? Step.END : Step.MORE;
+        };
+    }
+
+    private Step first(ByteBuf bytes, int payload, int length, int first) {
+        if (shape == ReplyShape.PREPARED) {
+            return prepared(bytes, payload, length);
+        }
+        if (first == OK) {
+            return afterResult(bytes, payload, false);
+        }
+        if (shape == ReplyShape.SINGLE) {
+            return Step.END;
+        }
+        if (first == FILE) {
+            return Step.FILE_REQUESTED;
+        }
+        // Column definitions need no counting: like rows, they never look like an EOF.
+        state = eofPackets ? State.DEFINITIONS : State.ROWS;
+        return Step.MORE;
+    }
+
+    private Step prepared(ByteBuf bytes, int payload, int length) {
+        preparedId = bytes.getIntLE(payload + 1);
+        int columns = bytes.getUnsignedShortLE(payload + 5);
+        preparedParameters = bytes.getUnsignedShortLE(payload + 7);
+        boolean described = !optionalMetadata || length <= 12 || bytes.getByte(payload + 12) != 0;
+        packetsLeft = described ? columns + preparedParameters : 0;
+        if (eofPackets) {
+            packetsLeft += Integer.signum(columns) + Integer.signum(preparedParameters);
+        }
+        state = State.COUNTED;
+        return packetsLeft == 0 ? Step.END : Step.MORE;
+    }
+
+    private Step afterDefinitions(ByteBuf bytes, int payload) {
+        readStatus(bytes, payload, true);
+        state = State.ROWS;
+        // A procedure's own cursors raise the flag too, but its results always announce another.
+        boolean opened = (status & (Status.CURSOR_EXISTS | Status.MORE_RESULTS)) == Status.CURSOR_EXISTS;
+        return shape == ReplyShape.CURSOR && opened ? Step.END : Step.MORE;
+    }
+
+    private Step afterResult(ByteBuf bytes, int payload, boolean eofPacket) {
+        readStatus(bytes, payload, eofPacket);
+        state = State.FIRST;
+        boolean several = shape == ReplyShape.RESULTS || shape == ReplyShape.CURSOR;
+        return several && (status & Status.MORE_RESULTS) != 0 ? Step.MORE : Step.END;
+    }
+
+    private void readStatus(ByteBuf bytes, int payload, boolean eofPacket) {
+        statusOffset = eofPacket ? 3 : okStatusOffset(bytes, payload);
+        status = bytes.getUnsignedShortLE(payload + statusOffset);
+    }
+
+    private static int okStatusOffset(ByteBuf bytes, int payload) {
+        int insertId = 1 + LengthEncoded.width(bytes, payload + 1);
+        return insertId + LengthEncoded.width(bytes, payload + insertId);
+    }
+
+    /** The status flags that the server sent last. An error carries none. */
+    public int status() {
+        return status;
+    }
+
+    /** Where those flags stood in their payload. */
+    public int statusOffset() {
+        return statusOffset;
+    }
+
+    /** The id of the last statement that was prepared with success. */
+    public int preparedId() {
+        return preparedId;
+    }
+
+    public int preparedParameters() {
+        return preparedParameters;
+    }
+}
