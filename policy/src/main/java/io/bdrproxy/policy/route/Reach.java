@@ -6,6 +6,7 @@ import io.bdrproxy.policy.ddl.Verdict;
 import io.bdrproxy.policy.lex.ServerVersion;
 import io.bdrproxy.policy.lex.Sql;
 import io.bdrproxy.policy.route.Routines.Definition;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -155,11 +156,20 @@ final class Reach {
         }
         Optional<Definition> definition = procedure.flatMap(judge.routines::procedure);
         definition.ifPresent(found -> routine(procedure.orElseThrow(), found));
+        if (definition.isEmpty() && mayBeMisread(name)) {
+            throw new Routines.UnreadableException("no routine was found by that name; write it in utf8mb4");
+        }
         if (name.size() > 1 && server().mariaDb() && definition.isEmpty()) {
             Scope.resolve(name.subList(0, name.size() - 1), facts)
                     .filter(this::isNew)
                     .ifPresent(body -> judge.routines.packageBody(body).ifPresent(found -> routine(body, found)));
         }
+    }
+
+    /** Outside ASCII and UTF-8, the JDK's idea of a character set may differ from the server's. */
+    private boolean mayBeMisread(List<String> name) {
+        return String.join("", name).chars().anyMatch(letter -> letter > 0x7F)
+                && !session.dialect().characterSet().java().equals(StandardCharsets.UTF_8);
     }
 
     private boolean isNew(ObjectName routine) {

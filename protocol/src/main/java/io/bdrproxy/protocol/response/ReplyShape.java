@@ -1,6 +1,7 @@
 package io.bdrproxy.protocol.response;
 
 import io.bdrproxy.protocol.message.Command;
+import io.netty.buffer.ByteBuf;
 
 /** What the server sends back for a command. */
 public enum ReplyShape {
@@ -19,10 +20,14 @@ public enum ReplyShape {
     /** The command is not one that we know, so neither is its reply. */
     UNKNOWN;
 
-    /** The shape for a command; an execution that asks for a cursor has {@link #CURSOR} instead. */
-    public static ReplyShape of(int command) {
-        return switch (command) {
-            case Command.QUERY, Command.STMT_EXECUTE, Command.STMT_BULK_EXECUTE, Command.PROCESS_INFO -> RESULTS;
+    private static final int EXECUTE_FLAGS = 5;
+
+    /** The shape for the command whose payload starts here. */
+    public static ReplyShape of(ByteBuf bytes, int payload, int length) {
+        return switch (length == 0 ? Command.SLEEP : bytes.getUnsignedByte(payload)) {
+            case Command.QUERY, Command.STMT_BULK_EXECUTE, Command.PROCESS_INFO -> RESULTS;
+            case Command.STMT_EXECUTE ->
+                length > EXECUTE_FLAGS && (bytes.getByte(payload + EXECUTE_FLAGS) & 1) != 0 ? CURSOR : RESULTS;
             case Command.STMT_PREPARE -> PREPARED;
             case Command.STMT_FETCH, Command.FIELD_LIST -> ROWS;
             case Command.BINLOG_DUMP, Command.BINLOG_DUMP_GTID -> BINLOG;
@@ -41,10 +46,5 @@ public enum ReplyShape {
                     Command.RESET_CONNECTION -> SINGLE;
             default -> UNKNOWN;
         };
-    }
-
-    /** The shape for a COM_STMT_EXECUTE with these flags. */
-    public static ReplyShape ofExecution(int flags) {
-        return (flags & 1) != 0 ? CURSOR : RESULTS;
     }
 }

@@ -40,16 +40,16 @@ public final class ReplyTracker {
     private int statusOffset;
     private int preparedId;
     private int preparedParameters;
+    private boolean lastPrepareFailed;
 
-    public ReplyTracker(Capabilities capabilities, int status) {
+    public ReplyTracker(Capabilities capabilities) {
         this.eofPackets = !capabilities.has(Capabilities.DEPRECATE_EOF);
         this.optionalMetadata = capabilities.has(Capabilities.OPTIONAL_METADATA);
-        this.status = status;
     }
 
-    /** The status flags of an OK packet. */
-    public static int statusOfOk(ByteBuf payload) {
-        return payload.getUnsignedShortLE(okStatusOffset(payload, 0));
+    /** Takes the status from the OK that ended a login. */
+    public void loggedIn(ByteBuf ok) {
+        readStatus(ok, 0, false);
     }
 
     public void begin(ReplyShape expected) {
@@ -66,6 +66,7 @@ public final class ReplyTracker {
     public Step packet(ByteBuf bytes, int payload, int length) {
         int first = length == 0 ? -1 : bytes.getUnsignedByte(payload);
         if (first == ErrorPacket.MARKER) {
+            lastPrepareFailed |= shape == ReplyShape.PREPARED;
             return bytes.getUnsignedShortLE(payload + 1) == MARIADB_PROGRESS ? Step.MORE : Step.END;
         }
         // A row that starts with 0xFE holds a value of 16 MB or more, so it fills its frame.
@@ -97,6 +98,7 @@ public final class ReplyTracker {
     }
 
     private Step prepared(ByteBuf bytes, int payload, int length) {
+        lastPrepareFailed = false;
         preparedId = bytes.getIntLE(payload + 1);
         int columns = bytes.getUnsignedShortLE(payload + 5);
         preparedParameters = bytes.getUnsignedShortLE(payload + 7);
@@ -147,6 +149,10 @@ public final class ReplyTracker {
     /** The id of the last statement that was prepared with success. */
     public int preparedId() {
         return preparedId;
+    }
+
+    public boolean lastPrepareFailed() {
+        return lastPrepareFailed;
     }
 
     public int preparedParameters() {

@@ -1,0 +1,103 @@
+package io.bdrproxy.proxy.conversation;
+
+import io.bdrproxy.protocol.frame.Frames;
+import io.bdrproxy.protocol.response.ReplyShape;
+import io.bdrproxy.protocol.response.ReplyTracker;
+import io.bdrproxy.proxy.leg.Inbox;
+import io.bdrproxy.proxy.leg.Legs;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+
+/** One command and its reply, on the event loop. */
+final class Exchange {
+    /** Who sees the reply. */
+    enum Kind {
+        /** The proxy alone. */
+        PRIVATE,
+        /** The client, up to but without the last packet. */
+        RELAYED,
+        /** The same, and the reply is awaited even if the client goes. */
+        RELAYED_TO_THE_END
+    }
+
+    final CompletableFuture<List<byte[]>> kept = new CompletableFuture<>();
+    final Kind kind;
+
+    private final Legs legs;
+    private final ReplyTracker tracker;
+    private final List<byte[]> packets = new ArrayList<>();
+    private boolean uploading;
+
+    Exchange(Legs legs, ReplyTracker tracker, Kind kind) {
+        this.legs = legs;
+        this.tracker = tracker;
+        this.kind = kind;
+    }
+
+    void send(byte[] command) {
+        tracker.begin(ReplyShape.of(Unpooled.wrappedBuffer(command), 0, command.length));
+        legs.backend().sendCommand(command);
+    }
+
+    /** Returns whether the reply has ended. */
+    boolean readReply() {
+        Inbox inbox = legs.backend().inbox();
+        int relayable = 0;
+        while (true) {
+            ByteBuf bytes = inbox.bytes();
+            int frame = bytes.readerIndex() + relayable;
+            int end = Frames.packetEnd(bytes, frame);
+            if (end < 0) {
+                relay(relayable);
+                return false;
+            }
+            ReplyTracker.Step step = tracker.packet(bytes, frame + Frames.HEADER, Frames.length(bytes, frame));
+            if (step == ReplyTracker.Step.MORE && kind != Kind.PRIVATE) {
+                relayable += end - frame;
+                continue;
+            }
+            relay(relayable);
+            relayable = 0;
+            byte[] packet = Objects.requireNonNull(legs.backend().receive());
+            if (step == ReplyTracker.Step.FILE_REQUESTED) {
+                legs.client().send(packet);
+                uploading = true;
+                upload();
+            } else {
+                packets.add(packet);
+            }
+            if (step == ReplyTracker.Step.END) {
+                legs.setAssembling(false);
+                return kept.complete(packets);
+            }
+        }
+    }
+
+    private void relay(int length) {
+        if (length > 0) {
+            ByteBuf frames = legs.backend().inbox().take(length);
+            if (legs.ended()) {
+                frames.release();
+            } else {
+                legs.client().passRenumbered(frames);
+            }
+        }
+    }
+
+    /** Passes on a file for LOAD DATA LOCAL, up to the empty packet that ends it. */
+    void upload() {
+        while (uploading) {
+            byte[] packet = legs.client().receiveInTurn(Frames.FULL);
+            if (packet == null) {
+                break;
+            }
+            legs.backend().send(packet);
+            uploading = packet.length > 0;
+        }
+        legs.setAssembling(uploading);
+    }
+}

@@ -1,0 +1,95 @@
+package io.bdrproxy.proxy.guard;
+
+import io.bdrproxy.cluster.site.Admission;
+import io.bdrproxy.cluster.site.Site;
+import io.bdrproxy.cluster.site.SiteException;
+import io.bdrproxy.policy.lex.Sql;
+import io.bdrproxy.policy.role.Role;
+import io.bdrproxy.policy.route.Judgement;
+import io.bdrproxy.policy.route.Prepared;
+import io.bdrproxy.protocol.message.ErrorPacket;
+import io.bdrproxy.proxy.conversation.Conversation;
+import io.bdrproxy.proxy.leg.ClientError;
+import java.util.Optional;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Puts a judged statement to the site, and then refuses it or runs it inside its stamp. */
+final class Enforcer {
+    private static final Logger LOG = LoggerFactory.getLogger(Enforcer.class);
+
+    /** What became of a statement. */
+    sealed interface Outcome {
+        default Optional<Reply> answer() {
+            return switch (this) {
+                case Free() -> Optional.empty();
+                case Ran(Reply reply) -> Optional.of(reply);
+                case Refused(Reply reply) -> Optional.of(reply);
+            };
+        }
+    }
+
+    /** It has not been sent, and may be relayed like any other. */
+    record Free() implements Outcome {}
+
+    record Ran(Reply reply) implements Outcome {}
+
+    record Refused(Reply reply) implements Outcome {}
+
+    private final GuardServices services;
+    private final Conversation conversation;
+    private final SessionProbe session;
+
+    Enforcer(GuardServices services, Conversation conversation, SessionProbe session) {
+        this.services = services;
+        this.conversation = conversation;
+        this.session = session;
+    }
+
+    /** @param statement the text for the stamp */
+    Outcome enforce(Judgement judgement, Sql statement, byte[] command) {
+        if (!judgement.verdict().ddlClass().managed()) {
+            return new Free();
+        }
+        Site site = services.site();
+        // Most routines hold no DDL, and a site with no role would run it anyway.
+        Admission admission = judgement.routineUnread() && site.lastKnownRole().equals(Optional.of(Role.UNSET))
+                ? new Admission.Unstamped()
+                : admit(judgement, statement);
+        Outcome outcome =
+                switch (admission) {
+                    case Admission.Unstamped() -> new Free();
+                    case Admission.Stamped(long stamp) -> run(stamp, command);
+                    case Admission.ReadOnly(int code, String message) ->
+                        new Refused(session.error(new ErrorPacket(code, "HY000", message)));
+                    case Admission.Refused(String message) -> {
+                        LOG.info("Refused {}", judgement.verdict().clause().replaceAll("\\p{Cntrl}", " "));
+                        yield new Refused(session.error(ClientError.DDL_REFUSED.saying(message)));
+                    }
+                };
+        services.stats().ddlDecided(!(outcome instanceof Refused));
+        if (!(outcome instanceof Refused)) {
+            judgement.preparedNames().forEach(name -> session.namedStatements().put(name, new Prepared.Opaque()));
+        }
+        return outcome;
+    }
+
+    private Admission admit(Judgement judgement, Sql statement) {
+        try {
+            return services.site().admit(session.request(judgement.verdict(), statement));
+        } catch (SiteException e) {
+            return new Admission.Refused("bdr-proxy refuses " + judgement.verdict().clause()
+                    + " while it cannot read this site's BDR role. " + e.getMessage());
+        }
+    }
+
+    /**
+     * The stamp closes before the client hears of the end, so that its next statement falls outside. With no reply it
+     * stays open until the thread has ended: DDL goes on running after its connection is lost.
+     */
+    private Outcome run(long stamp, byte[] command) {
+        byte[] last = conversation.relayToTheEnd(command);
+        services.site().close(stamp, ErrorPacket.is(last) ? "error " + ErrorPacket.parse(last).code() : "ok");
+        return new Ran(Reply.ofServer(last, conversation));
+    }
+}

@@ -1,0 +1,73 @@
+package io.bdrproxy.proxy.guard;
+
+import io.bdrproxy.protocol.message.Command;
+import io.bdrproxy.protocol.message.ErrorPacket;
+import io.bdrproxy.proxy.conversation.Conversation;
+import io.bdrproxy.proxy.conversation.ServerError;
+
+/**
+ * Whether the client may send several statements in a packet, and whether the server would run them. The server's
+ * switch is put back only when a packet needs it: doing so straight after a statement would reset ROW_COUNT().
+ */
+final class MultiStatements {
+    private enum Server {
+        ON,
+        OFF,
+        /** The client has asked for off, and nobody read the answer. */
+        PROBABLY_OFF
+    }
+
+    private boolean client;
+    private Server server;
+
+    MultiStatements(boolean negotiated) {
+        client = negotiated;
+        server = negotiated ? Server.ON : Server.OFF;
+    }
+
+    boolean allowedToClient() {
+        return client;
+    }
+
+    /** Whether nothing after a first statement can run. */
+    boolean surelyOff() {
+        return !client && server == Server.OFF;
+    }
+
+    boolean needsRestoring() {
+        return client && server == Server.OFF;
+    }
+
+    /** Notes the client's own COM_SET_OPTION. */
+    void optionSent(int option) {
+        if (option == 0) {
+            client = true;
+            server = Server.ON;
+        } else if (option == 1) {
+            client = false;
+            server = server == Server.OFF ? Server.OFF : Server.PROBABLY_OFF;
+        }
+    }
+
+    void switchOff(Conversation conversation, SessionProbe session) {
+        if (server != Server.OFF) {
+            session.confirmInStep();
+            send(conversation, false);
+        }
+    }
+
+    void restore(Conversation conversation) {
+        if (needsRestoring()) {
+            send(conversation, true);
+        }
+    }
+
+    private void send(Conversation conversation, boolean on) {
+        server = on ? Server.ON : server;
+        byte[] reply = conversation.ask(Command.setMultiStatements(on)).getLast();
+        if (ErrorPacket.is(reply)) {
+            throw new ServerError(reply);
+        }
+        server = on ? Server.ON : Server.OFF;
+    }
+}

@@ -1,0 +1,127 @@
+package io.bdrproxy.proxy.guard;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import io.bdrproxy.policy.lex.Sql;
+import io.bdrproxy.policy.route.Judge;
+import io.bdrproxy.policy.route.Judgement;
+import io.bdrproxy.policy.route.Prepared;
+import io.bdrproxy.policy.route.Route;
+import io.bdrproxy.policy.route.Source;
+import io.bdrproxy.proxy.conversation.Conversation;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** Takes one statement of a COM_QUERY. An empty answer means that it has not been sent, and may be as it is. */
+final class Statements {
+    private final GuardServices services;
+    private final GuardState state;
+    private final Conversation conversation;
+    private final SessionProbe session;
+    private final AdminRunner admin;
+
+    /** Wraps SQL in the packet that the client's came in, with its attributes. */
+    private final Function<Sql, byte[]> asCommand;
+
+    Statements(
+            GuardServices services,
+            GuardState state,
+            Conversation conversation,
+            SessionProbe session,
+            Function<Sql, byte[]> asCommand) {
+        this.services = services;
+        this.state = state;
+        this.conversation = conversation;
+        this.session = session;
+        this.admin = new AdminRunner(services, session);
+        this.asCommand = asCommand;
+    }
+
+    Optional<Reply> take(Sql statement) {
+        Route route = Route.of(statement);
+        Optional<Source> source =
+                switch (route.core()) {
+                    case Route.Prepare prepare -> Optional.of(prepare.source());
+                    case Route.ExecuteImmediate immediate -> Optional.of(immediate.source());
+                    default -> Optional.empty();
+                };
+        if (source.isEmpty() || source.get().isStable()) {
+            return take(route, statement);
+        }
+        // The expression could give the server another text than it gave us, so the server gets our copy.
+        Sql fixed = source.get().replacedIn(statement, session.evaluate(source.get()));
+        return take(Route.of(fixed), fixed).or(() -> Optional.of(relay(fixed)));
+    }
+
+    private Optional<Reply> take(Route route, Sql statement) {
+        return switch (route.core()) {
+            case Route.Admin(Sql text) -> Optional.of(admin.run(text, false));
+            case Route.Prepare prepare when isFree(route) -> Optional.of(prepare(route, prepare, statement));
+            case Route.Deallocate(String name) when !state.named.find(name).isEmpty() && isFree(route) -> {
+                session.confirmInStep();
+                Reply reply = relay(statement);
+                if (!reply.failed()) {
+                    state.named.remove(name);
+                }
+                yield Optional.of(reply);
+            }
+            case Route.Execute(String name) -> execute(route, state.named.find(name), statement);
+            default -> enforce(route, statement, statement);
+        };
+    }
+
+    /** Whether nothing managed hides in a SET STATEMENT around the route. */
+    private boolean isFree(Route route) {
+        return !services.judge().judge(route, session).verdict().ddlClass().managed();
+    }
+
+    private Reply prepare(Route route, Route.Prepare prepare, Sql statement) {
+        Optional<Sql> text = session.evaluate(prepare.source());
+        String schema = session.schema();
+        Sql sent = statement;
+        if (text.isPresent() && Route.of(text.get()) instanceof Route.Admin) {
+            byte[] standIn = admin.standIn(text.get()).getBytes(US_ASCII);
+            sent = prepare.source().quotedIn(statement, standIn);
+        }
+        Reply reply = relay(sent);
+        if (reply.failed()) {
+            return reply;
+        }
+        if (text.isPresent() && !startsGuarded(text.get())) {
+            state.named.remove(prepare.name());
+        } else if (text.isEmpty() || Judge.changesReading(route)) {
+            state.named.put(prepare.name(), new Prepared.Opaque());
+        } else {
+            state.named.put(prepare.name(), new Prepared.Known(text.get(), schema));
+        }
+        return reply;
+    }
+
+    private Optional<Reply> execute(Route route, List<Prepared> candidates, Sql statement) {
+        if (candidates.size() == 1 && candidates.getFirst() instanceof Prepared.Known known) {
+            return Route.of(known.text()) instanceof Route.Admin
+                    ? Optional.of(admin.run(known.text(), false))
+                    : enforce(route, statement, known.text());
+        }
+        return enforce(route, statement, statement);
+    }
+
+    private Optional<Reply> enforce(Route route, Sql statement, Sql stamped) {
+        Judgement judgement = services.judge().judge(route, session);
+        return new Enforcer(services, conversation, session)
+                .enforce(judgement, stamped, asCommand.apply(statement))
+                .answer();
+    }
+
+    private boolean startsGuarded(Sql text) {
+        ByteBuf bytes = Unpooled.wrappedBuffer(text.toBytes());
+        return Screen.startsGuarded(bytes, 0, bytes.writerIndex(), false, state.server.mariaDb());
+    }
+
+    Reply relay(Sql statement) {
+        return Reply.ofServer(conversation.relay(asCommand.apply(statement)), conversation);
+    }
+}

@@ -1,0 +1,93 @@
+package io.bdrproxy.proxy.leg;
+
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
+
+/** The bytes that one connection has brought and no phase has taken. A read is copied only to join it to another. */
+public final class Inbox {
+    /** The servers' own ceiling on {@code max_allowed_packet}, and room for frame headers and one more read. */
+    private static final int MAX_BYTES = (1 << 30) + (1 << 20);
+
+    private static final int FREE_BYTES = 1 << 20;
+
+    /** A packet is larger than the proxy will hold. */
+    static final class FullException extends RuntimeException {
+        private static final long serialVersionUID = 1L;
+
+        FullException(String message) {
+            super(message);
+        }
+    }
+
+    private final MemoryBudget budget;
+    private ByteBuf bytes = Unpooled.EMPTY_BUFFER;
+    private int charged;
+
+    Inbox(MemoryBudget budget) {
+        this.budget = budget;
+    }
+
+    /** The waiting bytes, to look at. They stay the inbox's. */
+    public ByteBuf bytes() {
+        return bytes;
+    }
+
+    public int size() {
+        return bytes.readableBytes();
+    }
+
+    /** Removes bytes from the front. The caller owns them. */
+    public ByteBuf take(int length) {
+        if (length < size()) {
+            return bytes.readRetainedSlice(length);
+        }
+        ByteBuf all = bytes;
+        bytes = Unpooled.EMPTY_BUFFER;
+        charge(0);
+        return all;
+    }
+
+    void clear() {
+        take(size()).release();
+    }
+
+    /** Takes over the buffer. */
+    void add(ByteBuf read) {
+        if (size() == 0) {
+            bytes.release();
+            bytes = read;
+            return;
+        }
+        try {
+            if (bytes.writableBytes() < read.readableBytes() || bytes.isReadOnly()) {
+                grow(read);
+            }
+            bytes.writeBytes(read);
+        } finally {
+            read.release();
+        }
+    }
+
+    /** Slices of the old buffer may be on their way out, so it is replaced and never moved. */
+    private void grow(ByteBuf read) {
+        long needed = (long) size() + read.readableBytes();
+        if (needed > MAX_BYTES) {
+            throw new FullException("the packet is larger than 1 GB");
+        }
+        int capacity = (int) Math.min(MAX_BYTES, Math.max(needed, 2L * size()) + read.readableBytes());
+        charge(capacity > FREE_BYTES ? capacity : 0);
+        ByteBuf larger = read.alloc().ioBuffer(capacity).writeBytes(bytes);
+        bytes.release();
+        bytes = larger;
+    }
+
+    private void charge(int total) {
+        if (total > charged && !budget.take(total - charged)) {
+            throw new FullException("it has no memory left for packets of this size; try again, or give it more");
+        }
+        if (total < charged) {
+            budget.giveBack(charged - total);
+        }
+        charged = total;
+    }
+}

@@ -1,0 +1,170 @@
+package io.bdrproxy.proxy.leg;
+
+import io.bdrproxy.protocol.frame.Frames;
+import io.bdrproxy.protocol.frame.MalformedPacketException;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelFutureListener;
+import io.netty.channel.ChannelHandler;
+import io.netty.channel.socket.SocketChannel;
+import java.net.InetAddress;
+import java.time.Duration;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** One connection of a session. */
+public final class Leg {
+    private final SocketChannel channel;
+    private final Inbox inbox;
+    private int sequence;
+    private boolean unflushed;
+    private boolean reading = true;
+
+    Leg(SocketChannel channel, MemoryBudget budget) {
+        this.channel = channel;
+        this.inbox = new Inbox(budget);
+    }
+
+    public Inbox inbox() {
+        return inbox;
+    }
+
+    public InetAddress peer() {
+        return channel.remoteAddress().getAddress();
+    }
+
+    public InetAddress local() {
+        return channel.localAddress().getAddress();
+    }
+
+    public boolean isWritable() {
+        return channel.isWritable();
+    }
+
+    /** Sends bytes as they are, and takes them over. */
+    public void pass(ByteBuf bytes) {
+        unflushed = true;
+        var unused = channel.write(bytes, channel.voidPromise());
+    }
+
+    /** Sends a packet as the next of the exchange. */
+    public void send(byte[] payload) {
+        pass(Frames.encode(channel.alloc(), payload, sequence));
+        sequence = (sequence + Frames.count(payload.length)) & 0xFF;
+    }
+
+    /** Sends a packet as the first of a new exchange. */
+    public void sendCommand(byte[] payload) {
+        sequence = 0;
+        send(payload);
+    }
+
+    /** Sends the other leg's whole frames as the next of this leg's exchange, and takes them over. */
+    public void passRenumbered(ByteBuf frames) {
+        for (int frame = frames.readerIndex();
+                frame < frames.writerIndex();
+                frame += Frames.HEADER + Frames.length(frames, frame)) {
+            Frames.setSequence(frames, frame, sequence);
+            sequence = (sequence + 1) & 0xFF;
+        }
+        pass(frames);
+    }
+
+    /** Takes the next packet if it has arrived whole. The exchange goes on from its number. */
+    public byte @Nullable [] receive() {
+        ByteBuf bytes = inbox.bytes();
+        int end = Frames.packetEnd(bytes, bytes.readerIndex());
+        if (end < 0) {
+            return null;
+        }
+        int first = Frames.sequence(bytes, bytes.readerIndex());
+        ByteBuf packet = inbox.take(end - bytes.readerIndex());
+        try {
+            byte[] payload = Frames.read(packet);
+            sequence = (first + Frames.count(payload.length)) & 0xFF;
+            return payload;
+        } finally {
+            packet.release();
+        }
+    }
+
+    /** Like {@link #receive}, for a packet that must be the next of the exchange and no larger than this. */
+    public byte @Nullable [] receiveInTurn(int maxLength) {
+        if (inbox.size() >= Frames.HEADER) {
+            ByteBuf bytes = inbox.bytes();
+            if (Frames.length(bytes, bytes.readerIndex()) > maxLength) {
+                throw new MalformedPacketException("a packet is larger than the " + maxLength + " bytes allowed here");
+            }
+            if (Frames.sequence(bytes, bytes.readerIndex()) != sequence) {
+                throw new MalformedPacketException("a packet is out of order");
+            }
+        }
+        return receive();
+    }
+
+    /** Whether the next packet is the first of an exchange. */
+    public boolean atCommand() {
+        return inbox.size() >= Frames.HEADER
+                && Frames.sequence(inbox.bytes(), inbox.bytes().readerIndex()) == 0;
+    }
+
+    /** Whether a packet has been sent or received. */
+    boolean hasSpoken() {
+        return sequence != 0;
+    }
+
+    /** Puts TLS under the leg. Bytes that came after the request for it belong to its handshake. */
+    public void startTls(ChannelHandler tls) {
+        flush();
+        ByteBuf early = inbox.take(inbox.size());
+        channel.pipeline().addFirst(tls);
+        if (early.isReadable()) {
+            channel.eventLoop().execute(() -> channel.pipeline().fireChannelRead(early).fireChannelReadComplete());
+        } else {
+            early.release();
+        }
+    }
+
+    /** Tells the peer that nothing more will come, and goes on listening. */
+    public void stopSending() {
+        var unused = channel.writeAndFlush(Unpooled.EMPTY_BUFFER).addListener(sent -> {
+            var alsoUnused = channel.shutdownOutput();
+        });
+    }
+
+    /** Closes once what was sent has left, or at the deadline. */
+    void close(Duration deadline) {
+        ChannelFuture sent = channel.writeAndFlush(Unpooled.EMPTY_BUFFER).addListener(ChannelFutureListener.CLOSE);
+        if (!sent.isDone()) {
+            closeWithin(deadline);
+        }
+    }
+
+    void closeWithin(Duration deadline) {
+        if (channel.isOpen()) {
+            Future<?> timer = channel.eventLoop().schedule(() -> channel.close(), deadline.toMillis(), TimeUnit.MILLISECONDS);
+            var unused = channel.closeFuture().addListener(closed -> timer.cancel(false));
+        }
+    }
+
+    void flush() {
+        if (unflushed) {
+            unflushed = false;
+            channel.flush();
+        }
+    }
+
+    void setReading(boolean wanted) {
+        if (wanted != reading) {
+            reading = wanted;
+            channel.config().setAutoRead(wanted);
+        }
+    }
+
+    Channel channel() {
+        return channel;
+    }
+}

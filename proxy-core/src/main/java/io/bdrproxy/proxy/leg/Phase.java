@@ -1,0 +1,16 @@
+package io.bdrproxy.proxy.leg;
+
+/** What a session is doing with its connections. Every call comes on the session's event loop. */
+public interface Phase {
+    /** More bytes are in the client's inbox, or the client can be written to again. */
+    void clientReady();
+
+    /** More bytes are in the backend's inbox. */
+    void backendReady();
+
+    /** The client is gone or has been sent away. The phase must see to it that the backend gets closed. */
+    void ended();
+
+    /** The backend is closed. This always follows {@link #ended}. */
+    default void backendClosed() {}
+}

@@ -1,0 +1,115 @@
+package io.bdrproxy.proxy.login;
+
+import io.bdrproxy.protocol.auth.AuthPlugin;
+import io.bdrproxy.protocol.auth.AuthStep;
+import io.bdrproxy.protocol.frame.MalformedPacketException;
+import io.bdrproxy.protocol.message.LoginRequest;
+import io.bdrproxy.proxy.leg.ClientError;
+import io.bdrproxy.proxy.leg.CloseCause;
+import io.bdrproxy.proxy.leg.Legs;
+import io.bdrproxy.proxy.leg.Phase;
+import java.security.GeneralSecurityException;
+import java.util.function.Consumer;
+
+/** Relays one exchange of a login or a COM_CHANGE_USER, and hands on the server's last word unsent. */
+public final class Authentication implements Phase {
+    /** Well under the 256 at which a packet's number would wrap, and the server take it for a command. */
+    private static final int MAX_PACKETS = 100;
+
+    private final Legs legs;
+    private final Handshake handshake;
+    private final PasswordBridge bridge;
+    private final Consumer<byte[]> next;
+    private AuthPlugin plugin = AuthPlugin.OTHER;
+    private boolean answerDue;
+    private int packets;
+
+    /** @param next takes the OK or the error */
+    public Authentication(Legs legs, LoginRules rules, Handshake handshake, Consumer<byte[]> next) {
+        this.legs = legs;
+        this.handshake = handshake;
+        this.bridge = new PasswordBridge(legs, handshake, rules.passwordKeys());
+        this.next = next;
+    }
+
+    public void start(LoginRequest request, boolean changeUser) {
+        plugin = AuthPlugin.named(request.plugin());
+        boolean withhold = bridge.isNeeded() && (plugin == AuthPlugin.SHA256 || plugin == AuthPlugin.CLEAR_TEXT);
+        byte[] payload = withhold ? request.askingForSwitch() : request.payload();
+        if (changeUser) {
+            legs.backend().sendCommand(payload);
+        } else {
+            legs.backend().send(payload);
+        }
+        legs.enter(this);
+    }
+
+    @Override
+    public void backendReady() {
+        while (!legs.ended()) {
+            byte[] packet = legs.backend().receive();
+            if (packet == null) {
+                return;
+            }
+            AuthStep step = AuthStep.parse(packet, plugin);
+            if (step instanceof AuthStep.Accepted || step instanceof AuthStep.Denied) {
+                answerDue = false;
+                next.accept(packet);
+                return;
+            }
+            answerDue = !(step instanceof AuthStep.CacheHit);
+            if (step instanceof AuthStep.Switch change) {
+                plugin = change.plugin();
+            }
+            if (plugin == AuthPlugin.CLEAR_TEXT && exposesClearText()) {
+                refuse("this account sends its password in clear text, and the database offers no TLS to protect it");
+                return;
+            }
+            try {
+                if (bridge.fromServer(step, plugin)) {
+                    answerDue = false;
+                } else {
+                    legs.client().send(packet);
+                }
+            } catch (GeneralSecurityException e) {
+                refuse("the password cannot be encrypted with the database's RSA key");
+            }
+        }
+    }
+
+    /** A command that the client sent ahead of the server's OK stays in the inbox, to be screened like any other. */
+    @Override
+    public void clientReady() {
+        while (!legs.ended() && !legs.client().atCommand()) {
+            byte[] packet = legs.client().receiveInTurn(LoginRules.MAX_PACKET);
+            if (packet == null) {
+                return;
+            }
+            if (++packets > MAX_PACKETS) {
+                throw new MalformedPacketException("the login has more than " + MAX_PACKETS + " steps");
+            }
+            try {
+                answerDue = !bridge.fromClient(packet, plugin);
+            } catch (GeneralSecurityException e) {
+                refuse("the password was encrypted with the database's RSA key, but only the proxy's works here. Use"
+                        + " TLS, or let the client ask for the key");
+            }
+        }
+    }
+
+    /** The client believes that its TLS reaches the server. */
+    private boolean exposesClearText() {
+        return handshake.clientTls()
+                && !handshake.backendTls()
+                && !legs.backend().peer().isLoopbackAddress();
+    }
+
+    private void refuse(String why) {
+        legs.fail(ClientError.ACCESS_DENIED.saying("Access denied by bdr-proxy: " + why), CloseCause.LOGIN_UNSAFE);
+    }
+
+    @Override
+    public void ended() {
+        AbandonedLogin.afterResponse(legs, plugin, answerDue);
+    }
+}

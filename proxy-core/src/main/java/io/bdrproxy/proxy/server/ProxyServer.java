@@ -1,0 +1,125 @@
+package io.bdrproxy.proxy.server;
+
+import io.bdrproxy.cluster.service.Address;
+import io.bdrproxy.cluster.service.BackendSettings;
+import io.bdrproxy.cluster.site.Site;
+import io.bdrproxy.policy.ddl.Catalog;
+import io.bdrproxy.policy.route.Judge;
+import io.bdrproxy.policy.route.Routines;
+import io.bdrproxy.proxy.guard.AdminStatements;
+import io.bdrproxy.proxy.guard.GuardServices;
+import io.bdrproxy.proxy.leg.MemoryBudget;
+import io.bdrproxy.proxy.login.LoginRules;
+import io.bdrproxy.proxy.session.Dialer;
+import io.bdrproxy.proxy.session.SessionRules;
+import io.bdrproxy.proxy.session.Sessions;
+import io.bdrproxy.proxy.stats.ProxyStats;
+import io.bdrproxy.proxy.tls.BackendTls;
+import io.bdrproxy.proxy.tls.ServerCertificate;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelInitializer;
+import io.netty.channel.socket.SocketChannel;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The listening proxy. */
+public final class ProxyServer implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(ProxyServer.class);
+
+    /** Within the 30 seconds that Kubernetes allows by default. */
+    private static final Duration DRAIN = Duration.ofSeconds(25);
+
+    private final Transport transport;
+    private final ServerCertificate certificate;
+    private final Sessions sessions;
+    private final ProxyStats stats;
+    private final Channel listener;
+
+    private ProxyServer(
+            Transport transport, ServerCertificate certificate, Sessions sessions, ProxyStats stats, Channel listener) {
+        this.transport = transport;
+        this.certificate = certificate;
+        this.sessions = sessions;
+        this.stats = stats;
+        this.listener = listener;
+    }
+
+    /** @throws IOException with a message for the operator */
+    public static ProxyServer start(
+            ProxySettings settings,
+            BackendSettings backend,
+            Site site,
+            Catalog catalog,
+            Routines routines,
+            AdminStatements admin)
+            throws IOException {
+        var backendTls = new BackendTls(backend);
+        var certificate = ServerCertificate.load(settings.tls());
+        var transport = new Transport();
+        var stats = new ProxyStats();
+        var sessions = new Sessions(new SessionRules(
+                new Dialer(backend.address(), transport::newChannel),
+                LoginRules.of(certificate, backendTls),
+                new GuardServices(site, new Judge(catalog, routines), admin, stats),
+                // Direct memory has the heap's limit, and a growing packet briefly takes half as much again.
+                new MemoryBudget(Runtime.getRuntime().maxMemory() / 2),
+                settings.maxConnections(),
+                settings.loginTimeout()));
+        try {
+            Channel listener = listen(transport, settings.listen(), sessions);
+            LOG.info("Listening on {} for the database at {}", settings.listen(), backend.address());
+            return new ProxyServer(transport, certificate, sessions, stats, listener);
+        } catch (IOException e) {
+            certificate.close();
+            stop(transport);
+            throw e;
+        }
+    }
+
+    private static Channel listen(Transport transport, Address address, Sessions sessions) throws IOException {
+        var local = new InetSocketAddress(address.host(), address.port());
+        if (local.isUnresolved()) {
+            throw new IOException("cannot listen on " + address + ": the name is unknown");
+        }
+        ChannelFuture bound = transport
+                .server()
+                .childHandler(new ChannelInitializer<SocketChannel>() {
+                    @Override
+                    protected void initChannel(SocketChannel client) {
+                        transport.configure(client);
+                        sessions.accept(client);
+                    }
+                })
+                .bind(local)
+                .awaitUninterruptibly();
+        if (!bound.isSuccess()) {
+            throw new IOException("cannot listen on " + address + ": " + bound.cause().getMessage(), bound.cause());
+        }
+        return bound.channel();
+    }
+
+    public ProxyStats stats() {
+        return stats;
+    }
+
+    /** Takes no more clients, lets open commands and transactions finish, and then closes every session. */
+    @Override
+    public void close() {
+        listener.close().awaitUninterruptibly();
+        int cut = sessions.drain(DRAIN);
+        if (cut > 0) {
+            LOG.warn("Closing {} sessions that were still busy after {} s", cut, DRAIN.toSeconds());
+        }
+        certificate.close();
+        stop(transport);
+    }
+
+    private static void stop(Transport transport) {
+        transport.loops().shutdownGracefully(0, 2, TimeUnit.SECONDS).awaitUninterruptibly();
+    }
+}

@@ -1,0 +1,81 @@
+package io.bdrproxy.proxy.server;
+
+import io.netty.bootstrap.ServerBootstrap;
+import io.netty.buffer.ByteBufAllocator;
+import io.netty.buffer.PooledByteBufAllocator;
+import io.netty.channel.AdaptiveRecvByteBufAllocator;
+import io.netty.channel.ChannelOption;
+import io.netty.channel.EventLoopGroup;
+import io.netty.channel.MultiThreadIoEventLoopGroup;
+import io.netty.channel.RecvByteBufAllocator;
+import io.netty.channel.WriteBufferWaterMark;
+import io.netty.channel.epoll.Epoll;
+import io.netty.channel.epoll.EpollChannelOption;
+import io.netty.channel.epoll.EpollIoHandler;
+import io.netty.channel.epoll.EpollServerSocketChannel;
+import io.netty.channel.epoll.EpollSocketChannel;
+import io.netty.channel.nio.NioIoHandler;
+import io.netty.channel.socket.SocketChannel;
+import io.netty.channel.socket.nio.NioChannelOption;
+import io.netty.channel.socket.nio.NioServerSocketChannel;
+import io.netty.channel.socket.nio.NioSocketChannel;
+import io.netty.util.concurrent.DefaultThreadFactory;
+import jdk.net.ExtendedSocketOptions;
+
+/** The event loops and the socket settings: epoll where it loads, else the JDK's selector. */
+final class Transport {
+    /** A peer whose host has died is dropped, and its locks freed, after 30 + 3 * 5 seconds of silence. */
+    private static final int KEEPALIVE_IDLE = 30;
+
+    private static final int KEEPALIVE_INTERVAL = 5;
+    private static final int KEEPALIVE_PROBES = 3;
+
+    /** Above the largest read, so that a peer that keeps up never trips it. */
+    private static final WriteBufferWaterMark WATER_MARK = new WriteBufferWaterMark(64 << 10, 320 << 10);
+
+    /** One read for each readiness event, so that a large result cannot starve the loop's other sessions. */
+    private final RecvByteBufAllocator reads = new AdaptiveRecvByteBufAllocator(512, 2048, 256 << 10).maxMessagesPerRead(1);
+
+    private final ByteBufAllocator allocator = PooledByteBufAllocator.DEFAULT;
+    private final boolean epoll = Epoll.isAvailable();
+    private final EventLoopGroup loops = new MultiThreadIoEventLoopGroup(
+            Runtime.getRuntime().availableProcessors(),
+            new DefaultThreadFactory("relay"),
+            epoll ? EpollIoHandler.newFactory() : NioIoHandler.newFactory());
+
+    EventLoopGroup loops() {
+        return loops;
+    }
+
+    ServerBootstrap server() {
+        return new ServerBootstrap()
+                .group(loops)
+                .channel(epoll ? EpollServerSocketChannel.class : NioServerSocketChannel.class)
+                .option(ChannelOption.SO_REUSEADDR, true);
+    }
+
+    SocketChannel newChannel() {
+        SocketChannel channel = epoll ? new EpollSocketChannel() : new NioSocketChannel();
+        // The login's deadline covers the connection.
+        channel.config().setConnectTimeoutMillis(0);
+        configure(channel);
+        return channel;
+    }
+
+    void configure(SocketChannel channel) {
+        var config = channel.config();
+        config.setAllocator(allocator);
+        config.setRecvByteBufAllocator(reads);
+        config.setWriteBufferWaterMark(WATER_MARK);
+        config.setKeepAlive(true);
+        config.setOption(
+                epoll ? EpollChannelOption.TCP_KEEPIDLE : NioChannelOption.of(ExtendedSocketOptions.TCP_KEEPIDLE),
+                KEEPALIVE_IDLE);
+        config.setOption(
+                epoll ? EpollChannelOption.TCP_KEEPINTVL : NioChannelOption.of(ExtendedSocketOptions.TCP_KEEPINTERVAL),
+                KEEPALIVE_INTERVAL);
+        config.setOption(
+                epoll ? EpollChannelOption.TCP_KEEPCNT : NioChannelOption.of(ExtendedSocketOptions.TCP_KEEPCOUNT),
+                KEEPALIVE_PROBES);
+    }
+}

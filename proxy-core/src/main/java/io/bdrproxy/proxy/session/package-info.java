@@ -1,0 +1,5 @@
+/** Leads one client from phase to phase. */
+@NullMarked
+package io.bdrproxy.proxy.session;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** What the proxy counts, free of any metrics library. */
+@NullMarked
+package io.bdrproxy.proxy.stats;
+
+import org.jspecify.annotations.NullMarked;
