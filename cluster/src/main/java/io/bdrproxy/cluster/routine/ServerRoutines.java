@@ -31,8 +31,8 @@ public final class ServerRoutines implements Routines {
     private final Cache<String, Optional<Definition>> lastSeen = Caffeine.newBuilder()
             .executor(Runnable::run)
             .maximumWeight(REMEMBERED_CHARACTERS)
-            .<String, Optional<Definition>>weigher((query, found) ->
-                    query.length() + found.map(definition -> definition.text().length()).orElse(0))
+            .<String, Optional<Definition>>weigher((query, found) -> query.length()
+                    + found.map(definition -> definition.text().length()).orElse(0))
             .build();
     private volatile @Nullable Outage outage;
 

@@ -137,8 +137,8 @@ public final class Site {
         String server = Queries.list(connection, "SELECT " + DdlRequest.SERVER_IDENTITY, row -> row.getString(1))
                 .getFirst();
         if (!server.equals(request.server())) {
-            throw new SiteException("This session is on the server " + request.server()
-                    + " but the site's state is on " + server + ". Connect again.");
+            throw new SiteException("This session is on the server " + request.server() + " but the site's state is on "
+                    + server + ". Connect again.");
         }
         return new Admission.Stamped(stamps.open(connection, role, request));
     }

@@ -12,7 +12,8 @@ public final class SiteMonitor implements AutoCloseable {
     private static final int LOOKS_PER_PRUNING = 300;
 
     private final Site site;
-    private final Thread thread = Thread.ofPlatform().name("site-monitor").daemon().unstarted(this::run);
+    private final Thread thread =
+            Thread.ofPlatform().name("site-monitor").daemon().unstarted(this::run);
     private volatile Health health = new Health(false, "The database has not answered yet.");
     private volatile boolean closed;
 

@@ -13,9 +13,8 @@ final class SiteSchema {
     private static final int UNKNOWN_SCHEMA = 1049;
     private static final int UNKNOWN_TABLE = 1146;
 
-    private static final List<String> DEFINITIONS = List.of(
-            "CREATE DATABASE IF NOT EXISTS _bdr CHARACTER SET utf8mb4 COLLATE utf8mb4_bin",
-            """
+    private static final List<String> DEFINITIONS =
+            List.of("CREATE DATABASE IF NOT EXISTS _bdr CHARACTER SET utf8mb4 COLLATE utf8mb4_bin", """
             CREATE TABLE IF NOT EXISTS _bdr.stamp (
               site VARCHAR(64) NOT NULL,
               id BIGINT NOT NULL AUTO_INCREMENT,
@@ -34,8 +33,7 @@ final class SiteSchema {
               PRIMARY KEY (site, id),
               KEY by_id (id),
               KEY by_closing (site, closed_at)
-            ) ENGINE=InnoDB CHARACTER SET utf8mb4 COLLATE utf8mb4_bin""",
-            """
+            ) ENGINE=InnoDB CHARACTER SET utf8mb4 COLLATE utf8mb4_bin""", """
             CREATE TABLE IF NOT EXISTS _bdr.site (
               name VARCHAR(64) NOT NULL,
               role VARCHAR(16) NOT NULL,

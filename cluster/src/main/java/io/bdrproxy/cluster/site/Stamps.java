@@ -47,14 +47,9 @@ final class Stamps {
     }
 
     void close(Connection connection, long id, String outcome) throws SQLException {
-        Queries.update(
-                connection,
-                """
+        Queries.update(connection, """
                 UPDATE _bdr.stamp FORCE INDEX (PRIMARY) SET closed_at = UTC_TIMESTAMP(6), outcome = ?
-                WHERE site = ? AND id = ? AND closed_at IS NULL""",
-                outcome,
-                site,
-                id);
+                WHERE site = ? AND id = ? AND closed_at IS NULL""", outcome, site, id);
     }
 
     /** Closes the stamps whose thread has ended with no reply seen, and returns those that stay open. */

@@ -51,7 +51,8 @@ final class Findings {
     static Verdict within(Verdict verdict, String place) {
         return place.isEmpty() || verdict.ddlClass() == DdlClass.NOT_DDL
                 ? verdict
-                : new Verdict(verdict.ddlClass(), verdict.clause() + " in " + place, verdict.reason(), verdict.advice());
+                : new Verdict(
+                        verdict.ddlClass(), verdict.clause() + " in " + place, verdict.reason(), verdict.advice());
     }
 
     private static Verdict refused(String clause, String reason, String advice) {

@@ -8,8 +8,23 @@ import java.util.Set;
 final class Fragments {
     private static final Set<String> VERBS = Set.of("CREATE", "ALTER", "DROP", "RENAME");
     private static final Set<String> OBJECTS = Set.of(
-            "TABLE", "TABLES", "INDEX", "UNIQUE", "FULLTEXT", "SPATIAL", "DATABASE", "SCHEMA", "VIEW", "ALGORITHM",
-            "DEFINER", "TRIGGER", "PROCEDURE", "FUNCTION", "SEQUENCE", "ONLINE", "IGNORE");
+            "TABLE",
+            "TABLES",
+            "INDEX",
+            "UNIQUE",
+            "FULLTEXT",
+            "SPATIAL",
+            "DATABASE",
+            "SCHEMA",
+            "VIEW",
+            "ALGORITHM",
+            "DEFINER",
+            "TRIGGER",
+            "PROCEDURE",
+            "FUNCTION",
+            "SEQUENCE",
+            "ONLINE",
+            "IGNORE");
 
     private Fragments() {}
 

@@ -40,7 +40,9 @@ final class Inspection {
             case Route.ExecuteImmediate(Source source) ->
                 inPreparedText
                         ? Verdict.NOT_DDL
-                        : session.evaluate(source).map(text -> text(text, facts)).orElse(Verdict.NOT_DDL);
+                        : session.evaluate(source)
+                                .map(text -> text(text, facts))
+                                .orElse(Verdict.NOT_DDL);
             case Route.Call call -> finish(reach().call(call, facts));
             case Route.Block(Sql body) -> finish(reach().program(new Program(body), facts, ""));
             case Route.Event event -> reach().event(event, facts);

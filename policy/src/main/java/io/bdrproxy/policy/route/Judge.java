@@ -55,7 +55,8 @@ public final class Judge {
             if (route.core() instanceof Route.Prepare(String name, Source source)) {
                 session.evaluate(source).ifPresent(text -> named.put(name, new Prepared.Known(text, session.schema())));
             }
-            verdict = verdict.and(inspect(session, named, inspection -> inspection.statement(route, session)).verdict());
+            verdict = verdict.and(inspect(session, named, inspection -> inspection.statement(route, session))
+                    .verdict());
             start = end + 1;
         }
         return verdict;
@@ -73,7 +74,8 @@ public final class Judge {
         } catch (Routines.UnreadableException e) {
             return new Judgement(Findings.unreadable("this CALL", String.valueOf(e.getMessage())), Set.of(), true);
         } catch (Catalog.UnavailableException e) {
-            return new Judgement(Findings.unreadable("this statement", String.valueOf(e.getMessage())), Set.of(), false);
+            return new Judgement(
+                    Findings.unreadable("this statement", String.valueOf(e.getMessage())), Set.of(), false);
         }
     }
 

@@ -85,7 +85,10 @@ final class Program {
             } else if (!inName && atStep(tokens)) {
                 noteTemporaryTable(first.through(body.end()).tokens());
                 add(Route.of(first.through(takeStatement(tokens))), nesting);
-            } else if (statementDue && first.isName() && isOracle(body) && !BEFORE_STATEMENT.contains(first.keyword())) {
+            } else if (statementDue
+                    && first.isName()
+                    && isOracle(body)
+                    && !BEFORE_STATEMENT.contains(first.keyword())) {
                 // PL/SQL calls a procedure by its name alone.
                 List<String> name = RouteReader.name(tokens);
                 if (tokens.atEnd() || tokens.peek().is('(')) {

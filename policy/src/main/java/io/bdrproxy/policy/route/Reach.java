@@ -54,10 +54,14 @@ final class Reach {
     }
 
     Verdict event(Route.Event event, SessionFacts facts) {
-        String schema = Scope.resolve(event.name(), facts).map(ObjectName::schema).orElse(null);
+        String schema =
+                Scope.resolve(event.name(), facts).map(ObjectName::schema).orElse(null);
         // The event will run in a session of its own, with none of this one's temporary tables.
-        Verdict body = program(new Program(event.body()), new Scope(session, schema, table -> false), "").verdict();
-        return body.ddlClass().managed() ? Findings.scheduled(body) : judge.classifier.classify(event.statement(), facts);
+        Verdict body = program(new Program(event.body()), new Scope(session, schema, table -> false), "")
+                .verdict();
+        return body.ddlClass().managed()
+                ? Findings.scheduled(body)
+                : judge.classifier.classify(event.statement(), facts);
     }
 
     Set<String> preparedNames() {
@@ -75,8 +79,9 @@ final class Reach {
         Set<ObjectName> madeTemporary = new HashSet<>();
         String changedSetting = "";
         for (Placed placed : programs) {
-            placed.program().temporaryTables.forEach(name -> Scope.resolve(name, placed.facts())
-                    .ifPresent(madeTemporary::add));
+            placed.program()
+                    .temporaryTables
+                    .forEach(name -> Scope.resolve(name, placed.facts()).ifPresent(madeTemporary::add));
             changedSetting = changedSetting.isEmpty() ? placed.program().changedSetting() : changedSetting;
         }
         for (Placed placed : programs) {
@@ -109,10 +114,12 @@ final class Reach {
         Verdict verdict = Verdict.NOT_DDL;
         for (int i = 0; i < programs.size() && called.size() <= MAX_ROUTINES; i++) {
             Placed placed = programs.get(i);
-            Stream<Source> variables = Stream.concat(
-                    placed.program().inputs().stream(), i == 0 ? arguments.stream() : Stream.empty());
+            Stream<Source> variables =
+                    Stream.concat(placed.program().inputs().stream(), i == 0 ? arguments.stream() : Stream.empty());
             List<Sql> texts = new ArrayList<>(placed.program().fragments);
-            variables.limit(MAX_VARIABLES).forEach(variable -> session.evaluate(variable).ifPresent(texts::add));
+            variables
+                    .limit(MAX_VARIABLES)
+                    .forEach(variable -> session.evaluate(variable).ifPresent(texts::add));
             for (Sql text : texts) {
                 String words = Fragments.managedDdl(text);
                 if (!words.isEmpty()) {

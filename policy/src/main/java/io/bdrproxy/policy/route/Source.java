@@ -38,7 +38,9 @@ public record Source(Token first, Token last) {
     /** Whether evaluating it twice surely gives the same text. Only MariaDB takes more than a literal or a variable. */
     public boolean isStable() {
         boolean variable = first.is('@') && last.start() == first.end();
-        return !first.source().dialect().server().mariaDb() || variable || literal().isPresent();
+        return !first.source().dialect().server().mariaDb()
+                || variable
+                || literal().isPresent();
     }
 
     /** The expression on its own, with any version comment that it shares opened and closed. */
@@ -51,8 +53,14 @@ public record Source(Token first, Token last) {
 
     /** The statement that holds this source, with a value in its place. */
     public Sql replacedIn(Sql statement, Optional<Sql> value) {
-        String literal = value.map(text -> " X'" + HexFormat.of().formatHex(text.toBytes()) + "' ")
-                .orElse(" NULL ");
+        return replacedIn(
+                statement,
+                value.map(text -> " X'" + HexFormat.of().formatHex(text.toBytes()) + "' ")
+                        .orElse(" NULL "));
+    }
+
+    /** The statement that holds this source, with an ASCII literal in its place. */
+    public Sql replacedIn(Sql statement, String literal) {
         byte[] bytes = join(
                 statement.slice(statement.start(), first.start()).toBytes(),
                 ascii((first.inComment() ? "*/" : "") + literal + (last.inComment() ? "/*! " : "")),

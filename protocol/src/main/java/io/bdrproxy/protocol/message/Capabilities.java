@@ -25,7 +25,8 @@ public record Capabilities(long bits) {
     public static final long UNDERSTOOD = ((1L << 38) - 1) & ~MARIADB_MULTI_COMMAND;
 
     /** The flags that change the wire format, on which client, proxy and server must agree. */
-    private static final long FORMAT = COMPRESS | DEPRECATE_EOF | OPTIONAL_METADATA | ZSTD | QUERY_ATTRIBUTES | -1L << 32;
+    private static final long FORMAT =
+            COMPRESS | DEPRECATE_EOF | OPTIONAL_METADATA | ZSTD | QUERY_ATTRIBUTES | -1L << 32;
 
     /** Whether any of these flags is set. */
     public boolean has(long flags) {

@@ -67,9 +67,8 @@ public final class LoginRequest {
     /** A client's handshake response, changed to carry these flags. */
     public static LoginRequest handshake(byte[] payload, Capabilities flags) {
         byte[] changed = payload.clone();
-        Unpooled.wrappedBuffer(changed)
-                .setIntLE(0, (int) flags.bits())
-                .setIntLE(EXTENDED_FLAGS, (int) (flags.bits() >> 32));
+        Unpooled.wrappedBuffer(changed).setIntLE(0, (int) flags.bits()).setIntLE(EXTENDED_FLAGS, (int)
+                (flags.bits() >> 32));
         return new LoginRequest(changed, flags, false);
     }
 

@@ -28,7 +28,10 @@ public record ResultWriter(Capabilities capabilities, int status, Charset charse
         packets.add(count.toBytes());
         for (int i = 0; i < columns.size(); i++) {
             int column = i;
-            int width = rows.stream().mapToInt(row -> row.get(column).length()).max().orElse(0);
+            int width = rows.stream()
+                    .mapToInt(row -> row.get(column).length())
+                    .max()
+                    .orElse(0);
             packets.add(definition(columns.get(i), width));
         }
         if (!capabilities.has(Capabilities.DEPRECATE_EOF)) {

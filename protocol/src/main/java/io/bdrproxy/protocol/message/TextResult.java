@@ -39,6 +39,8 @@ public final class TextResult {
             return otherwise;
         }
         byte[] definition = definitions.getLast();
-        return new PayloadReader(definition).skip(definition.length - FIXED_FIELDS).int2();
+        return new PayloadReader(definition)
+                .skip(definition.length - FIXED_FIELDS)
+                .int2();
     }
 }

@@ -85,7 +85,8 @@ public final class ReplyStream {
 
     private void carry(byte next) {
         if (carried == null) {
-            carried = Unpooled.wrappedBuffer(new byte[Frames.HEADER + ReplyTracker.HEAD]).clear();
+            carried = Unpooled.wrappedBuffer(new byte[Frames.HEADER + ReplyTracker.HEAD])
+                    .clear();
         }
         carried.writeByte(next);
         if (hasHead(carried, 0, carried.writerIndex())) {

@@ -39,7 +39,11 @@ public final class Conversation {
 
     /** Runs the work on a thread of its own, and then, if the session lives, {@code next} on the event loop. */
     public static <T> void start(
-            Legs legs, Capabilities capabilities, ReplyTracker tracker, Function<Conversation, T> work, Consumer<T> next) {
+            Legs legs,
+            Capabilities capabilities,
+            ReplyTracker tracker,
+            Function<Conversation, T> work,
+            Consumer<T> next) {
         var conversation = new Conversation(legs, capabilities, tracker);
         legs.enter(conversation.new Waiting());
         Thread.startVirtualThread(() -> {
@@ -77,7 +81,8 @@ public final class Conversation {
     }
 
     public Row select(String... expressions) {
-        return select(Arrays.stream(expressions).map(text -> text.getBytes(US_ASCII)).toList());
+        return select(
+                Arrays.stream(expressions).map(text -> text.getBytes(US_ASCII)).toList());
     }
 
     /**

@@ -30,7 +30,9 @@ final class AdminRunner implements AdminStatements.Caller {
             List<List<String>> rows = command.run(this);
             ResultWriter writer = session.resultWriter();
             return Reply.own(
-                    command.columns().isEmpty() ? List.of(writer.ok()) : writer.result(command.columns(), rows, binary));
+                    command.columns().isEmpty()
+                            ? List.of(writer.ok())
+                            : writer.result(command.columns(), rows, binary));
         } catch (AdminStatements.Failure e) {
             return failure(e);
         }

@@ -1,6 +1,5 @@
 package io.bdrproxy.proxy.guard;
 
-import io.bdrproxy.proxy.leg.ClientError;
 import io.bdrproxy.policy.lex.Sql;
 import io.bdrproxy.policy.route.Prepared;
 import io.bdrproxy.policy.route.Route;
@@ -10,6 +9,7 @@ import io.bdrproxy.protocol.message.Command;
 import io.bdrproxy.protocol.response.ReplyTracker;
 import io.bdrproxy.proxy.conversation.Conversation;
 import io.bdrproxy.proxy.conversation.ServerError;
+import io.bdrproxy.proxy.leg.ClientError;
 import java.util.Optional;
 
 /** The binary protocol's guarded statements: noted when they are prepared, and judged each time that they run. */
@@ -80,7 +80,8 @@ final class BinaryCommands {
         if (outcome instanceof Enforcer.Refused && statement.parameters > 0) {
             statement.refused(complete, state.capabilities);
             // The server would have dropped the long data that was sent for this execution.
-            conversation.ask(new PayloadWriter().int1(Command.STMT_RESET).fixed(id, 4).toBytes());
+            conversation.ask(
+                    new PayloadWriter().int1(Command.STMT_RESET).fixed(id, 4).toBytes());
         }
         return outcome.answer()
                 .or(() -> complete.length == command.length

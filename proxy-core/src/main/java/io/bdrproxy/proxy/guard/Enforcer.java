@@ -56,17 +56,16 @@ final class Enforcer {
         Admission admission = judgement.routineUnread() && site.lastKnownRole().equals(Optional.of(Role.UNSET))
                 ? new Admission.Unstamped()
                 : admit(judgement, statement);
-        Outcome outcome =
-                switch (admission) {
-                    case Admission.Unstamped() -> new Free();
-                    case Admission.Stamped(long stamp) -> run(stamp, command);
-                    case Admission.ReadOnly(int code, String message) ->
-                        new Refused(session.error(new ErrorPacket(code, "HY000", message)));
-                    case Admission.Refused(String message) -> {
-                        LOG.info("Refused {}", judgement.verdict().clause().replaceAll("\\p{Cntrl}", " "));
-                        yield new Refused(session.error(ClientError.DDL_REFUSED.saying(message)));
-                    }
-                };
+        Outcome outcome = switch (admission) {
+            case Admission.Unstamped() -> new Free();
+            case Admission.Stamped(long stamp) -> run(stamp, command);
+            case Admission.ReadOnly(int code, String message) ->
+                new Refused(session.error(new ErrorPacket(code, "HY000", message)));
+            case Admission.Refused(String message) -> {
+                LOG.info("Refused {}", judgement.verdict().clause().replaceAll("\\p{Cntrl}", " "));
+                yield new Refused(session.error(ClientError.DDL_REFUSED.saying(message)));
+            }
+        };
         services.stats().ddlDecided(!(outcome instanceof Refused));
         if (!(outcome instanceof Refused)) {
             judgement.preparedNames().forEach(name -> session.namedStatements().put(name, new Prepared.Opaque()));
@@ -78,8 +77,8 @@ final class Enforcer {
         try {
             return services.site().admit(session.request(judgement.verdict(), statement));
         } catch (SiteException e) {
-            return new Admission.Refused("bdr-proxy refuses " + judgement.verdict().clause()
-                    + " while it cannot read this site's BDR role. " + e.getMessage());
+            return new Admission.Refused("bdr-proxy refuses "
+                    + judgement.verdict().clause() + " while it cannot read this site's BDR role. " + e.getMessage());
         }
     }
 
@@ -89,7 +88,12 @@ final class Enforcer {
      */
     private Outcome run(long stamp, byte[] command) {
         byte[] last = conversation.relayToTheEnd(command);
-        services.site().close(stamp, ErrorPacket.is(last) ? "error " + ErrorPacket.parse(last).code() : "ok");
+        services.site()
+                .close(
+                        stamp,
+                        ErrorPacket.is(last)
+                                ? "error " + ErrorPacket.parse(last).code()
+                                : "ok");
         return new Ran(Reply.ofServer(last, conversation));
     }
 }

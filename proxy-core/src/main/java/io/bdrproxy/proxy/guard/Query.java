@@ -53,7 +53,8 @@ final class Query {
             if (last && start == sqlStart) {
                 return answer;
             }
-            boolean neutral = !guarded && NEUTRAL.contains(statement.tokens().peek().keyword());
+            boolean neutral =
+                    !guarded && NEUTRAL.contains(statement.tokens().peek().keyword());
             Reply reply = answer.orElseGet(() -> statements.relay(statement));
             if (last || reply.failed()) {
                 return Optional.of(reply);
@@ -79,6 +80,9 @@ final class Query {
     }
 
     private byte[] asCommand(Sql sql) {
-        return new PayloadWriter().bytes(command, 0, sqlStart).bytes(sql.toBytes()).toBytes();
+        return new PayloadWriter()
+                .bytes(command, 0, sqlStart)
+                .bytes(sql.toBytes())
+                .toBytes();
     }
 }

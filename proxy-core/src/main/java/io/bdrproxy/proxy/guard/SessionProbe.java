@@ -17,7 +17,6 @@ import io.bdrproxy.protocol.message.Status;
 import io.bdrproxy.protocol.message.TextResult;
 import io.bdrproxy.proxy.conversation.Conversation;
 import io.bdrproxy.proxy.conversation.Row;
-import io.bdrproxy.proxy.conversation.ServerError;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -153,7 +152,8 @@ final class SessionProbe implements SessionView, Dialect {
             return false;
         }
         List<byte[]> reply = conversation.query(sql.getBytes(charset));
-        if (ErrorPacket.is(reply.getLast()) && ErrorPacket.parse(reply.getLast()).code() != INTERRUPTED) {
+        if (ErrorPacket.is(reply.getLast())
+                && ErrorPacket.parse(reply.getLast()).code() != INTERRUPTED) {
             leftError = true;
             return false;
         }

@@ -1,7 +1,5 @@
 package io.bdrproxy.proxy.guard;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
-
 import io.bdrproxy.policy.lex.Sql;
 import io.bdrproxy.policy.route.Judge;
 import io.bdrproxy.policy.route.Judgement;
@@ -42,12 +40,11 @@ final class Statements {
 
     Optional<Reply> take(Sql statement) {
         Route route = Route.of(statement);
-        Optional<Source> source =
-                switch (route.core()) {
-                    case Route.Prepare prepare -> Optional.of(prepare.source());
-                    case Route.ExecuteImmediate immediate -> Optional.of(immediate.source());
-                    default -> Optional.empty();
-                };
+        Optional<Source> source = switch (route.core()) {
+            case Route.Prepare prepare -> Optional.of(prepare.source());
+            case Route.ExecuteImmediate immediate -> Optional.of(immediate.source());
+            default -> Optional.empty();
+        };
         if (source.isEmpty() || source.get().isStable()) {
             return take(route, statement);
         }
@@ -60,7 +57,8 @@ final class Statements {
         return switch (route.core()) {
             case Route.Admin(Sql text) -> Optional.of(admin.run(text, false));
             case Route.Prepare prepare when isFree(route) -> Optional.of(prepare(route, prepare, statement));
-            case Route.Deallocate(String name) when !state.named.find(name).isEmpty() && isFree(route) -> {
+            case Route.Deallocate(String name)
+            when !state.named.find(name).isEmpty() && isFree(route) -> {
                 session.confirmInStep();
                 Reply reply = relay(statement);
                 if (!reply.failed()) {
@@ -83,8 +81,7 @@ final class Statements {
         String schema = session.schema();
         Sql sent = statement;
         if (text.isPresent() && Route.of(text.get()) instanceof Route.Admin) {
-            byte[] standIn = admin.standIn(text.get()).getBytes(US_ASCII);
-            sent = prepare.source().quotedIn(statement, standIn);
+            sent = prepare.source().replacedIn(statement, " '" + admin.standIn(text.get()) + "' ");
         }
         Reply reply = relay(sent);
         if (reply.failed()) {

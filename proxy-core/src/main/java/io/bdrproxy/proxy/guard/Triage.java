@@ -23,7 +23,8 @@ final class Triage {
             case Command.STMT_PREPARE -> firstWord(state, bytes, frame);
             case Command.STMT_EXECUTE, Command.STMT_BULK_EXECUTE -> {
                 int id = bytes.getIntLE(payload + 1);
-                yield divertIf(!state.binary.isEmpty() && (id == Command.LAST_STATEMENT || state.binary.containsKey(id)));
+                yield divertIf(
+                        !state.binary.isEmpty() && (id == Command.LAST_STATEMENT || state.binary.containsKey(id)));
             }
             case Command.STMT_CLOSE -> {
                 state.binary.remove(bytes.getIntLE(payload + 1));

@@ -21,6 +21,7 @@ public final class Leg {
     private final Inbox inbox;
     private int sequence;
     private boolean unflushed;
+    private boolean spoken;
     private boolean reading = true;
 
     Leg(SocketChannel channel, MemoryBudget budget) {
@@ -47,6 +48,7 @@ public final class Leg {
     /** Sends bytes as they are, and takes them over. */
     public void pass(ByteBuf bytes) {
         unflushed = true;
+        spoken = true;
         var unused = channel.write(bytes, channel.voidPromise());
     }
 
@@ -105,15 +107,20 @@ public final class Leg {
         return receive();
     }
 
+    /** Sets the number of the next packet that is sent. */
+    public void continueAt(int next) {
+        sequence = next;
+    }
+
     /** Whether the next packet is the first of an exchange. */
     public boolean atCommand() {
         return inbox.size() >= Frames.HEADER
                 && Frames.sequence(inbox.bytes(), inbox.bytes().readerIndex()) == 0;
     }
 
-    /** Whether a packet has been sent or received. */
-    boolean hasSpoken() {
-        return sequence != 0;
+    /** Whether anything has been sent. */
+    public boolean hasSpoken() {
+        return spoken;
     }
 
     /** Puts TLS under the leg. Bytes that came after the request for it belong to its handshake. */
@@ -122,7 +129,7 @@ public final class Leg {
         ByteBuf early = inbox.take(inbox.size());
         channel.pipeline().addFirst(tls);
         if (early.isReadable()) {
-            channel.eventLoop().execute(() -> channel.pipeline().fireChannelRead(early).fireChannelReadComplete());
+            channel.pipeline().fireChannelRead(early);
         } else {
             early.release();
         }
@@ -145,7 +152,8 @@ public final class Leg {
 
     void closeWithin(Duration deadline) {
         if (channel.isOpen()) {
-            Future<?> timer = channel.eventLoop().schedule(() -> channel.close(), deadline.toMillis(), TimeUnit.MILLISECONDS);
+            Future<?> timer =
+                    channel.eventLoop().schedule(() -> channel.close(), deadline.toMillis(), TimeUnit.MILLISECONDS);
             var unused = channel.closeFuture().addListener(closed -> timer.cancel(false));
         }
     }

@@ -117,6 +117,11 @@ public final class Legs {
         settle();
     }
 
+    /** Ends the session for a failure on another thread. */
+    public void abort(Throwable failure) {
+        failed(client, failure);
+    }
+
     /** Sends the client an error, and ends the session. */
     public void fail(ErrorPacket error, CloseCause cause) {
         fail(error, cause, error.message());

@@ -4,6 +4,7 @@ import io.bdrproxy.protocol.message.ErrorPacket;
 import io.bdrproxy.proxy.conversation.Conversation;
 import io.bdrproxy.proxy.conversation.ServerError;
 import io.bdrproxy.proxy.leg.ClientError;
+import io.bdrproxy.proxy.leg.Leg;
 import io.netty.util.NetUtil;
 import java.net.InetAddress;
 import java.util.Optional;
@@ -21,8 +22,8 @@ public final class AccountCheck {
     private AccountCheck() {}
 
     /** Whether the client is on the proxy's own host, where the server would see it as it sees the proxy. */
-    public static boolean isLocal(InetAddress client, InetAddress backendSource) {
-        return isLocalhost(client) || client.equals(backendSource);
+    public static boolean isLocal(InetAddress client, Leg backend) {
+        return isLocalhost(client) || client.equals(backend.local());
     }
 
     /** The two addresses that a server calls localhost. */
@@ -42,23 +43,23 @@ public final class AccountCheck {
         if (account.contains("@") && new HostPattern(host.replace("'", "")).matches(client)) {
             return Optional.empty();
         }
-        return Optional.of(ClientError.ACCESS_DENIED.saying("Access denied by bdr-proxy: the database chose the account "
-                + account + ", which does not take clients from " + NetUtil.toAddressString(client)
-                + ". Use an account whose host covers both that address and the proxy's."));
+        return Optional.of(
+                ClientError.ACCESS_DENIED.saying("Access denied by bdr-proxy: the database chose the account "
+                        + account + ", which does not take clients from " + NetUtil.toAddressString(client)
+                        + ". Use an account whose host covers both that address and the proxy's."));
     }
 
     private static String account(Conversation conversation) {
         try {
-            return conversation
-                    .select("COALESCE(@@proxy_user, CURRENT_USER())")
-                    .text(0);
+            return conversation.select("COALESCE(@@proxy_user, CURRENT_USER())").text(0);
         } catch (ServerError e) {
             if (ErrorPacket.parse(e.packet()).code() != PASSWORD_EXPIRED) {
                 throw e;
             }
             // Such a session may run only SET, which names the value that it rejects.
             byte[] reply = conversation.query("SET autocommit = CURRENT_USER()").getLast();
-            Matcher value = REJECTED_VALUE.matcher(ErrorPacket.is(reply) ? ErrorPacket.parse(reply).message() : "");
+            Matcher value = REJECTED_VALUE.matcher(
+                    ErrorPacket.is(reply) ? ErrorPacket.parse(reply).message() : "");
             if (!value.find()) {
                 throw e;
             }

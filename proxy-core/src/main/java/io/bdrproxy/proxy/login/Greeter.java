@@ -49,7 +49,9 @@ public final class Greeter implements Phase {
     }
 
     private static Capabilities offered(Greeting greeting) {
-        return greeting.capabilities().with(~UNDERSTOOD | COMPRESS | ZSTD, false).with(SSL, true);
+        return greeting.capabilities()
+                .with(~UNDERSTOOD | COMPRESS | ZSTD, false)
+                .with(SSL, true);
     }
 
     @Override

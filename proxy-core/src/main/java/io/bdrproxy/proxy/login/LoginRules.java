@@ -12,7 +12,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param passwordKeys the RSA keys that plain clients are given in place of the server's, if their backend leg has TLS
  */
-public record LoginRules(ServerCertificate certificate, BackendTls backendTls, @Nullable KeyPair passwordKeys) {
+public record LoginRules(
+        ServerCertificate certificate,
+        BackendTls backendTls,
+        @Nullable KeyPair passwordKeys) {
     /** Room for 64 KB of connection attributes, and a token or a Kerberos ticket. */
     static final int MAX_PACKET = 256 << 10;
 

@@ -52,6 +52,8 @@ public final class Relay implements Phase {
     /** Takes the session, or takes it back after a diverted command has been answered. */
     public void resume() {
         resting = false;
+        // If the relay must fail a command, the error is that command's first reply.
+        legs.client().continueAt(1);
         legs.enter(this);
         endIfDrained();
     }
@@ -77,7 +79,8 @@ public final class Relay implements Phase {
 
     /** Whether closing now would cut no command and no transaction short. */
     private boolean atSafePoint() {
-        boolean midCommand = resting || passing > 0 || continued || legs.client().inbox().size() > 0;
+        boolean midCommand =
+                resting || passing > 0 || continued || legs.client().inbox().size() > 0;
         return !midCommand && replies.idle() && (tracker.status() & Status.IN_TRANSACTION) == 0;
     }
 
@@ -159,7 +162,7 @@ public final class Relay implements Phase {
         int payload = frame + Frames.HEADER;
         if (Frames.sequence(bytes, frame) != 0) {
             if (replies.idle()) {
-                throw malformed("a packet is out of order");
+                throw new MalformedPacketException("a packet is out of order");
             }
             wait = Wait.FILE_REQUEST;
             return false;
@@ -169,7 +172,7 @@ public final class Relay implements Phase {
         }
         int command = length == 0 ? Command.SLEEP : bytes.getUnsignedByte(payload);
         if (length < shortest(command)) {
-            throw malformed("a command is cut short");
+            throw new MalformedPacketException("a command is cut short");
         }
         if (command == Command.REPLICA_ACKNOWLEDGEMENT && replies.streamingBinlog()) {
             return true;
@@ -201,10 +204,6 @@ public final class Relay implements Phase {
             case Command.STMT_SEND_LONG_DATA -> 7;
             default -> 0;
         };
-    }
-
-    private static MalformedPacketException malformed(String what) {
-        return new MalformedPacketException(what);
     }
 
     @Override

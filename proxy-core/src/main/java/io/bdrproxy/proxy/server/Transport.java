@@ -34,7 +34,8 @@ final class Transport {
     private static final WriteBufferWaterMark WATER_MARK = new WriteBufferWaterMark(64 << 10, 320 << 10);
 
     /** One read for each readiness event, so that a large result cannot starve the loop's other sessions. */
-    private final RecvByteBufAllocator reads = new AdaptiveRecvByteBufAllocator(512, 2048, 256 << 10).maxMessagesPerRead(1);
+    private final RecvByteBufAllocator reads =
+            new AdaptiveRecvByteBufAllocator(512, 2048, 256 << 10).maxMessagesPerRead(1);
 
     private final ByteBufAllocator allocator = PooledByteBufAllocator.DEFAULT;
     private final boolean epoll = Epoll.isAvailable();

@@ -152,7 +152,11 @@ final class Session {
                 return;
             }
             Conversation.start(
-                    legs, handshake.capabilities(), tracker, conversation -> guard.answer(conversation, command), answered -> {
+                    legs,
+                    handshake.capabilities(),
+                    tracker,
+                    conversation -> guard.answer(conversation, command),
+                    answered -> {
                         if (answered) {
                             relay.resume();
                         } else {

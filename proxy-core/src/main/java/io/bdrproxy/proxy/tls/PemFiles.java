@@ -34,7 +34,8 @@ record PemFiles(ProxySettings.Certificate paths, String certificate, String key)
             List<X509Certificate> chain = chain();
             PrivateKey privateKey = privateKey();
             if (!matches(privateKey, chain.getFirst())) {
-                throw new IOException(paths.key() + " is not the key of the first certificate in " + paths.certificate());
+                throw new IOException(
+                        paths.key() + " is not the key of the first certificate in " + paths.certificate());
             }
             return SslContextBuilder.forServer(privateKey, chain).build();
         } catch (GeneralSecurityException e) {

@@ -51,7 +51,9 @@ public final class ServerCertificate implements AutoCloseable {
                 if (!now.equals(inUse)) {
                     context = now.context();
                     inUse = now;
-                    LOG.info("New connections get the new certificate in {}", now.paths().certificate());
+                    LOG.info(
+                            "New connections get the new certificate in {}",
+                            now.paths().certificate());
                 }
                 complaint = "";
             } catch (IOException e) {
