@@ -65,7 +65,7 @@ public final class ServiceLogin implements DataSource {
                 throw failure;
             }
             String hint = "; the white space around the password was sent as part of it";
-            throw new SQLException(failure.getMessage() + hint, failure.getSQLState(), ACCESS_DENIED, failure);
+            throw new SQLException(failure.getMessage() + hint, failure.getSQLState(), ACCESS_DENIED);
         }
     }
 

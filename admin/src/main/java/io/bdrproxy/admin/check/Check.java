@@ -1,0 +1,90 @@
+package io.bdrproxy.admin.check;
+
+import static io.bdrproxy.admin.check.Report.Severity.PROBLEM;
+
+import io.bdrproxy.admin.config.Settings;
+import io.bdrproxy.cluster.service.BackendSettings;
+import io.bdrproxy.cluster.service.Queries;
+import io.bdrproxy.cluster.service.ServiceLogin;
+import io.bdrproxy.proxy.server.ProxySettings;
+import io.bdrproxy.proxy.tls.ServerCertificate;
+import java.io.IOException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Set;
+
+/** Runs every check, as the service account. */
+public final class Check {
+    /** Access denied, with and without a password; and no account at all for our host. */
+    private static final Set<Integer> NO_SUCH_LOGIN = Set.of(1045, 1698, 1130);
+
+    private static final int OLDEST_MYSQL = 80000;
+    private static final int OLDEST_MARIADB = 100600;
+
+    private Check() {}
+
+    public static Report run(Settings settings) {
+        var report = new Report();
+        report.ok("the settings of site " + settings.site() + " are valid");
+        checkCertificate(settings, report);
+        BackendSettings backend = settings.backend();
+        try (Connection connection = new ServiceLogin(backend).getConnection()) {
+            checkServer(settings, new Server(connection), report);
+        } catch (SQLException failure) {
+            String cannot =
+                    "cannot use " + backend.address() + " as " + backend.user() + ": " + Queries.describe(failure);
+            if (NO_SUCH_LOGIN.contains(failure.getErrorCode())) {
+                GrantCheck.reportNoAccount(cannot, backend.user(), "%", report);
+            } else {
+                report.add(PROBLEM, cannot + ". " + advice(backend, failure), List.of());
+            }
+        }
+        return report;
+    }
+
+    private static String advice(BackendSettings backend, SQLException failure) {
+        if (failure.getErrorCode() > 0) {
+            return "The server sent this error, so mend it there.";
+        }
+        return "Check that the server is up and that backend.address is right"
+                + (backend.tls() == null
+                        ? "."
+                        : "; that it has TLS, with a certificate signed by backend.tls.ca; and that the certificate"
+                                + " names that host, or else set backend.tls.verify_name to false.");
+    }
+
+    private static void checkCertificate(Settings settings, Report report) {
+        ProxySettings proxy = settings.proxy();
+        ProxySettings.Certificate certificate = proxy == null ? null : proxy.tls();
+        if (certificate == null) {
+            return;
+        }
+        try {
+            ServerCertificate.validate(certificate);
+            report.ok("the certificate for clients and its key can be used");
+        } catch (IOException failure) {
+            report.add(PROBLEM, String.valueOf(failure.getMessage()), List.of());
+        }
+    }
+
+    private static void checkServer(Settings settings, Server server, Report report) throws SQLException {
+        BackendSettings backend = settings.backend();
+        String tls = server.status("Ssl_cipher").isEmpty()
+                ? "without TLS, which it does not offer"
+                : backend.tls() == null ? "over TLS, unverified since backend.tls.ca is not set" : "over verified TLS";
+        report.ok("logged in to " + backend.address() + " " + tls);
+        String version = (server.isMariaDb() ? "MariaDB " : "MySQL ") + server.variable("version");
+        if (server.version().id() < (server.isMariaDb() ? OLDEST_MARIADB : OLDEST_MYSQL)) {
+            report.add(PROBLEM, version + " is too old: upgrade to MySQL 8.0, MariaDB 10.6 or later", List.of());
+            return;
+        }
+        report.ok(version + " is supported");
+        boolean readsState = GrantCheck.run(server, backend.user(), report);
+        new VariableCheck(server, report).run(settings.proxy());
+        if (readsState) {
+            List<String> sites = StateCheck.run(server, settings.site(), report);
+            ReplicationCheck.run(server, sites, report);
+        }
+    }
+}

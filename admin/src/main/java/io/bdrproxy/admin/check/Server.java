@@ -1,0 +1,80 @@
+package io.bdrproxy.admin.check;
+
+import io.bdrproxy.cluster.service.Queries;
+import io.bdrproxy.policy.lex.ServerVersion;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+
+/** Reads from the server under check. */
+final class Server {
+    private final Connection connection;
+    private final Map<String, String> variables;
+    private final Map<String, String> status;
+
+    Server(Connection connection) throws SQLException {
+        this.connection = connection;
+        this.variables = pairs("SHOW GLOBAL VARIABLES");
+        this.status = pairs("SHOW STATUS");
+    }
+
+    /** A global variable, or the empty string if this server has no such one. */
+    String variable(String name) {
+        return variables.getOrDefault(name, "");
+    }
+
+    boolean isOn(String variable) {
+        return !List.of("", "OFF").contains(variable(variable));
+    }
+
+    String status(String name) {
+        return status.getOrDefault(name.toLowerCase(Locale.ROOT), "");
+    }
+
+    ServerVersion version() {
+        return ServerVersion.parse(variable("version"));
+    }
+
+    boolean isMariaDb() {
+        return version().mariaDb();
+    }
+
+    List<Row> query(String sql) throws SQLException {
+        return Queries.list(connection, sql, Server::row);
+    }
+
+    /** The first column of a query. */
+    List<String> column(String sql) throws SQLException {
+        return Queries.list(connection, sql, row -> row.getString(1));
+    }
+
+    private static Row row(ResultSet result) throws SQLException {
+        ResultSetMetaData columns = result.getMetaData();
+        Map<String, String> values = new HashMap<>();
+        for (int i = 1; i <= columns.getColumnCount(); i++) {
+            values.put(
+                    columns.getColumnLabel(i).toLowerCase(Locale.ROOT),
+                    Objects.requireNonNullElse(result.getString(i), ""));
+        }
+        return new Row(values);
+    }
+
+    private Map<String, String> pairs(String sql) throws SQLException {
+        Map<String, String> pairs = new HashMap<>();
+        query(sql).forEach(row -> pairs.put(row.get("variable_name").toLowerCase(Locale.ROOT), row.get("value")));
+        return pairs;
+    }
+
+    /** Values by their column's name in lower case. NULL is the empty string. */
+    record Row(Map<String, String> values) {
+        String get(String column) {
+            return values.getOrDefault(column, "");
+        }
+    }
+}

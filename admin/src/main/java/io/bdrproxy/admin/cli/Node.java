@@ -1,0 +1,107 @@
+package io.bdrproxy.admin.cli;
+
+import io.bdrproxy.admin.config.Settings;
+import io.bdrproxy.admin.http.Endpoints;
+import io.bdrproxy.admin.http.Metrics;
+import io.bdrproxy.admin.sql.BdrStatements;
+import io.bdrproxy.cluster.catalog.ServerCatalog;
+import io.bdrproxy.cluster.routine.ServerRoutines;
+import io.bdrproxy.cluster.service.Address;
+import io.bdrproxy.cluster.service.ServiceAccount;
+import io.bdrproxy.cluster.site.Health;
+import io.bdrproxy.cluster.site.Site;
+import io.bdrproxy.cluster.site.SiteMonitor;
+import io.bdrproxy.proxy.server.ProxyServer;
+import io.bdrproxy.proxy.server.ProxySettings;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Everything that one settings file asks for, running. */
+public final class Node implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Node.class);
+
+    private final Settings settings;
+    private final ServiceAccount account;
+    private final Site site;
+    private final SiteMonitor monitor;
+    private @Nullable ProxyServer proxy;
+    private @Nullable Endpoints endpoints;
+    private volatile boolean stopping;
+
+    private Node(Settings settings) {
+        this.settings = settings;
+        this.account = new ServiceAccount(settings.backend());
+        this.site = new Site(settings.site(), account);
+        this.monitor = new SiteMonitor(site);
+    }
+
+    /**
+     * Opens the ports and returns. The database need not be up: the node is ready once it is.
+     *
+     * @throws IOException with a message for the operator, if a port or a certificate cannot be used
+     */
+    public static Node start(Settings settings) throws IOException {
+        var node = new Node(settings);
+        try {
+            node.open();
+            return node;
+        } catch (IOException | RuntimeException failure) {
+            node.release();
+            throw failure;
+        }
+    }
+
+    private synchronized void open() throws IOException {
+        ProxySettings listening = settings.proxy();
+        if (listening != null) {
+            proxy = ProxyServer.start(
+                    listening,
+                    settings.backend(),
+                    site,
+                    new ServerCatalog(account.dataSource()),
+                    new ServerRoutines(account.dataSource()),
+                    new BdrStatements(site));
+        }
+        Address http = settings.http();
+        if (http != null) {
+            var metrics = new Metrics(site::lastKnownRole, this::health, proxy == null ? null : proxy.stats());
+            endpoints = Endpoints.start(http, this::health, metrics::scrape);
+        }
+        LOG.info(
+                "Site {} has started, with {} and {}",
+                settings.site(),
+                listening == null ? "no proxy, since listen is not set," : "its proxy",
+                http == null ? "no probes or metrics" : "probes and metrics on " + http);
+        // Last, so that a start that fails has written nothing to the database.
+        monitor.start();
+    }
+
+    /** What {@code /readyz} says. It never waits. */
+    public Health health() {
+        return stopping ? new Health(false, "The process is shutting down.") : monitor.health();
+    }
+
+    /** Lets open transactions finish, then stops. The probes answer to the last. */
+    @Override
+    public synchronized void close() {
+        if (!stopping) {
+            stopping = true;
+            LOG.info("Stopping");
+            release();
+            LOG.info("Stopped");
+        }
+    }
+
+    private synchronized void release() {
+        if (proxy != null) {
+            proxy.close();
+        }
+        monitor.close();
+        account.close();
+        if (endpoints != null) {
+            endpoints.close();
+        }
+    }
+}

@@ -1,0 +1,52 @@
+package io.bdrproxy.admin.http;
+
+import io.bdrproxy.cluster.site.Health;
+import io.bdrproxy.policy.role.Role;
+import io.bdrproxy.proxy.stats.ProxyStats;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.prometheusmetrics.PrometheusConfig;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The metrics in Prometheus's format. Each is read from its owner when scraped, so none costs a query anything. */
+public final class Metrics {
+    private final Supplier<Optional<Role>> role;
+    private final Supplier<Health> health;
+    private final @Nullable ProxyStats proxy;
+    // Made at the first scrape, which keeps the library's hundreds of classes out of the start.
+    private @Nullable PrometheusMeterRegistry registry;
+
+    public Metrics(Supplier<Optional<Role>> role, Supplier<Health> health, @Nullable ProxyStats proxy) {
+        this.role = role;
+        this.health = health;
+        this.proxy = proxy;
+    }
+
+    public synchronized String scrape() {
+        if (registry == null) {
+            registry = bind();
+        }
+        return registry.scrape();
+    }
+
+    private PrometheusMeterRegistry bind() {
+        var meters = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+        Gauge.builder("bdr.ready", () -> health.get().ready() ? 1 : 0)
+                .description("1 if /readyz answers 200")
+                .register(meters);
+        for (Role each : Role.values()) {
+            Gauge.builder("bdr.role", () -> role.get().equals(Optional.of(each)) ? 1 : 0)
+                    .description("1 for the site's role as last read; 0 for all while it is not known")
+                    .tag("role", each.name().toLowerCase(Locale.ROOT))
+                    .register(meters);
+        }
+        if (proxy != null) {
+            ProxyMetrics.bind(proxy, meters);
+        }
+        ProcessMetrics.bind(meters);
+        return meters;
+    }
+}

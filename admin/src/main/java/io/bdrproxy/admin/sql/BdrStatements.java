@@ -1,0 +1,97 @@
+package io.bdrproxy.admin.sql;
+
+import io.bdrproxy.cluster.site.Site;
+import io.bdrproxy.cluster.site.SiteException;
+import io.bdrproxy.cluster.site.StampRecord;
+import io.bdrproxy.policy.ddl.Verdict;
+import io.bdrproxy.policy.lex.Sql;
+import io.bdrproxy.policy.role.Role;
+import io.bdrproxy.policy.role.RoleMatrix;
+import io.bdrproxy.proxy.guard.AdminStatements;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.List;
+import java.util.Optional;
+
+/** Carries out admin statements on a site. */
+public final class BdrStatements implements AdminStatements {
+    private static final int HISTORY_ROWS = 100;
+    private static final DateTimeFormatter TIME =
+            DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSSX").withZone(ZoneOffset.UTC);
+
+    private final Site site;
+
+    public BdrStatements(Site site) {
+        this.site = site;
+    }
+
+    @Override
+    public Command parse(Sql statement) throws Failure {
+        return new Parsed(AdminParser.parse(statement));
+    }
+
+    private List<List<String>> execute(AdminStatement statement, Caller caller) throws SiteException {
+        return switch (statement) {
+            case AdminStatement.SetRole set -> {
+                site.setRole(set.role());
+                yield List.of();
+            }
+            case AdminStatement.AdoptSite adopt -> {
+                site.adopt();
+                yield List.of();
+            }
+            case AdminStatement.ShowRole show -> List.of(List.of(site.role().label()));
+            case AdminStatement.ShowDdl show ->
+                site.history(HISTORY_ROWS).stream().map(BdrStatements::row).toList();
+            case AdminStatement.Explain explain -> List.of(explain(explain.statement(), caller));
+        };
+    }
+
+    private List<String> explain(Sql statement, Caller caller) throws SiteException {
+        Verdict verdict = caller.classify(statement);
+        Role role = site.role();
+        Optional<String> refusal = RoleMatrix.refusal(role, verdict, caller.logsToBinlog());
+        String reason = verdict.clause().isEmpty() ? verdict.reason() : verdict.clause() + ": " + verdict.reason();
+        return List.of(verdict.ddlClass().label(), refusal.isEmpty() ? "yes" : "no", refusal.orElse(reason));
+    }
+
+    private static List<String> row(StampRecord stamp) {
+        return List.of(
+                stamp.origin(),
+                stamp.role(),
+                stamp.statement(),
+                stamp.schema(),
+                stamp.user(),
+                TIME.format(stamp.time()),
+                stamp.outcome());
+    }
+
+    private final class Parsed implements Command {
+        private final AdminStatement statement;
+
+        Parsed(AdminStatement statement) {
+            this.statement = statement;
+        }
+
+        @Override
+        public List<String> columns() {
+            return switch (statement) {
+                case AdminStatement.SetRole set -> List.of();
+                case AdminStatement.AdoptSite adopt -> List.of();
+                case AdminStatement.ShowRole show -> List.of("BDR_ROLE");
+                case AdminStatement.ShowDdl show ->
+                    List.of("ORIGIN", "ROLE", "STATEMENT", "SCHEMA", "USER", "TIME", "OUTCOME");
+                case AdminStatement.Explain explain -> List.of("CLASS", "ALLOWED", "REASON");
+            };
+        }
+
+        @Override
+        public List<List<String>> run(Caller caller) throws Failure {
+            try {
+                return execute(statement, caller);
+            } catch (SiteException failure) {
+                throw Failure.of(String.valueOf(failure.getMessage()));
+            }
+        }
+    }
+}
