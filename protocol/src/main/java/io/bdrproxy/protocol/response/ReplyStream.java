@@ -17,7 +17,7 @@ public final class ReplyStream {
 
     private int skipping;
     private boolean continued;
-    private boolean fileRequested;
+    private int fileSequence = -1;
 
     public ReplyStream(ReplyTracker tracker) {
         this.tracker = tracker;
@@ -41,11 +41,11 @@ public final class ReplyStream {
         return expected.peek() == ReplyShape.BINLOG;
     }
 
-    /** Whether the server has asked for a file since the last call. */
-    public boolean takeFileRequest() {
-        boolean requested = fileRequested;
-        fileRequested = false;
-        return requested;
+    /** If the server has asked for a file since the last call, the number that its first frame must have; else -1. */
+    public int takeFileRequest() {
+        int first = fileSequence;
+        fileSequence = -1;
+        return first;
     }
 
     public void follow(ByteBuf bytes) {
@@ -110,7 +110,7 @@ public final class ReplyStream {
         if (!continued && !expected.isEmpty()) {
             switch (tracker.packet(bytes, frame + Frames.HEADER, length)) {
                 case MORE -> {}
-                case FILE_REQUESTED -> fileRequested = true;
+                case FILE_REQUESTED -> fileSequence = (Frames.sequence(bytes, frame) + 1) & 0xFF;
                 case END -> {
                     expected.remove();
                     if (!expected.isEmpty()) {

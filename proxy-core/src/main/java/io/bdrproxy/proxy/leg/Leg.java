@@ -1,5 +1,6 @@
 package io.bdrproxy.proxy.leg;
 
+import io.bdrproxy.protocol.frame.Compression;
 import io.bdrproxy.protocol.frame.Frames;
 import io.bdrproxy.protocol.frame.MalformedPacketException;
 import io.netty.buffer.ByteBuf;
@@ -7,7 +8,8 @@ import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelFutureListener;
-import io.netty.channel.ChannelHandler;
+import io.netty.channel.ChannelInboundHandler;
+import io.netty.channel.ChannelPipeline;
 import io.netty.channel.socket.SocketChannel;
 import java.net.InetAddress;
 import java.time.Duration;
@@ -22,6 +24,7 @@ public final class Leg {
     private int sequence;
     private boolean unflushed;
     private boolean spoken;
+    private boolean compressed;
     private boolean reading = true;
 
     Leg(SocketChannel channel, MemoryBudget budget) {
@@ -100,7 +103,7 @@ public final class Leg {
             if (Frames.length(bytes, bytes.readerIndex()) > maxLength) {
                 throw new MalformedPacketException("a packet is larger than the " + maxLength + " bytes allowed here");
             }
-            if (Frames.sequence(bytes, bytes.readerIndex()) != sequence) {
+            if (!compressed && Frames.sequence(bytes, bytes.readerIndex()) != sequence) {
                 throw new MalformedPacketException("a packet is out of order");
             }
         }
@@ -123,15 +126,36 @@ public final class Leg {
         return spoken;
     }
 
-    /** Puts TLS under the leg. Bytes that came after the request for it belong to its handshake. */
-    public void startTls(ChannelHandler tls) {
+    /** Puts TLS under the leg. */
+    public void startTls(ChannelInboundHandler tls) {
+        addLayer(tls);
+    }
+
+    /** Compresses from the next byte on, in both directions. */
+    public void startCompression(Compression method) {
+        compressed = true;
+        addLayer(new CompressionCodec(method));
+    }
+
+    /** Under compression, clients number their packets in several ways, and servers do not check. */
+    public boolean isCompressed() {
+        return compressed;
+    }
+
+    /** Bytes that the peer sent ahead belong to the new layer. */
+    private void addLayer(ChannelInboundHandler layer) {
         flush();
+        ChannelPipeline pipeline = channel.pipeline();
+        pipeline.addBefore(pipeline.lastContext().name(), null, layer);
         ByteBuf early = inbox.take(inbox.size());
-        channel.pipeline().addFirst(tls);
-        if (early.isReadable()) {
-            channel.pipeline().fireChannelRead(early);
-        } else {
+        if (!early.isReadable()) {
             early.release();
+            return;
+        }
+        try {
+            layer.channelRead(pipeline.context(layer), early);
+        } catch (Exception e) {
+            pipeline.context(layer).fireExceptionCaught(e);
         }
     }
 

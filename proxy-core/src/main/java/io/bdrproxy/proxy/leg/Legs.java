@@ -11,6 +11,7 @@ import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.EventLoop;
 import io.netty.channel.socket.SocketChannel;
+import io.netty.handler.codec.CodecException;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Objects;
@@ -183,7 +184,8 @@ public final class Legs {
 
     private void failed(Leg leg, Throwable failure) {
         boolean byClient = leg.equals(client);
-        Throwable cause = failure.getCause() instanceof SSLException tls ? tls : failure;
+        Throwable cause =
+                failure instanceof CodecException && failure.getCause() != null ? failure.getCause() : failure;
         String message = String.valueOf(cause.getMessage());
         switch (cause) {
             case MalformedPacketException e ->

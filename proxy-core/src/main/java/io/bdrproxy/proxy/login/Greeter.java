@@ -5,6 +5,7 @@ import static io.bdrproxy.protocol.message.Capabilities.SSL;
 import static io.bdrproxy.protocol.message.Capabilities.UNDERSTOOD;
 import static io.bdrproxy.protocol.message.Capabilities.ZSTD;
 
+import io.bdrproxy.protocol.frame.Compression;
 import io.bdrproxy.protocol.frame.MalformedPacketException;
 import io.bdrproxy.protocol.message.Capabilities;
 import io.bdrproxy.protocol.message.ErrorPacket;
@@ -49,9 +50,7 @@ public final class Greeter implements Phase {
     }
 
     private static Capabilities offered(Greeting greeting) {
-        return greeting.capabilities()
-                .with(~UNDERSTOOD | COMPRESS | ZSTD, false)
-                .with(SSL, true);
+        return greeting.capabilities().with(~UNDERSTOOD, false).with(SSL, true);
     }
 
     @Override
@@ -90,13 +89,14 @@ public final class Greeter implements Phase {
             return;
         }
         boolean backendTls = serverHasTls && (required || clientTls);
-        Capabilities agreed = flags.with(SSL, backendTls);
+        Capabilities agreed = flags.with(SSL, backendTls).with(COMPRESS | ZSTD, false);
+        Compression compression = flags.has(COMPRESS) ? Compression.ZLIB : flags.has(ZSTD) ? Compression.ZSTD : null;
         LoginRequest request = LoginRequest.handshake(response, agreed);
         if (backendTls) {
             legs.backend().send(request.tlsRequest());
             legs.backend().startTls(rules.backendTls().newHandler(legs.allocator()));
         }
-        next.accept(new Handshake(server, agreed, clientTls, backendTls), request);
+        next.accept(new Handshake(server, agreed, clientTls, backendTls, compression), request);
     }
 
     @Override

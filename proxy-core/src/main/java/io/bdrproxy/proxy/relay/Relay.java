@@ -38,6 +38,7 @@ public final class Relay implements Phase {
 
     private boolean continued;
     private boolean uploading;
+    private int uploadSequence;
     private boolean resting;
     private boolean draining;
 
@@ -93,7 +94,11 @@ public final class Relay implements Phase {
         }
         replies.follow(inbox.bytes());
         legs.client().pass(inbox.take(inbox.size()));
-        uploading |= replies.takeFileRequest();
+        int fileRequest = replies.takeFileRequest();
+        if (fileRequest >= 0) {
+            uploading = true;
+            uploadSequence = fileRequest;
+        }
         if (uploading && replies.idle()) {
             // The server gave up in the middle of the file, and would read the rest of it as commands.
             legs.end(CloseCause.BACKEND_CLOSED);
@@ -147,6 +152,9 @@ public final class Relay implements Phase {
                 break;
             }
             int length = Frames.length(bytes, index);
+            if (uploading && legs.client().isCompressed()) {
+                Frames.setSequence(bytes, index, uploadSequence++);
+            }
             if (uploading && !continued) {
                 uploading = length > 0;
             } else if (!continued && !admit(bytes, index, length)) {

@@ -1,5 +1,6 @@
 package io.bdrproxy.proxy.session;
 
+import io.bdrproxy.protocol.frame.Compression;
 import io.bdrproxy.protocol.message.Command;
 import io.bdrproxy.protocol.message.ErrorPacket;
 import io.bdrproxy.protocol.message.LoginRequest;
@@ -134,6 +135,10 @@ final class Session {
         private void finishLogin(byte[] lastWord) {
             endLoginDeadline();
             legs.client().send(lastWord);
+            Compression compression = handshake.compression();
+            if (compression != null && !legs.client().isCompressed()) {
+                legs.client().startCompression(compression);
+            }
             relay.resume();
             if (draining) {
                 relay.drain();
