@@ -25,8 +25,10 @@ import java.util.concurrent.Callable;
 
 /** One server with sysbench's table, the three routes to it, and the means to load them. */
 final class Bench implements AutoCloseable {
-    /** The first warm-up of a process, in samples: the JIT needs about five seconds. */
-    private static final int FIRST_WARM_UP = 5;
+    /** Warm-ups, in samples. The JIT needs about five seconds at first, and less for each later load. */
+    private static final int FIRST_WARM_UP = 8;
+
+    private static final int LATER_WARM_UP = 2;
 
     final Plan plan;
     final Scratch scratch = Scratch.create();
@@ -71,6 +73,9 @@ final class Bench implements AutoCloseable {
                 .run()
                 .success();
         login.execute("CREATE TABLE sink (id INT, note VARCHAR(200)) ENGINE=BLACKHOLE");
+        login.execute(
+                "CREATE USER " + Load.TLS_USER + " IDENTIFIED BY '" + login.password() + "' REQUIRE SSL",
+                "GRANT SELECT ON " + login.schema() + ".* TO " + Load.TLS_USER);
         proxy = Route.proxy(database);
     }
 
@@ -86,7 +91,7 @@ final class Bench implements AutoCloseable {
     }
 
     void warmUp(Route route, Load load) throws Exception {
-        Duration length = plan.sample().multipliedBy(warm.add(route) ? FIRST_WARM_UP : 1);
+        Duration length = plan.sample().multipliedBy(warm.add(route) ? FIRST_WARM_UP : LATER_WARM_UP);
         sample(route, load, Unit.QUERY, () -> 0L, length);
     }
 
@@ -116,7 +121,7 @@ final class Bench implements AutoCloseable {
     }
 
     private void awaitQuiet() {
-        String sessions = "SELECT COUNT(*) FROM information_schema.processlist WHERE user = 'root' AND db = '"
+        String sessions = "SELECT COUNT(*) FROM information_schema.processlist WHERE user <> 'bdr' AND db = '"
                 + login.schema() + "'";
         await().atMost(Duration.ofMinutes(1))
                 .pollInterval(Duration.ofMillis(20))

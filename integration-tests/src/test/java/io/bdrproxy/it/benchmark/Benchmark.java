@@ -28,10 +28,10 @@ public final class Benchmark implements Callable<Integer> {
     List<Measure> measures = List.of(Measure.values());
 
     @Option(names = "--seconds", description = "The length of one sample.")
-    double seconds = 2;
+    double seconds = 1;
 
     @Option(names = "--rounds", description = "Samples of each load on each route.")
-    int rounds = 3;
+    int rounds = 5;
 
     @Option(names = "--statements", description = "DDL statements in a row, of each kind.")
     int statements = 1000;

@@ -47,7 +47,7 @@ record Comparison(String title, Unit unit) {
         for (int round = 0; round < bench.plan.rounds(); round++) {
             for (Route route : routes) {
                 samples.computeIfAbsent(route, key -> new ArrayList<>())
-                        .add(bench.sample(route, load, unit, route::cpuNanos));
+                        .add(bench.sample(route, load, unit, new CpuClock(route.pid())::nanos));
             }
             Collections.rotate(routes, 1);
         }

@@ -11,6 +11,9 @@ record Load(String name, List<String> arguments) {
     static final int ROWS = 100_000;
     static final List<String> TABLE = List.of("--table-size=" + ROWS, "--rand-type=uniform");
 
+    /** An account that cannot log in without TLS, so that a load cannot quietly go without. */
+    static final String TLS_USER = "encrypted";
+
     private static final List<Integer> CLIENTS = List.of(1, 32);
 
     static List<Load> oltp() {
@@ -29,7 +32,7 @@ record Load(String name, List<String> arguments) {
 
     static List<Load> overTls() {
         return CLIENTS.stream()
-                .map(clients -> pointSelects(clients).with(List.of("--mysql-ssl=on")))
+                .map(clients -> pointSelects(clients).with(List.of("--mysql-ssl=on", "--mysql-user=" + TLS_USER)))
                 .toList();
     }
 

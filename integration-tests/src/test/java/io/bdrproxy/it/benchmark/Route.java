@@ -55,16 +55,6 @@ record Route(String name, int port, long pid, Runnable removal) implements AutoC
         });
     }
 
-    /** User and system time of all its threads, compilers and collectors included. */
-    long cpuNanos() {
-        return pid == 0
-                ? 0
-                : ProcessHandle.of(pid)
-                        .flatMap(process -> process.info().totalCpuDuration())
-                        .orElseThrow()
-                        .toNanos();
-    }
-
     double residentMegabytes() throws IOException {
         String line = Files.readAllLines(Path.of("/proc/" + pid + "/status")).stream()
                 .filter(candidate -> candidate.startsWith("VmRSS:"))
