@@ -1,6 +1,7 @@
 package io.bdrproxy.admin.cli;
 
 import io.bdrproxy.admin.config.SettingsException;
+import io.bdrproxy.admin.demo.DemoCommand;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Objects;
@@ -21,7 +22,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
         mixinStandardHelpOptions = true,
         versionProvider = Main.Version.class,
         scope = ScopeType.INHERIT,
-        subcommands = {RunCommand.class, CheckCommand.class})
+        subcommands = {DemoCommand.class, RunCommand.class, CheckCommand.class})
 public final class Main implements Runnable {
     private static final int WRONG_CALL = 2;
 

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A server that runs as a child of this process. */
 final class LocalServer implements ServerProcess {
-    /** Logs rotate before they reach the limit for one file, so the whole directory has a limit too. */
+    /** Logs rotate before they reach the limit for one file, so the data directory has a limit too. */
     private static final long DIRECTORY_SIZE_LIMIT = 2 * ServerPlan.FILE_SIZE_LIMIT;
 
     private static final Duration STOP_LIMIT = Duration.ofSeconds(60);
@@ -86,9 +86,12 @@ final class LocalServer implements ServerProcess {
     private Path initialize() {
         List<String> options = new ArrayList<>(plan.options().storageOptions());
         options.add("--tmpdir=" + directory);
-        new Shell(plan.scratch(), progress)
-                .run("making a data directory", plan.distribution().initialize(installation, data, options));
         try {
+            // mariadb-install-db splits paths at spaces, which a home directory may hold.
+            Path link = Files.createSymbolicLink(directory.resolve("base"), installation.base());
+            Installation linked = new Installation(link, installation.libraries());
+            new Shell(plan.scratch(), progress)
+                    .run("making a data directory", plan.distribution().initialize(linked, data, options));
             return Files.writeString(directory.resolve("first-start.sql"), """
                     SET sql_log_bin = 0;
                     RENAME USER root@localhost TO root@'%%';
@@ -126,7 +129,7 @@ final class LocalServer implements ServerProcess {
     private void watchDisk(Process server) {
         try {
             while (!server.waitFor(2, TimeUnit.SECONDS)) {
-                if (size(directory.toFile()) > DIRECTORY_SIZE_LIMIT) {
+                if (size(data.toFile()) > DIRECTORY_SIZE_LIMIT) {
                     progress.accept("Killing the server on port " + plan.port() + ": it has written over "
                             + (DIRECTORY_SIZE_LIMIT >> 30) + " GB");
                     Scratch.kill(server);
