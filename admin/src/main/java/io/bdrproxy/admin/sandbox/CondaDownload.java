@@ -13,8 +13,11 @@ record CondaDownload(String name, List<String> packages) implements Download {
 
     @Override
     public void unpack(Path target, Shell shell) {
-        List<String> command = new ArrayList<>(List.of(
-                tool(), "create", "--yes", "--prefix", target.toString(), "--override-channels", "-c", "conda-forge"));
+        // A package cache for this download alone: half a file left in the user's own would fail every later one.
+        Path root = shell.scratch().directory().resolve("conda");
+        List<String> command = new ArrayList<>(List.of("env", "CONDA_PKGS_DIRS=" + root.resolve("pkgs"), tool()));
+        command.addAll(List.of("create", "--yes", "--always-copy", "--override-channels", "--channel", "conda-forge"));
+        command.addAll(List.of("--root-prefix", root.toString(), "--prefix", target.toString()));
         command.addAll(packages);
         shell.run("downloading " + String.join(" and ", packages), command);
     }
