@@ -1,5 +1,6 @@
 package io.bdrproxy.cluster.catalog;
 
+import io.bdrproxy.cluster.service.Queries;
 import io.bdrproxy.policy.ddl.Catalog;
 import io.bdrproxy.policy.ddl.ObjectName;
 import java.sql.Connection;
@@ -24,9 +25,8 @@ public final class ServerCatalog implements Catalog {
     /** An unknown schema or table, or a name that none could have. */
     private static final Set<Integer> NO_SUCH_TABLE = Set.of(1049, 1059, 1102, 1103, 1109, 1146, 1300);
 
-    /** A missing right or schema, a read-only or full server, a kill: none of them is the definition's fault. */
-    private static final Set<Integer> SERVER_CANNOT =
-            Set.of(1021, 1036, 1044, 1049, 1114, 1142, 1290, 1317, 1836, 1874);
+    /** A missing right or schema, a full or frozen server, a kill: none of them is the definition's fault. */
+    private static final Set<Integer> SERVER_CANNOT = Set.of(1021, 1036, 1044, 1049, 1114, 1142, 1317);
 
     private static final int TABLE_ACCESS_DENIED = 1142;
     private static final int DATABASE_ACCESS_DENIED = 1044;
@@ -70,13 +70,10 @@ public final class ServerCatalog implements Catalog {
     @Override
     public boolean hasLoadableFunction(String name) {
         return ask(statement -> {
-            try (ResultSet functions = statement.executeQuery("SELECT name FROM mysql.func")) {
-                while (functions.next()) {
-                    if (name.equalsIgnoreCase(functions.getString(1))) {
-                        return true;
-                    }
-                }
-                return false;
+            try {
+                return Queries.list(statement.getConnection(), "SELECT name FROM mysql.func", row -> row.getString(1))
+                        .stream()
+                        .anyMatch(name::equalsIgnoreCase);
             } catch (SQLException e) {
                 // A managed service that hides the mysql schema lets nobody load a function either.
                 if (e.getErrorCode() == TABLE_ACCESS_DENIED || e.getErrorCode() == DATABASE_ACCESS_DENIED) {
@@ -96,7 +93,7 @@ public final class ServerCatalog implements Catalog {
         } catch (SQLTransientException | SQLNonTransientConnectionException e) {
             throw e;
         } catch (SQLException e) {
-            if (SERVER_CANNOT.contains(e.getErrorCode())) {
+            if (SERVER_CANNOT.contains(e.getErrorCode()) || Queries.isReadOnly(e)) {
                 throw e;
             }
             return false;
@@ -106,10 +103,7 @@ public final class ServerCatalog implements Catalog {
     }
 
     private static void setMode(Connection connection, String sqlMode) throws SQLException {
-        try (var set = connection.prepareStatement("SET SESSION sql_mode = ?")) {
-            set.setString(1, sqlMode);
-            set.execute();
-        }
+        Queries.update(connection, "SET SESSION sql_mode = ?", sqlMode);
     }
 
     private static Optional<Description> describe(Statement statement, String table) throws SQLException {
@@ -158,10 +152,11 @@ public final class ServerCatalog implements Catalog {
     private <T> T ask(Question<T> question) {
         try (Connection connection = service.getConnection();
                 Statement statement = connection.createStatement()) {
+            // These queries hold users' names and literals, which the driver must not read for escapes or parameters.
             statement.setEscapeProcessing(false);
             return question.put(statement);
         } catch (SQLException e) {
-            throw new UnavailableException("cannot read the catalogue: " + e.getMessage(), e);
+            throw new UnavailableException("cannot read the catalogue: " + Queries.describe(e), e);
         }
     }
 

@@ -4,7 +4,11 @@ import io.bdrproxy.it.harness.Queries;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -14,6 +18,9 @@ import java.util.stream.Stream;
  * @param session what each connection runs before a case
  */
 record Fixture(String schema, List<String> build, List<String> session) {
+    private static final Pattern OBJECT =
+            Pattern.compile("(?:CREATE (?:TABLE|VIEW|TRIGGER|PROCEDURE|FUNCTION|EVENT)|INSERT INTO) (\\w+)[ (]");
+
     static Fixture shop() {
         List<String> base = Case.read("base.sql")
                 .lines()
@@ -42,6 +49,29 @@ record Fixture(String schema, List<String> build, List<String> session) {
 
     void reset(Connection direct) throws SQLException {
         Queries.execute(direct, build.toArray(String[]::new));
+    }
+
+    /** The same fixture with only the objects that this SQL names and those that they name, which is far quicker. */
+    Fixture narrowedTo(String sql) {
+        Set<String> named = new HashSet<>(words(sql));
+        for (String statement : build.reversed()) {
+            if (statement.startsWith("CREATE") && concerns(statement, named)) {
+                named.addAll(words(statement));
+            }
+        }
+        return new Fixture(
+                schema,
+                build.stream().filter(statement -> concerns(statement, named)).toList(),
+                session);
+    }
+
+    private static boolean concerns(String statement, Set<String> named) {
+        Matcher object = OBJECT.matcher(statement);
+        return !object.lookingAt() || named.contains(object.group(1));
+    }
+
+    private static List<String> words(String sql) {
+        return List.of(sql.split("\\W+", -1));
     }
 
     void remove(Connection direct) throws SQLException {

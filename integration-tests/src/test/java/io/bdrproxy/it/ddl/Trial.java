@@ -8,13 +8,15 @@ import io.bdrproxy.it.harness.Proxy;
 import io.bdrproxy.it.harness.Queries;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import org.assertj.core.api.SoftAssertions;
 
 /** Sends cases through a proxy under one role, and holds each to its label and to the role matrix. */
 final class Trial {
     static final int REFUSED = 8263;
+
+    private static final String RAN = "no error";
 
     /** They have no DROP ... IF EXISTS, so the fixture cannot remove them. */
     private static final Map<String, String> CLEAN_UP = Map.of(
@@ -24,7 +26,7 @@ final class Trial {
     private final Proxy proxy;
     private final Fixture fixture;
     private final String role;
-    private final SoftAssertions softly = new SoftAssertions();
+    private final List<String> faults = new ArrayList<>();
 
     Trial(Proxy proxy, Fixture fixture, String role) {
         this.proxy = proxy;
@@ -50,12 +52,12 @@ final class Trial {
                 fixture.remove(direct);
             }
         }
-        softly.assertAll();
+        assertThat(faults).as("under the role %s", role).isEmpty();
     }
 
     private void explainAndRefuse(Connection direct, List<Case> group) throws SQLException {
         String setup = group.getFirst().setup();
-        reset(direct, setup);
+        reset(direct, group);
         List<Object> before = fixture.state(direct);
         try (Connection explaining = connect(setup, false)) {
             for (Case each : group) {
@@ -65,39 +67,47 @@ final class Trial {
         try (Connection connection = connect(setup, true)) {
             for (Case each : group) {
                 if (!each.allowedOn(role)) {
-                    softly.assertThatThrownBy(() -> Queries.execute(connection, each.sql()), "%s", each.sql())
-                            .isInstanceOfSatisfying(SQLException.class, this::isRefusal);
+                    String outcome = outcome(connection, each);
+                    expect(outcome.matches("(?s)" + REFUSED + " HY000 .*" + role + ".*Instead.*"), each, outcome);
                 }
             }
         }
-        softly.assertThat(fixture.state(direct))
-                .as("after the refusals that follow %s", setup)
+        assertThat(fixture.state(direct))
+                .as("after the refusals that follow %s, with %s", setup, faults)
                 .isEqualTo(before);
-    }
-
-    private void isRefusal(SQLException error) {
-        assertThat(error.getErrorCode()).isEqualTo(REFUSED);
-        assertThat(error.getSQLState()).isEqualTo("HY000");
-        assertThat(error.getMessage()).contains(role, "Instead");
     }
 
     private void explain(Connection connection, Case each) throws SQLException {
         List<String> answer =
                 Queries.rows(connection, "ADMIN EXPLAIN BDR " + each.sql()).getFirst();
-        softly.assertThat(answer.subList(0, 2))
-                .as("%s: %s", each.sql(), answer.get(2))
-                .containsExactly(each.label(), each.allowedOn(role) ? "yes" : "no");
-        softly.assertThat(answer.get(2).contains("does not understand"))
-                .as("%s: %s", each.sql(), answer.get(2))
-                .isEqualTo(!each.understood());
+        expect(
+                answer.get(0).equals(each.label())
+                        && answer.get(1).equals(each.allowedOn(role) ? "yes" : "no")
+                        && answer.get(2).contains("does not understand") != each.understood(),
+                each,
+                answer.toString());
+    }
+
+    private static String outcome(Connection connection, Case each) {
+        try {
+            Queries.execute(connection, each.sql());
+            return RAN;
+        } catch (SQLException e) {
+            return e.getErrorCode() + " " + e.getSQLState() + " " + e.getMessage();
+        }
+    }
+
+    private void expect(boolean met, Case each, String found) {
+        if (!met) {
+            faults.add("%n%s, which is %s, gave: %s".formatted(each.sql(), each.label(), found));
+        }
     }
 
     private void reallyRun(Connection direct, Case each) throws SQLException {
-        reset(direct, each.setup());
+        reset(direct, List.of(each));
         try (Connection connection = connect(each.setup(), true)) {
-            softly.assertThatCode(() -> Queries.execute(connection, each.sql()))
-                    .as("%s", each.sql())
-                    .doesNotThrowAnyException();
+            String outcome = outcome(connection, each);
+            expect(outcome.equals(RAN), each, outcome);
         }
         for (var leftOver : CLEAN_UP.entrySet()) {
             if (each.sql().startsWith(leftOver.getKey())) {
@@ -106,8 +116,9 @@ final class Trial {
         }
     }
 
-    private void reset(Connection direct, String setup) throws SQLException {
-        fixture.reset(direct);
+    private void reset(Connection direct, List<Case> cases) throws SQLException {
+        String setup = cases.getFirst().setup();
+        fixture.narrowedTo(setup + " " + cases.stream().map(Case::sql).toList()).reset(direct);
         if (isPermanent(setup)) {
             Queries.execute(direct, setup);
         }

@@ -34,7 +34,7 @@ enum Rule {
 
     NOT_UNDERSTOOD(
             "the proxy does not understand the statement, so it cannot tell whether sites would differ",
-            "check the syntax there"),
+            "check the syntax and run it again"),
     TOO_LARGE(
             "the proxy reads no further, so it cannot tell whether sites would differ",
             "split it into several statements"),

@@ -70,8 +70,7 @@ final class StoredTable {
         predecessors.put(name, lastColumn);
         lastColumn = name;
         cursor.skipItem();
-        var definition =
-                new Cursor(first.source().slice(first.start(), cursor.peek().start()));
+        var definition = new Cursor(first.through(cursor.peek().start()));
         try {
             Column column = ColumnReader.read(definition);
             definition.expectEnd();
