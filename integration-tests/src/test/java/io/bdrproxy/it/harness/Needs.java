@@ -37,7 +37,8 @@ public final class Needs {
             MISSING.addAll(REASONS);
         }
         if (KINDS.isEmpty() || (STRICT && !REASONS.isEmpty())) {
-            throw new AssertionError("The tests need a database server.\n" + String.join("\n", REASONS));
+            String need = STRICT ? "A strict run needs both kinds of server." : "The tests need a database server.";
+            throw new AssertionError(need + "\n" + String.join("\n", REASONS));
         }
         return List.copyOf(KINDS);
     }
