@@ -69,7 +69,7 @@ class CheckIT {
 
             database.server()
                     .execute(
-                            "SET sql_safe_updates = 0",
+                            "SET autocommit = 1, sql_safe_updates = 0",
                             "UPDATE _bdr.site SET format = format + 1",
                             "SET GLOBAL read_only = 1");
             assertThat(check(configuration).problems())

@@ -99,10 +99,14 @@ class NativeReplicationIT {
 
     private static void follow(Database replica, Database source, String channel) throws SQLException {
         Login root = source.root();
+        root.execute(
+                "SET sql_log_bin = 0",
+                "CREATE USER copier IDENTIFIED BY 'copier'",
+                "GRANT REPLICATION SLAVE ON *.* TO copier");
         List<String> log = root.rows("SHOW BINARY LOGS").getLast();
         String from =
-                "@_HOST = '%s', @_PORT = %d, @_USER = 'root', @_PASSWORD = '%s', @_SSL = 1, @_LOG_FILE = '%s', @_LOG_POS = %s"
-                        .formatted(root.host(), root.port(), root.password(), log.get(0), log.get(1));
+                "@_HOST = '%s', @_PORT = %d, @_USER = 'copier', @_PASSWORD = 'copier', @_SSL = 1, @_LOG_FILE = '%s', @_LOG_POS = %s"
+                        .formatted(root.host(), root.port(), log.get(0), log.get(1));
         String name = "'" + channel + "'";
         if (replica.kind() == ServerKind.MYSQL) {
             replica.server()

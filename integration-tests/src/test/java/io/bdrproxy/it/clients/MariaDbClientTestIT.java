@@ -22,6 +22,7 @@ import org.junit.jupiter.api.io.TempDir;
 class MariaDbClientTestIT {
     /** The settings that the program expects. */
     private static final ServerOptions SERVER = ServerOptions.DEFAULT.with(
+            "--skip-log-bin",
             "--default-storage-engine=MyISAM",
             "--character-set-server=latin1",
             "--max-allowed-packet=32000000",

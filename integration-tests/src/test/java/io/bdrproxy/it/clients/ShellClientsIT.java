@@ -22,7 +22,9 @@ class ShellClientsIT {
         Login direct = shop(kind);
         Login proxied = direct.through(proxy);
         proxied.execute("ADMIN SET BDR ROLE PRIMARY");
-        String reads = "SELECT id, name, MD5(photo) FROM customers; CALL report(); SELECT 1 / 0; SHOW WARNINGS;";
+        // A MariaDB server does not know the collation with which the mysql client logs in.
+        String reads = "SET NAMES utf8mb4; "
+                + "SELECT id, name, MD5(photo) FROM customers; CALL report(); SELECT 1 / 0; SHOW WARNINGS;";
         for (ServerKind maker : Needs.kinds()) {
             Client shell = Client.shell(maker);
             assertThat(run(shell, proxied, reads, "--table", "--column-type-info")
