@@ -7,11 +7,15 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 
 /** How MySQL and MariaDB each show their replication channels, and take a filter. */
 sealed interface Channels {
+    int SYNTAX_ERROR = 1064;
+    int NEEDS_PRIVILEGE = 1227;
+
     static Channels of(Server server) {
         return server.isMariaDb() ? new MariaDb(server) : new MySql(server);
     }
@@ -25,21 +29,65 @@ sealed interface Channels {
     String option(String channel, String pattern);
 
     /**
-     * The channels that the account can see.
+     * What the account can see of the channels.
      *
-     * @param complete false if others are running
+     * @param unread the running channels whose filters it cannot see
+     * @param blindSpot a sentence that says why not
      */
-    record Visible(List<Channel> channels, boolean complete) {}
+    record Visible(List<Channel> channels, List<String> unread, String blindSpot) {}
+
+    /** The rows of a statement that shows the replicas' status, unless the account lacks the privilege. */
+    private static Optional<List<Row>> status(Server server, String statement) throws SQLException {
+        try {
+            return Optional.of(server.query(statement));
+        } catch (SQLException failure) {
+            // Releases before MySQL 8.0.22 do not know the word REPLICA.
+            if (failure.getErrorCode() == NEEDS_PRIVILEGE || failure.getErrorCode() == SYNTAX_ERROR) {
+                return Optional.empty();
+            }
+            throw failure;
+        }
+    }
+
+    private static Channel channel(String name, boolean running, UnaryOperator<String> filter) {
+        return new Channel(name, running, Channel.FILTERS.stream().collect(Collectors.toMap(key -> key, filter)));
+    }
 
     /** A string literal. A backslash before a wildcard is left single, which reads alike in every sql_mode. */
     private static String literal(String text) {
         return "'" + text.replace("'", "''").replaceAll("\\\\(?![_%])", "\\\\\\\\") + "'";
     }
 
-    /** These tables need only SELECT, and are filled even with performance_schema off. */
     record MySql(Server server) implements Channels {
         @Override
         public Visible read() throws SQLException {
+            Optional<List<Row>> status = status(server, "SHOW REPLICA STATUS");
+            List<Channel> all = status.isPresent()
+                    ? status.get().stream()
+                            .map(row -> channel(
+                                    row.get("channel_name"),
+                                    row.get("replica_sql_running").equals("Yes"),
+                                    row::get))
+                            .toList()
+                    : fromPerformanceSchema();
+            // A replication group is one site, whose members must all have its _bdr.
+            List<Channel> channels = all.stream()
+                    .filter(channel -> !channel.name().startsWith("group_replication_"))
+                    .toList();
+            if (status.isPresent() || server.isOn("performance_schema")) {
+                return new Visible(channels, List.of(), "");
+            }
+            return new Visible(
+                    List.of(),
+                    channels.stream()
+                            .filter(Channel::running)
+                            .map(Channel::name)
+                            .toList(),
+                    "With performance_schema off, this account needs REPLICATION CLIENT to see its filters.");
+        }
+
+        /** These tables need only SELECT. With performance_schema off they show the channels, but no filter. */
+        private List<Channel> fromPerformanceSchema() throws SQLException {
             List<Row> filters = server.query("SELECT * FROM performance_schema.replication_applier_filters");
             List<Channel> channels = new ArrayList<>();
             for (Row row : server.query("SELECT * FROM performance_schema.replication_applier_status")) {
@@ -49,12 +97,9 @@ sealed interface Channels {
                         .collect(Collectors.toMap(
                                 filter -> filter.get("filter_name").toLowerCase(Locale.ROOT),
                                 filter -> filter.get("filter_rule")));
-                // A replication group is one site, whose members must all have its _bdr.
-                if (!name.startsWith("group_replication_")) {
-                    channels.add(new Channel(name, row.get("service_state").equals("ON"), rules));
-                }
+                channels.add(new Channel(name, row.get("service_state").equals("ON"), rules));
             }
-            return new Visible(channels, true);
+            return channels;
         }
 
         @Override
@@ -74,32 +119,28 @@ sealed interface Channels {
     }
 
     record MariaDb(Server server) implements Channels {
-        private static final int NEEDS_PRIVILEGE = 1227;
-
         @Override
         public Visible read() throws SQLException {
-            try {
-                List<Channel> channels = server.query("SHOW ALL SLAVES STATUS").stream()
+            Optional<List<Row>> status = status(server, "SHOW ALL SLAVES STATUS");
+            if (status.isPresent()) {
+                List<Channel> channels = status.get().stream()
                         .map(row -> channel(
                                 row.get("connection_name"),
                                 row.get("slave_sql_running").equals("Yes"),
                                 row::get))
                         .toList();
-                return new Visible(channels, true);
-            } catch (SQLException failure) {
-                if (failure.getErrorCode() != NEEDS_PRIVILEGE) {
-                    throw failure;
-                }
+                return new Visible(channels, List.of(), "");
             }
-            // Without SLAVE MONITOR, the default channel still shows in the variables, and the others in a count.
+            // The default channel still shows in the variables, and the others in a count.
             List<Channel> channels = server.status("Slave_running").equals("ON")
                     ? List.of(channel("", true, server::variable))
                     : List.of();
-            return new Visible(channels, server.status("Slaves_running").equals(String.valueOf(channels.size())));
-        }
-
-        private static Channel channel(String name, boolean running, UnaryOperator<String> filter) {
-            return new Channel(name, running, Channel.FILTERS.stream().collect(Collectors.toMap(key -> key, filter)));
+            boolean others = !server.status("Slaves_running").equals(String.valueOf(channels.size()));
+            return new Visible(
+                    channels,
+                    others ? List.of("") : List.of(),
+                    "This account needs SLAVE MONITOR to see its name and filters; if it has a name, SET"
+                            + " default_master_connection to that first.");
         }
 
         @Override

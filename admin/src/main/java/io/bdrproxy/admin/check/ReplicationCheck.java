@@ -42,27 +42,26 @@ final class ReplicationCheck {
                 String copies = channel.running() ? " copies" : ", which is stopped, would copy";
                 reportFilter(
                         channel.running() ? PROBLEM : NOTE,
-                        evidence + "Replication: " + name + copies + " _bdr into this server.",
+                        name + copies + " _bdr into this server. " + evidence.strip(),
                         channel);
             } else {
                 report.ok(name + " leaves _bdr out");
             }
         }
-        // Rows stay after an ADOPT, and after the filter is added, so alone they prove nothing.
-        var unseen = new Channel("", false, Map.of());
-        if (!visible.complete()) {
+        for (String unread : visible.unread()) {
             reportFilter(
                     NOTE,
-                    evidence + "A replication channel is running that this account cannot see without SLAVE MONITOR,"
-                            + " and may copy _bdr. For a named one, SET default_master_connection to its name first,"
-                            + " and keep the patterns that it has.",
-                    unseen);
-        } else if (shared && visible.channels().isEmpty()) {
+                    evidence + "A replication channel is running, and may copy _bdr into this server. "
+                            + visible.blindSpot() + " If it already ignores some patterns, keep them in the list.",
+                    new Channel(unread, true, Map.of()));
+        }
+        // Rows stay after an ADOPT, and after the filter is added, so alone they prove nothing.
+        if (shared && visible.channels().isEmpty() && visible.unread().isEmpty()) {
             reportFilter(
                     NOTE,
                     evidence + "That is harmless after restoring a dump; otherwise replication copies _bdr between"
                             + " sites, though no channel into this server shows now.",
-                    unseen);
+                    new Channel("", false, Map.of()));
         }
     }
 
@@ -71,7 +70,7 @@ final class ReplicationCheck {
         if (!patterns.contains(PATTERN)) {
             patterns.add(PATTERN);
         }
-        String text = finding + " " + ONLY_BETWEEN_SITES
+        String text = finding.strip() + " " + ONLY_BETWEEN_SITES
                 + (channel.asksForState() ? " First narrow the do-table rule that matches _bdr, since it wins." : "")
                 + " " + hosting.advice("replicate-wild-ignore-table", String.join(",", patterns));
         if (hosting.isManaged()) {

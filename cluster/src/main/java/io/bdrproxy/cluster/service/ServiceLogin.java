@@ -27,7 +27,7 @@ public final class ServiceLogin implements DataSource {
 
     /** Like the mysql client, we do not let an unverified server ask for mysql_clear_password. */
     private static final String WITHOUT_CLEAR_TEXT =
-            "mysql_native_password,caching_sha2_password,client_ed25519,parsec";
+            "mysql_native_password,caching_sha2_password,client_ed25519,parsec," + Sha256Login.TYPE;
 
     /** None of these needs a privilege. DEFAULT would mean the global value, so "no limit" is spelt out. */
     private static final String SESSION = """

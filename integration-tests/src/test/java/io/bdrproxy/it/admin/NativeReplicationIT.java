@@ -26,7 +26,7 @@ class NativeReplicationIT {
     @EachKind
     void eachSiteKeepsItsNameAndRoleAndCheckPrintsTheFilter(ServerKind kind) throws SQLException {
         try (Database east = Database.start(kind, ServerOptions.DEFAULT);
-                Database west = Database.start(kind, ServerOptions.DEFAULT)) {
+                Database west = Database.start(kind, ServerOptions.DEFAULT.with("--performance-schema=ON"))) {
             if (east.server().pid().isEmpty()) {
                 Needs.missing("Install " + kind + ": servers in containers cannot replicate over loopback.");
             }
@@ -50,11 +50,11 @@ class NativeReplicationIT {
                     assertThat(westProxy.root().value("ADMIN SHOW BDR ROLE")).isEqualTo("secondary");
 
                     addTheFilter(west, westSettings);
-                    if (kind == ServerKind.MARIADB) {
-                        assertThat(CheckRun.of(eastSettings, directory).result().success())
-                                .contains("several sites (east, west)", "SLAVE MONITOR", "replicate_wild_ignore_table");
-                        east.root().execute("SET sql_log_bin = 0", "GRANT SLAVE MONITOR ON *.* TO bdr");
-                    }
+                    // East's filters are hidden: on MariaDB by the channel's name, on MySQL by performance_schema.
+                    String monitor = kind == ServerKind.MYSQL ? "REPLICATION CLIENT" : "SLAVE MONITOR";
+                    assertThat(CheckRun.of(eastSettings, directory).result().success())
+                            .contains("several sites (east, west)", monitor, "'\\_bdr.%'");
+                    east.root().execute("SET sql_log_bin = 0", "GRANT " + monitor + " ON *.* TO bdr");
                     addTheFilter(east, eastSettings);
                     eastProxy.root().execute("ADMIN UNSET BDR ROLE");
                     westProxy.root().execute("ADMIN UNSET BDR ROLE");

@@ -77,6 +77,10 @@ class ServiceAccountIT {
                     .as("no handshake was abandoned")
                     .isEqualTo(abortedBefore);
 
+            if (kind == ServerKind.MYSQL) {
+                assertSha256Login(database, null);
+            }
+
             var verified = new Verification(database.server().certificates().authority(), false);
             assertThatExceptionOfType(SQLException.class)
                     .isThrownBy(() -> cipher(database, account, verified))
@@ -93,6 +97,9 @@ class ServiceAccountIT {
 
         assertThat(cipher(database, account, null)).isNotEmpty();
         assertThat(cipher(database, account, right)).isNotEmpty();
+        if (kind == ServerKind.MYSQL) {
+            assertSha256Login(database, right);
+        }
         assertThatExceptionOfType(SQLException.class)
                 .isThrownBy(() -> cipher(database, account, wrong))
                 .withMessageContaining("PKIX");
@@ -118,6 +125,18 @@ class ServiceAccountIT {
                 }
             });
         }
+    }
+
+    private static void assertSha256Login(Database database, Verification tls) throws SQLException {
+        Login account = database.newUser();
+        database.server()
+                .execute("ALTER USER " + account.user() + " IDENTIFIED WITH sha256_password BY '" + account.password()
+                        + "'");
+
+        assertThat(cipher(database, account, tls).isEmpty()).isEqualTo(tls == null);
+        assertThatExceptionOfType(SQLException.class)
+                .isThrownBy(() -> cipher(database, account.as(account.user(), "wrong"), tls))
+                .withMessageContaining("Access denied");
     }
 
     private static String cipher(Database database, Login account, Verification tls) throws SQLException {
