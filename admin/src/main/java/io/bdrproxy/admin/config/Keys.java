@@ -60,7 +60,7 @@ final class Keys {
         return of(section).stream()
                 .min(Comparator.comparing((String right) -> distance(key, right) > 2)
                         .thenComparing(right -> distance(key, right) > 2 && !overlap(key, right))
-                        .thenComparing(right -> distance(key, right)))
+                        .thenComparingInt(right -> distance(key, right)))
                 .orElseThrow();
     }
 

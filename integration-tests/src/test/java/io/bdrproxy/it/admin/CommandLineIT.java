@@ -53,7 +53,7 @@ class CommandLineIT {
     @ParameterizedTest
     @ValueSource(strings = {"listen", "http"})
     void aPortInUseIsNamed(String key) throws IOException {
-        try (var taken = new ServerSocket(0, 1, InetAddress.getByName(Loopback.HOST))) {
+        try (var taken = new ServerSocket(0, 1, InetAddress.getAllByName(Loopback.HOST)[0])) {
             String address = Loopback.HOST + ":" + taken.getLocalPort();
 
             assertWrongCall(run(configuration().set(key, address)), address, "in use");
