@@ -9,6 +9,7 @@ import io.bdrproxy.policy.route.Routines;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.SQLTransientConnectionException;
 import java.sql.Statement;
 import java.time.Duration;
 import java.util.Optional;
@@ -60,7 +61,7 @@ public final class ServerRoutines implements Routines {
             lastSeen.put(query, found);
             return found;
         } catch (SQLException e) {
-            if (e instanceof java.sql.SQLTransientConnectionException) {
+            if (e instanceof SQLTransientConnectionException) {
                 outage = new Outage(System.nanoTime(), e);
             }
             return remembered(query, e);

@@ -36,6 +36,7 @@ public final class ReplyTracker {
     private ReplyShape shape = ReplyShape.NONE;
     private State state = State.FIRST;
     private int packetsLeft;
+    private boolean outParameters;
     private int status;
     private int statusOffset;
     private int preparedId;
@@ -54,6 +55,7 @@ public final class ReplyTracker {
 
     public void begin(ReplyShape expected) {
         shape = expected;
+        outParameters = false;
         state = expected == ReplyShape.ROWS || expected == ReplyShape.BINLOG ? State.ROWS : State.FIRST;
     }
 
@@ -64,6 +66,7 @@ public final class ReplyTracker {
 
     /** Takes a packet's first frame, of which {@link #HEAD} bytes, or all if fewer, must be at {@code payload}. */
     public Step packet(ByteBuf bytes, int payload, int length) {
+        statusOffset = -1;
         int first = length == 0 ? -1 : bytes.getUnsignedByte(payload);
         if (first == ErrorPacket.MARKER) {
             lastPrepareFailed |= shape == ReplyShape.PREPARED;
@@ -114,6 +117,7 @@ public final class ReplyTracker {
     private Step afterDefinitions(ByteBuf bytes, int payload) {
         readStatus(bytes, payload, true);
         state = State.ROWS;
+        outParameters = (status & Status.OUT_PARAMETERS) != 0;
         // A procedure's own cursors raise the flag too, but its results always announce another.
         boolean opened = (status & (Status.CURSOR_EXISTS | Status.MORE_RESULTS)) == Status.CURSOR_EXISTS;
         return shape == ReplyShape.CURSOR && opened ? Step.END : Step.MORE;
@@ -123,7 +127,10 @@ public final class ReplyTracker {
         readStatus(bytes, payload, eofPacket);
         state = State.FIRST;
         boolean several = shape == ReplyShape.RESULTS || shape == ReplyShape.CURSOR;
-        return several && (status & Status.MORE_RESULTS) != 0 ? Step.MORE : Step.END;
+        // The call's own OK follows its OUT parameters, though MySQL's EOF after them does not say so.
+        boolean more = (status & Status.MORE_RESULTS) != 0 || outParameters;
+        outParameters = false;
+        return several && more ? Step.MORE : Step.END;
     }
 
     private void readStatus(ByteBuf bytes, int payload, boolean eofPacket) {
@@ -141,7 +148,7 @@ public final class ReplyTracker {
         return status;
     }
 
-    /** Where those flags stood in their payload. */
+    /** Where the last packet held status flags, or -1 if it held none. */
     public int statusOffset() {
         return statusOffset;
     }

@@ -7,6 +7,7 @@ import io.bdrproxy.protocol.frame.PayloadWriter;
 import io.bdrproxy.protocol.message.Capabilities;
 import io.bdrproxy.protocol.message.ErrorPacket;
 import io.bdrproxy.protocol.message.QueryAttributes;
+import io.bdrproxy.protocol.message.Status;
 import io.bdrproxy.protocol.message.TextResult;
 import io.bdrproxy.protocol.response.ReplyTracker;
 import io.bdrproxy.proxy.conversation.Exchange.Kind;
@@ -27,6 +28,8 @@ public final class Conversation {
     private final Legs legs;
     private final Capabilities capabilities;
     private final ReplyTracker tracker;
+
+    private boolean moreFollows;
 
     /** Touched only on the event loop. */
     private @Nullable Exchange exchange;
@@ -65,6 +68,16 @@ public final class Conversation {
     /** What the last reply said. */
     public ReplyTracker tracker() {
         return tracker;
+    }
+
+    /** Says whether the client's packet holds another statement, which each status that it is sent must announce. */
+    public void setMoreFollows(boolean more) {
+        moreFollows = more;
+    }
+
+    /** The status flags for a reply of the proxy's own. */
+    public int status() {
+        return (tracker.status() & Status.OF_SESSION) | (moreFollows ? Status.MORE_RESULTS : 0);
     }
 
     /** Sends a command of the proxy's own, and returns every packet of the reply. */
@@ -132,7 +145,7 @@ public final class Conversation {
     }
 
     private List<byte[]> exchange(byte[] command, Kind kind) {
-        var next = new Exchange(legs, tracker, kind);
+        var next = new Exchange(legs, tracker, kind, moreFollows);
         legs.execute(() -> {
             exchange = next;
             if (legs.ended()) {

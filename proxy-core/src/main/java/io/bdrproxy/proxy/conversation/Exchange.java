@@ -1,6 +1,7 @@
 package io.bdrproxy.proxy.conversation;
 
 import io.bdrproxy.protocol.frame.Frames;
+import io.bdrproxy.protocol.message.Status;
 import io.bdrproxy.protocol.response.ReplyShape;
 import io.bdrproxy.protocol.response.ReplyTracker;
 import io.bdrproxy.proxy.leg.Inbox;
@@ -30,9 +31,11 @@ final class Exchange {
     private final Legs legs;
     private final ReplyTracker tracker;
     private final List<byte[]> packets = new ArrayList<>();
+    private final boolean moreFollows;
     private boolean uploading;
 
-    Exchange(Legs legs, ReplyTracker tracker, Kind kind) {
+    Exchange(Legs legs, ReplyTracker tracker, Kind kind, boolean moreFollows) {
+        this.moreFollows = moreFollows;
         this.legs = legs;
         this.tracker = tracker;
         this.kind = kind;
@@ -56,6 +59,10 @@ final class Exchange {
                 return false;
             }
             ReplyTracker.Step step = tracker.packet(bytes, frame + Frames.HEADER, Frames.length(bytes, frame));
+            if (moreFollows && kind != Kind.PRIVATE && tracker.statusOffset() >= 0) {
+                int status = frame + Frames.HEADER + tracker.statusOffset();
+                bytes.setByte(status, bytes.getByte(status) | Status.MORE_RESULTS);
+            }
             if (step == ReplyTracker.Step.MORE && kind != Kind.PRIVATE) {
                 relayable += end - frame;
                 continue;

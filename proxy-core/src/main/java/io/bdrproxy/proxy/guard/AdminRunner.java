@@ -29,7 +29,7 @@ final class AdminRunner implements AdminStatements.Caller {
             }
             List<List<String>> rows = command.run(this);
             ResultWriter writer = session.resultWriter();
-            return Reply.own(
+            return new Reply(
                     command.columns().isEmpty()
                             ? List.of(writer.ok())
                             : writer.result(command.columns(), rows, binary));

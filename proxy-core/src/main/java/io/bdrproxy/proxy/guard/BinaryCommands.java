@@ -39,7 +39,7 @@ final class BinaryCommands {
             conversation.ask(prepareCommand("?"));
             throw e;
         }
-        Reply reply = Reply.ofServer(conversation.relay(sent), conversation);
+        Reply reply = Reply.of(conversation.relay(sent));
         if (!reply.failed()) {
             ReplyTracker tracker = conversation.tracker();
             state.binary.put(tracker.preparedId(), new BinaryStatement(prepared, tracker.preparedParameters()));
@@ -75,7 +75,7 @@ final class BinaryCommands {
             outcome = new Enforcer(services, conversation, session)
                     .enforce(services.judge().judge(statement.prepared, session), text, complete);
         } catch (ServerError e) {
-            outcome = new Enforcer.Refused(Reply.error(e.packet()));
+            outcome = new Enforcer.Refused(Reply.of(e.packet()));
         }
         if (outcome instanceof Enforcer.Refused && statement.parameters > 0) {
             statement.refused(complete, state.capabilities);
@@ -86,6 +86,6 @@ final class BinaryCommands {
         return outcome.answer()
                 .or(() -> complete.length == command.length
                         ? Optional.empty()
-                        : Optional.of(Reply.ofServer(conversation.relay(complete), conversation)));
+                        : Optional.of(Reply.of(conversation.relay(complete))));
     }
 }

@@ -94,6 +94,6 @@ final class Enforcer {
                         ErrorPacket.is(last)
                                 ? "error " + ErrorPacket.parse(last).code()
                                 : "ok");
-        return new Ran(Reply.ofServer(last, conversation));
+        return new Ran(Reply.of(last));
     }
 }

@@ -37,7 +37,7 @@ public final class Guard {
         try {
             reply = take(conversation, new SessionProbe(conversation, state), command);
         } catch (ServerError e) {
-            reply = Optional.of(Reply.error(e.packet()));
+            reply = Optional.of(Reply.of(e.packet()));
         }
         reply.ifPresent(end -> conversation.reply(end.packets()));
         return reply.isPresent();
@@ -50,7 +50,7 @@ public final class Guard {
                 Optional.of(new BinaryCommands(services, state, conversation, session).prepare(command));
             case Command.RESET_CONNECTION -> {
                 session.confirmInStep();
-                Reply reply = Reply.ofServer(conversation.relay(command), conversation);
+                Reply reply = Reply.of(conversation.relay(command));
                 if (!reply.failed()) {
                     sessionWasReset();
                 }

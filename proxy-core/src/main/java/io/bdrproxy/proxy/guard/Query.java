@@ -46,6 +46,7 @@ final class Query {
             Sql statement = statementAt(start);
             boolean last = statement.end() == command.length;
             boolean guarded = startsGuarded(start);
+            conversation.setMoreFollows(!last);
             if (Screen.semicolon(bytes, start, Math.min(statement.end(), sqlEnd)) >= 0) {
                 state.multiStatements.switchOff(conversation, session);
             }
@@ -59,7 +60,7 @@ final class Query {
             if (last || reply.failed()) {
                 return Optional.of(reply);
             }
-            reply.announceMore();
+
             conversation.reply(reply.packets());
             start = statement.end() + 1;
             if (!neutral || startsGuarded(start)) {

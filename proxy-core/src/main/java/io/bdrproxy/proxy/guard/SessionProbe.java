@@ -13,7 +13,6 @@ import io.bdrproxy.policy.route.Source;
 import io.bdrproxy.protocol.frame.PayloadWriter;
 import io.bdrproxy.protocol.message.ErrorPacket;
 import io.bdrproxy.protocol.message.ResultWriter;
-import io.bdrproxy.protocol.message.Status;
 import io.bdrproxy.protocol.message.TextResult;
 import io.bdrproxy.proxy.conversation.Conversation;
 import io.bdrproxy.proxy.conversation.Row;
@@ -196,14 +195,15 @@ final class SessionProbe implements SessionView, Dialect {
     /** Writes the proxy's own results as this session expects them. */
     ResultWriter resultWriter() {
         Settings now = settings();
+        clean();
         return new ResultWriter(
-                conversation.capabilities(), clean() & Status.OF_SESSION, resultsCharset(), now.resultsCollation());
+                conversation.capabilities(), conversation.status(), resultsCharset(), now.resultsCollation());
     }
 
     Reply error(ErrorPacket error) {
         Charset charset = resultsCharset();
         clean();
-        return Reply.error(error.encode(charset));
+        return Reply.of(error.encode(charset));
     }
 
     private Charset resultsCharset() {
@@ -211,11 +211,10 @@ final class SessionProbe implements SessionView, Dialect {
     }
 
     /** Takes a probe's error out of SHOW WARNINGS, which MariaDB does only for a query on a table. */
-    private int clean() {
+    private void clean() {
         if (leftError) {
             leftError = false;
             conversation.query("SELECT 1 FROM (SELECT 1) AS a LIMIT 0");
         }
-        return conversation.tracker().status();
     }
 }

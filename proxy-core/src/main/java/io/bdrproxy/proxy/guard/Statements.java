@@ -119,6 +119,6 @@ final class Statements {
     }
 
     Reply relay(Sql statement) {
-        return Reply.ofServer(conversation.relay(asCommand.apply(statement)), conversation);
+        return Reply.of(conversation.relay(asCommand.apply(statement)));
     }
 }

@@ -38,7 +38,9 @@ public final class Relay implements Phase {
 
     private boolean continued;
     private boolean uploading;
-    private int uploadSequence;
+    /** The number that the server expects on the next frame of a long command or a file. */
+    private int nextSequence;
+
     private boolean resting;
     private boolean draining;
 
@@ -97,7 +99,7 @@ public final class Relay implements Phase {
         int fileRequest = replies.takeFileRequest();
         if (fileRequest >= 0) {
             uploading = true;
-            uploadSequence = fileRequest;
+            nextSequence = fileRequest;
         }
         if (uploading && replies.idle()) {
             // The server gave up in the middle of the file, and would read the rest of it as commands.
@@ -152,8 +154,8 @@ public final class Relay implements Phase {
                 break;
             }
             int length = Frames.length(bytes, index);
-            if (uploading && legs.client().isCompressed()) {
-                Frames.setSequence(bytes, index, uploadSequence++);
+            if ((uploading || continued) && legs.client().isCompressed()) {
+                Frames.setSequence(bytes, index, nextSequence++);
             }
             if (uploading && !continued) {
                 uploading = length > 0;
@@ -200,6 +202,7 @@ public final class Relay implements Phase {
             legs.expectClose();
         }
         replies.expect(shape);
+        nextSequence = 1;
         stats.commandReceived();
         return true;
     }

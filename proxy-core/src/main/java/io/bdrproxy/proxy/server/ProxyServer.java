@@ -20,6 +20,7 @@ import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelInitializer;
 import io.netty.channel.socket.SocketChannel;
+import io.netty.util.internal.PlatformDependent;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
@@ -66,8 +67,8 @@ public final class ProxyServer implements AutoCloseable {
                 new Dialer(backend.address(), transport::newChannel),
                 LoginRules.of(certificate, backendTls),
                 new GuardServices(site, new Judge(catalog, routines), admin, stats),
-                // Direct memory has the heap's limit, and a growing packet briefly takes half as much again.
-                new MemoryBudget(Runtime.getRuntime().maxMemory() / 2),
+                // A growing packet briefly takes half as much again.
+                new MemoryBudget(Math.min(Runtime.getRuntime().maxMemory(), PlatformDependent.maxDirectMemory()) / 2),
                 settings.maxConnections(),
                 settings.loginTimeout()));
         try {
