@@ -24,7 +24,7 @@ class ShellClientsIT {
         proxied.execute("ADMIN SET BDR ROLE PRIMARY");
         // A MariaDB server does not know the collation with which the mysql client logs in.
         String reads = "SET NAMES utf8mb4; "
-                + "SELECT id, name, MD5(photo) FROM customers; CALL report(); SELECT 1 / 0; SHOW WARNINGS;";
+                + "SELECT id, name, SHA2(photo, 256) FROM customers; CALL report(); SELECT 1 / 0; SHOW WARNINGS;";
         for (ServerKind maker : Needs.kinds()) {
             Client shell = Client.shell(maker);
             assertThat(run(shell, proxied, reads, "--table", "--column-type-info")
