@@ -165,7 +165,8 @@ public final class Site {
                 return Optional.of(describe(standing));
             }
             try {
-                for (Map.Entry<Long, String> outcome : outcomesToRecord.entrySet()) {
+                for (Map.Entry<Long, String> outcome :
+                        Map.copyOf(outcomesToRecord).entrySet()) {
                     stamps.close(connection, outcome.getKey(), outcome.getValue());
                     outcomesToRecord.remove(outcome.getKey());
                 }

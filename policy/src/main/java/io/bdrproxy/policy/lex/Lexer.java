@@ -73,7 +73,8 @@ final class Lexer {
     private int numberEnd(int start) {
         boolean afterDot = start > sql.start() && at(start - 1) == '.';
         int stop = digitsEnd(start);
-        if (stop == start || (afterDot && nameEnd == start - 1)) {
+        boolean afterWholePart = afterDot && start - 1 > sql.start() && digitsEnd(start - 2) >= start - 1;
+        if ((stop == start && !afterWholePart) || (afterDot && nameEnd == start - 1)) {
             return start;
         }
         if ((at(stop) | 0x20) == 'e') {

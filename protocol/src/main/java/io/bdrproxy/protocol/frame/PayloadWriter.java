@@ -11,7 +11,7 @@ public final class PayloadWriter {
     /** A little-endian integer of up to eight bytes. */
     public PayloadWriter fixed(long value, int width) {
         for (int i = 0; i < width; i++) {
-            payload.write((int) (value >>> 8 * i));
+            payload.write((int) (value >>> (8 * i)));
         }
         return this;
     }
