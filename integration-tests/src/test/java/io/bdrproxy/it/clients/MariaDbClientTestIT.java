@@ -29,7 +29,8 @@ class MariaDbClientTestIT {
             "--general-log=ON",
             "--log-output=TABLE");
 
-    private static final Set<String> FAIL_DIRECT = Set.of("test_proxy_header", "test_cache_metadata");
+    /** The first is about the PROXY protocol, which is off on this server. The second fails direct too. */
+    private static final Set<String> LEFT_OUT = Set.of("test_proxy_header", "test_cache_metadata");
 
     @TempDir
     private Path directory;
@@ -44,7 +45,7 @@ class MariaDbClientTestIT {
             tests = program(database.root(), "--show-tests")
                     .success()
                     .lines()
-                    .filter(line -> line.matches("\\w+") && !FAIL_DIRECT.contains(line))
+                    .filter(line -> line.matches("\\w+") && !LEFT_OUT.contains(line))
                     .toList();
             proxied = program(proxy.root(), tests.toArray(String[]::new));
         }
