@@ -57,6 +57,11 @@ public final class Command {
         return this;
     }
 
+    /** The path of the program, past any wrapper that sets its environment. */
+    public String program() {
+        return builder.command().get(builder.command().indexOf("--no-defaults") - 1);
+    }
+
     public Command arguments(String... arguments) {
         builder.command().addAll(List.of(arguments));
         return this;

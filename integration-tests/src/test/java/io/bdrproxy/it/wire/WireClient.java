@@ -23,6 +23,7 @@ import javax.net.ssl.SSLSocket;
 /** A client that sends exactly the bytes that a test gives it. It shares no code with the proxy. */
 public final class WireClient implements AutoCloseable {
     public static final long MULTI_STATEMENTS = 1 << 16;
+    public static final long EXPIRED_PASSWORDS = 1 << 22;
     public static final long SESSION_TRACK = 1 << 23;
     public static final long DEPRECATE_EOF = 1 << 24;
     public static final long OPTIONAL_METADATA = 1 << 25;

@@ -19,7 +19,7 @@ public sealed interface Route {
 
     record Deallocate(String name) implements Route {}
 
-    /** @param name the routine's name in its dotted parts */
+    /** A CALL, with the routine's name in its dotted parts. */
     record Call(List<String> name, Sql arguments) implements Route {}
 
     /** One of MariaDB's compound statements outside a routine. */

@@ -18,6 +18,7 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** One connection of a session. */
+@SuppressWarnings("FutureReturnValueIgnored") // A failed write or close shows as the channel going inactive.
 public final class Leg {
     private final SocketChannel channel;
     private final Inbox inbox;
@@ -52,7 +53,7 @@ public final class Leg {
     public void pass(ByteBuf bytes) {
         unflushed = true;
         spoken = true;
-        var unused = channel.write(bytes, channel.voidPromise());
+         channel.write(bytes, channel.voidPromise());
     }
 
     /** Sends a packet as the next of the exchange. */
@@ -161,9 +162,7 @@ public final class Leg {
 
     /** Tells the peer that nothing more will come, and goes on listening. */
     public void stopSending() {
-        var unused = channel.writeAndFlush(Unpooled.EMPTY_BUFFER).addListener(sent -> {
-            var alsoUnused = channel.shutdownOutput();
-        });
+        channel.writeAndFlush(Unpooled.EMPTY_BUFFER).addListener(sent -> channel.shutdownOutput());
     }
 
     /** Closes once what was sent has left, or at the deadline. */
@@ -178,7 +177,7 @@ public final class Leg {
         if (channel.isOpen()) {
             Future<?> timer =
                     channel.eventLoop().schedule(() -> channel.close(), deadline.toMillis(), TimeUnit.MILLISECONDS);
-            var unused = channel.closeFuture().addListener(closed -> timer.cancel(false));
+             channel.closeFuture().addListener(closed -> timer.cancel(false));
         }
     }
 

@@ -50,7 +50,7 @@ public final class ProxyServer implements AutoCloseable {
         this.listener = listener;
     }
 
-    /** @throws IOException with a message for the operator */
+    /** Starts to listen, or fails with a message for the operator. */
     public static ProxyServer start(
             ProxySettings settings,
             BackendSettings backend,
