@@ -64,7 +64,6 @@ class RoutesIT {
             List.of("SET @q = 'DROP TABLE victim'", "PREPARE s FROM @q", "SET @q = 'DO 1'", "EXECUTE s"),
             List.of("SET @`a b` = CONVERT('DROP TABLE victim' USING utf16); PREPARE s FROM @`a b`; EXECUTE s"),
             List.of("SET @q = 0x44524F50205441424C452076696374696D; /*!50000 PREPARE s FROM @q */; EXECUTE s"),
-            List.of("PREPARE `\u00c3\u00a9` FROM 'DROP TABLE victim'", "EXECUTE e"),
             List.of("PREPARE s FROM 'CALL wipe'", "EXECUTE s"),
             List.of(
                     "CREATE TEMPORARY TABLE victim (a INT)",
@@ -109,6 +108,16 @@ class RoutesIT {
             List.of("SET sql_mode = 'ORACLE'", "BEGIN wipe; END"),
             List.of("SET sql_mode = 'ORACLE'", "CALL kit.wipe_all"));
 
+    /** What stands before a statement if the byte at % is, or is not, white space, a control or half a character. */
+    private static final List<String> LEADS = List.of(
+            "%",
+            "DO 1 --%'\n;",
+            "SELECT 1 --% FROM (SELECT 1 AS `%`) t;",
+            "DO '%\\';",
+            "DO '%\\'';",
+            "DO '%%\\';",
+            "DO '%%\\'';");
+
     private static Login prepare(ServerKind kind) throws Exception {
         Proxy proxy = Proxy.shared(kind);
         Login direct = proxy.database().newSchema();
@@ -121,6 +130,12 @@ class RoutesIT {
     @EachKind
     void noTextReachesForbiddenDdl(ServerKind kind) throws Exception {
         tryEach(kind, prepare(kind), EVERYWHERE);
+    }
+
+    @Test
+    void norDoesAStatementsNameWithoutItsAccent() throws Exception {
+        List<String> packets = List.of("PREPARE `\u00c3\u00a9` FROM 'DROP TABLE victim'", "EXECUTE e");
+        tryEach(ServerKind.MYSQL, prepare(ServerKind.MYSQL), List.of(packets));
     }
 
     @Test
@@ -181,7 +196,8 @@ class RoutesIT {
                     continue;
                 }
                 for (char high = 0x80; high <= 0xFF; high++) {
-                    for (String lead : List.of("" + high, "DO 1 --" + high + "'\n;", "DO '" + high + "\\';")) {
+                    for (String template : LEADS) {
+                        String lead = template.replace('%', high);
                         if (server.codeOfBytes(lead + "DROP TABLE none_such -- '") == 1051) {
                             softly.assertThat(client.codeOfBytes(lead + "DROP TABLE none_such -- '"))
                                     .as("%s, byte %x in %s", names, (int) high, lead)

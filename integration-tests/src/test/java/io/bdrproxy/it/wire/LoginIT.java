@@ -128,19 +128,25 @@ class LoginIT {
     /** Cloud IAM plugins ask for the token in this way. MariaDB's test package has one that needs no cloud. */
     @Test
     void aClearTextTokenLogsInOverTls() throws Exception {
-        Path clientTest = Path.of(Command.client(Client.MARIADB_CLIENT_TEST, Proxy.shared(ServerKind.MARIADB).root()).program());
+        Path clientTest = Path.of(Command.client(
+                        Client.MARIADB_CLIENT_TEST,
+                        Proxy.shared(ServerKind.MARIADB).root())
+                .program());
         Path plugins = clientTest.resolveSibling("../lib/mysql/plugin").normalize();
         String token = "db.example:3306/?Action=connect&Signature=" + "0123456789".repeat(120);
         try (Database database = Database.start(
                         ServerKind.MARIADB,
                         ServerOptions.DEFAULT.with(
-                                "--plugin-dir=" + plugins, "--plugin-maturity=experimental", "--plugin-load-add=auth_test_plugin"));
+                                "--plugin-dir=" + plugins,
+                                "--plugin-maturity=unknown",
+                                "--plugin-load-add=auth_test_plugin"));
                 Proxy proxy = Proxy.on(database).start()) {
             database.server().execute("CREATE USER iam IDENTIFIED VIA cleartext_plugin_server USING '" + token + "'");
             Login iam = proxy.root().as("iam", token);
             for (Driver driver : Driver.values()) {
                 try (Connection connection = iam.connect(driver, driver.tls(true))) {
-                    assertThat(Queries.value(connection, "SELECT CURRENT_USER()")).isEqualTo("iam@%");
+                    assertThat(Queries.value(connection, "SELECT CURRENT_USER()"))
+                            .isEqualTo("iam@%");
                 }
             }
             assertThat(attempt(iam.as("iam", "expired"), LOCAL, true)).startsWith("1045");
@@ -155,8 +161,12 @@ class LoginIT {
             proxy.database().server().execute("CREATE USER expired@'%' IDENTIFIED BY 'old' PASSWORD EXPIRE");
             Login expired = proxy.root().as("expired", "old");
             try (WireClient client = WireClient.dial(expired, ELSEWHERE)) {
-                assertThat(client.logIn(expired, WireClient.EXPIRED_PASSWORDS, false, NATIVE).error()).isEmpty();
-                String change = kind == ServerKind.MYSQL ? "ALTER USER USER() IDENTIFIED BY 'new'" : "SET PASSWORD = PASSWORD('new')";
+                assertThat(client.logIn(expired, WireClient.EXPIRED_PASSWORDS, false, NATIVE)
+                                .error())
+                        .isEmpty();
+                String change = kind == ServerKind.MYSQL
+                        ? "ALTER USER USER() IDENTIFIED BY 'new'"
+                        : "SET PASSWORD = PASSWORD('new')";
                 client.command(client.query(change));
                 assertThat(client.read().error()).isEmpty();
             }
@@ -226,7 +236,8 @@ class LoginIT {
                 .execute(
                         "CREATE USER near@localhost, near@'127.0.0.1'",
                         "CREATE USER both_ways@localhost, both_ways@'127.0.0.1'",
-                        "CREATE USER both_ways@'%', subnet@'127.0.0.0/255.255.255.0'"); Login near = proxy.root().as("near", "");
+                        "CREATE USER both_ways@'%', subnet@'127.0.0.0/255.255.255.0'");
+        Login near = proxy.root().as("near", "");
         assertThat(attempt(near, LOCAL, false)).isEmpty();
         assertThat(attempt(near, ELSEWHERE, false)).startsWith("1045");
         assertThat(attempt(near.as("subnet", ""), ELSEWHERE, false)).isEmpty();

@@ -80,7 +80,7 @@ public final class WireClient implements AutoCloseable {
         }
         int at = flagsOffset();
         long offered = greeting.number(at, 2) | greeting.number(at + 5, 2) << 16 | greeting.number(at + 14, 4) << 32;
-        flags = offered & (ALWAYS | wanted | 1 | (login.schema().isEmpty() ? 0 : 8)) | (tls ? SSL : 0);
+        flags = (offered & (ALWAYS | wanted | 1 | (login.schema().isEmpty() ? 0 : 8))) | (tls ? SSL : 0);
         Bytes fixed = new Bytes()
                 .number(flags, 4)
                 .number(1 << 30, 4)

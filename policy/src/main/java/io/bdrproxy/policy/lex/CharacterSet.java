@@ -44,6 +44,20 @@ public record CharacterSet(String name) {
         };
     }
 
+    /** Whether the server takes this byte, which is above ASCII, for a control character, after which -- is a comment. */
+    boolean isControl(int high) {
+        String controls = switch (name) {
+            case "cp1250" -> "\201\203\210\220\230\200";
+            case "cp850" -> "\377";
+            case "hebrew" -> "\375\376";
+            case "hp8" -> "\261\262\362\363\364\365\377";
+            case "latin7" -> "\201\203\210\212\214\220\230\232\234\237\241\245";
+            case "macroman" -> "\200\313\345";
+            default -> "";
+        };
+        return controls.indexOf(high) >= 0 || (name.equals("hp8") && high <= 0xA0);
+    }
+
     /** Whether the two bytes are one character whose second half could pass for ASCII, such as a backslash. */
     boolean joins(int first, int second) {
         return switch (name) {

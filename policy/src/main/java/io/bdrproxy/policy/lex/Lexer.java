@@ -170,7 +170,10 @@ final class Lexer {
     }
 
     private boolean endsDashes(int value) {
-        return value <= ' ' || value == 0x7F || isSpace(value);
+        return value <= ' '
+                || value == 0x7F
+                || isSpace(value)
+                || (value >= 0x80 && dialect.characterSet().isControl(value));
     }
 
     private boolean isWordByte(int value) {

@@ -11,9 +11,10 @@ import java.util.Set;
  */
 public final class Splitter {
     private static final Set<String> OPENERS = Set.of("BEGIN", "IF", "CASE", "LOOP", "WHILE", "REPEAT", "FOR");
-    private static final Set<String> SIMPLE_BODIES = Set.of(
-            ("RETURN SELECT INSERT UPDATE DELETE REPLACE DO CALL CREATE DROP ALTER TRUNCATE RENAME SHOW PREPARE"
- + " EXECUTE WITH LOCK GRANT REVOKE FLUSH ANALYZE OPTIMIZE").split(" "));
+    private static final Set<String> SIMPLE_BODIES =
+            Set.of(("RETURN SELECT INSERT UPDATE DELETE REPLACE DO CALL CREATE DROP ALTER TRUNCATE RENAME SHOW PREPARE"
+                            + " EXECUTE WITH LOCK GRANT REVOKE FLUSH ANALYZE OPTIMIZE")
+                    .split(" "));
 
     /** The words after which an operand is due, so that END is a column's name. */
     private static final Set<String> BEFORE_OPERAND =

@@ -9,7 +9,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class LexerTest {
     private static String values(String sql, String version, String mode) {
-        Tokens tokens = Sql.of(sql, new Dialect.Fixed(ServerVersion.parse(version), mode, CharacterSet.UTF8MB4)).tokens();
+        Tokens tokens = Sql.of(sql, new Dialect.Fixed(ServerVersion.parse(version), mode, CharacterSet.UTF8MB4))
+                .tokens();
         var values = new StringJoiner(" ");
         while (tokens.peek().kind() != Token.Kind.END) {
             Token token = tokens.next();

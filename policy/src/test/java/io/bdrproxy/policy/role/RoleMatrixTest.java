@@ -20,7 +20,8 @@ class RoleMatrixTest {
     })
     void eachRoleRefusesItsClasses(Role role, boolean logged, String refused) {
         assertThat(Arrays.stream(DdlClass.values())
-                        .filter(kind -> RoleMatrix.refusal(role, new Verdict(kind, "", "", ""), logged).isPresent())
+                        .filter(kind -> RoleMatrix.refusal(role, new Verdict(kind, "", "", ""), logged)
+                                .isPresent())
                         .toList())
                 .hasToString(refused);
     }

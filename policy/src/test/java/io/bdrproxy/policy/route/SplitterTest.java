@@ -42,7 +42,8 @@ class SplitterTest {
                 "ADMIN EXPLAIN BDR CREATE PROCEDURE p() BEGIN DO 1; END"
             })
     void theFirstStatementEndsAtItsOwnSemicolon(String first) {
-        assertThat(Splitter.firstEnd(Sql.of(first + "; BEGIN; SELECT 1; END", MARIADB))).isEqualTo(first.length());
+        assertThat(Splitter.firstEnd(Sql.of(first + "; BEGIN; SELECT 1; END", MARIADB)))
+                .isEqualTo(first.length());
         assertThat(Splitter.firstEnd(Sql.of(first, MARIADB))).isEqualTo(first.length());
     }
 

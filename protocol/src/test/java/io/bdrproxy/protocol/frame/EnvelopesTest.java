@@ -23,7 +23,8 @@ class EnvelopesTest {
     void anEnvelopeOpensOnceItIsWhole(Compression method) {
         ByteBuf sealed = sealed(method);
         assertThat(sealed.readableBytes()).isLessThan(100);
-        assertThat(new Envelopes(method).open(sealed.slice(0, sealed.readableBytes() - 1))).isNull();
+        assertThat(new Envelopes(method).open(sealed.slice(0, sealed.readableBytes() - 1)))
+                .isNull();
         assertThat(new Envelopes(method).open(sealed).toString(US_ASCII)).isEqualTo(TEXT);
     }
 

@@ -9,9 +9,9 @@ import java.util.Arrays;
 import org.junit.jupiter.api.Test;
 
 class LoginRequestTest {
-    private static final byte[] RESPONSE =
-            ("\11\202\10\0" + "\0".repeat(28) + "ann\0" + "\7secret\0" + "shop\0" + "mysql_clear_password\0" + "\0")
-                    .getBytes(ISO_8859_1);
+    private static final byte[] RESPONSE = ("\11\202\10\0" + "\0".repeat(28) + "ann\0" + "\7secret\0" + "shop\0"
+                    + "mysql_clear_password\0" + "\0")
+            .getBytes(ISO_8859_1);
 
     private static LoginRequest parse(byte[] payload) {
         return LoginRequest.handshake(payload, LoginRequest.flags(payload));

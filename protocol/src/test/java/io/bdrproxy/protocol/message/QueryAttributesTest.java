@@ -12,7 +12,8 @@ class QueryAttributesTest {
     private static final Capabilities NEGOTIATED = new Capabilities(Capabilities.QUERY_ATTRIBUTES);
 
     /** A string "ab" named a, a NULL named b, and a LONG named c. */
-    private static final byte[] THREE = HexFormat.of().parseHex("0303010201" + "fe000161" + "06000162" + "03000163" + "026162" + "07000000");
+    private static final byte[] THREE =
+            HexFormat.of().parseHex("0303010201" + "fe000161" + "06000162" + "03000163" + "026162" + "07000000");
 
     private static int sqlStart(byte[] payload, int end) {
         return QueryAttributes.sqlStart(Unpooled.wrappedBuffer(payload, 0, end), 0, end, NEGOTIATED);

@@ -39,7 +39,8 @@ class ReplyStreamTest {
             a prepare without EOFs, PREPARED, true, 0, 000100000001000000000000 COLUMN
             statistics, SINGLE, false, 0, 557074696d65
             """)
-    void theEndIsFoundWhereverTheReadsAreCut(String name, ReplyShape shape, boolean noEof, int status, String payloads) {
+    void theEndIsFoundWhereverTheReadsAreCut(
+            String name, ReplyShape shape, boolean noEof, int status, String payloads) {
         ByteBuf reply = frames(payloads);
         ByteBuf twice = Unpooled.wrappedBuffer(reply, reply);
         var random = new Random(name.hashCode());
@@ -62,7 +63,9 @@ class ReplyStreamTest {
         var stream = new ReplyStream(new ReplyTracker(new Capabilities(Capabilities.DEPRECATE_EOF)));
         stream.expect(ReplyShape.RESULTS);
         stream.follow(frames("01 COLUMN"));
-        stream.follow(Unpooled.wrappedBuffer(new byte[4 + Frames.FULL]).setMediumLE(0, Frames.FULL).setByte(4, 0xFE));
+        stream.follow(Unpooled.wrappedBuffer(new byte[4 + Frames.FULL])
+                .setMediumLE(0, Frames.FULL)
+                .setByte(4, 0xFE));
         stream.follow(frames("fe000002000000"));
         assertThat(stream.idle()).isFalse();
         stream.follow(frames("fe000002000000"));

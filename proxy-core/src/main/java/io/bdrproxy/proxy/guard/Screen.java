@@ -76,8 +76,11 @@ final class Screen {
             return statement == UNSURE || (statement > 0 && wrapsGuarded(sql, statement, end, cut, inner));
         }
         if (is("begin", sql, start, stop)) {
-            int next = skipBlanks(sql, stop, end, inner);
-            return next == UNSURE || (next == end ? cut : sql.getByte(next) != ';');
+            int next = stop;
+            while (next < end && Ascii.isSpace(sql.getByte(next))) {
+                next++;
+            }
+            return next == end ? cut : sql.getByte(next) != ';';
         }
         return isOneOf(BLOCKS, sql, start, stop)
                 || (start + 1 < end && sql.getByte(start) == '<' && sql.getByte(start + 1) == '<');

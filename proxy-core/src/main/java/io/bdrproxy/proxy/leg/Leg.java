@@ -53,7 +53,7 @@ public final class Leg {
     public void pass(ByteBuf bytes) {
         unflushed = true;
         spoken = true;
-         channel.write(bytes, channel.voidPromise());
+        channel.write(bytes, channel.voidPromise());
     }
 
     /** Sends a packet as the next of the exchange. */
@@ -177,7 +177,7 @@ public final class Leg {
         if (channel.isOpen()) {
             Future<?> timer =
                     channel.eventLoop().schedule(() -> channel.close(), deadline.toMillis(), TimeUnit.MILLISECONDS);
-             channel.closeFuture().addListener(closed -> timer.cancel(false));
+            channel.closeFuture().addListener(closed -> timer.cancel(false));
         }
     }
 

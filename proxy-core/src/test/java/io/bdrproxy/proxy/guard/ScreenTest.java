@@ -20,9 +20,36 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class ScreenTest {
     private static final List<String> PIECES = List.of(
-            ";", ";", " ", "\n", "'", "\"", "`", "\\", "#", "--", "/*", "*/", "/*!", "/*M!", "/*!50000", "/*!99999",
-            "\u00a0", "\u00bf", "\0", "DO 1", "x", "drop", "CALL p", "BEGIN", "IF", "EXECUTE s",
-            "SET STATEMENT a=1", " FOR ", "FOR", ".0");
+            ";",
+            ";",
+            " ",
+            "\n",
+            "'",
+            "\"",
+            "`",
+            "\\",
+            "#",
+            "--",
+            "/*",
+            "*/",
+            "/*!",
+            "/*M!",
+            "/*!50000",
+            "/*!99999",
+            "\u00a0",
+            "\u00bf",
+            "\0",
+            "DO 1",
+            "x",
+            "drop",
+            "CALL p",
+            "BEGIN",
+            "IF",
+            "EXECUTE s",
+            "SET STATEMENT a=1",
+            " FOR ",
+            "FOR",
+            ".0");
 
     private static boolean passes(String sql, int end, boolean mariaDb) {
         ByteBuf bytes = Unpooled.wrappedBuffer(sql.getBytes(ISO_8859_1));
@@ -63,8 +90,11 @@ class ScreenTest {
                 passed++;
                 for (String mode : List.of("", "ANSI_QUOTES", "NO_BACKSLASH_ESCAPES")) {
                     for (String charset : List.of("latin1", "gbk")) {
-                        var dialect = new Dialect.Fixed(new ServerVersion(mariaDb, 90000), mode, new CharacterSet(charset));
-                        assertThat(holdsGuarded(new Sql(bytes.array(), 0, sql.length(), dialect))).as(sql).isFalse();
+                        var dialect =
+                                new Dialect.Fixed(new ServerVersion(mariaDb, 90000), mode, new CharacterSet(charset));
+                        assertThat(holdsGuarded(new Sql(bytes.array(), 0, sql.length(), dialect)))
+                                .as(sql)
+                                .isFalse();
                     }
                 }
             }
@@ -74,7 +104,9 @@ class ScreenTest {
 
     private static boolean holdsGuarded(Sql sql) {
         Tokens tokens = sql.tokens();
-        for (boolean atStart = true; tokens.peek().kind() != Token.Kind.END; atStart = tokens.next().is(';')) {
+        for (boolean atStart = true;
+                tokens.peek().kind() != Token.Kind.END;
+                atStart = tokens.next().is(';')) {
             if (atStart
                     && !(Route.of(tokens.peek().through(sql.end())).core() instanceof Route.Direct(Sql statement)
                             && !statement.tokens().at("DROP"))) {
