@@ -44,9 +44,5 @@
       <classifier>linux-aarch_64</classifier>
       <scope>runtime</scope>
     </dependency>
-    <dependency>
-      <groupId>org.bouncycastle</groupId>
-      <artifactId>bcpkix-jdk18on</artifactId>
-    </dependency>
   </dependencies>
 </project>

@@ -21,6 +21,30 @@
       <outputDirectory>lib</outputDirectory>
       <useProjectArtifact>false</useProjectArtifact>
       <fileMode>0644</fileMode>
+      <excludes>
+        <exclude>org.testcontainers:*</exclude>
+        <exclude>com.github.docker-java:*</exclude>
+        <exclude>org.bouncycastle:*</exclude>
+        <exclude>net.java.dev.jna:*</exclude>
+        <exclude>org.apache.commons:commons-compress</exclude>
+        <exclude>commons-codec:*</exclude>
+        <exclude>commons-io:*</exclude>
+      </excludes>
+    </dependencySet>
+    <!-- The JVM keeps the index of each jar on its class path in memory, so only the demo gets these. -->
+    <dependencySet>
+      <outputDirectory>lib/demo</outputDirectory>
+      <useProjectArtifact>false</useProjectArtifact>
+      <fileMode>0644</fileMode>
+      <includes>
+        <include>org.testcontainers:*</include>
+        <include>com.github.docker-java:*</include>
+        <include>org.bouncycastle:*</include>
+        <include>net.java.dev.jna:*</include>
+        <include>org.apache.commons:commons-compress</include>
+        <include>commons-codec:*</include>
+        <include>commons-io:*</include>
+      </includes>
     </dependencySet>
   </dependencySets>
 </assembly>

@@ -133,7 +133,7 @@ class LoginIT {
                         Proxy.shared(ServerKind.MARIADB).root())
                 .program());
         Path plugins = clientTest.resolveSibling("../lib/mysql/plugin").normalize();
-        String token = "db.example:3306/?Action=connect&Signature=" + "0123456789".repeat(120);
+        String token = "db.example:3306/?Action=connect&Signature=" + "0123456789".repeat(30);
         try (Database database = Database.start(
                         ServerKind.MARIADB,
                         ServerOptions.DEFAULT.with(

@@ -2,10 +2,10 @@ package io.bdrproxy.proxy.guard;
 
 import io.bdrproxy.policy.lex.Sql;
 import io.bdrproxy.policy.route.Splitter;
-import io.bdrproxy.protocol.frame.PayloadWriter;
 import io.bdrproxy.proxy.conversation.Conversation;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
+import java.util.Arrays;
 import java.util.Optional;
 import java.util.Set;
 
@@ -81,9 +81,9 @@ final class Query {
     }
 
     private byte[] asCommand(Sql sql) {
-        return new PayloadWriter()
-                .bytes(command, 0, sqlStart)
-                .bytes(sql.toBytes())
-                .toBytes();
+        byte[] text = sql.toBytes();
+        byte[] wrapped = Arrays.copyOf(command, sqlStart + text.length);
+        System.arraycopy(text, 0, wrapped, sqlStart, text.length);
+        return wrapped;
     }
 }

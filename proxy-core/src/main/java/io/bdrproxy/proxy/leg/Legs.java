@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.bdrproxy.protocol.frame.MalformedPacketException;
 import io.bdrproxy.protocol.message.ErrorPacket;
 import io.netty.buffer.ByteBuf;
-import io.netty.buffer.ByteBufAllocator;
 import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
@@ -71,10 +70,6 @@ public final class Legs {
 
     public EventLoop loop() {
         return client.channel().eventLoop();
-    }
-
-    public ByteBufAllocator allocator() {
-        return client.channel().alloc();
     }
 
     public boolean ended() {

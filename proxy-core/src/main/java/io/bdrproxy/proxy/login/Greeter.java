@@ -63,7 +63,7 @@ public final class Greeter implements Phase {
         Capabilities flags = LoginRequest.flags(packet).limitedTo(offered(server));
         if (flags.has(SSL) && !clientTls) {
             clientTls = true;
-            legs.client().startTls(rules.certificate().newHandler(legs.allocator()));
+            legs.client().startTls(rules.certificate().newHandler());
         } else if (packet.length <= LoginRequest.FIXED_LENGTH) {
             throw new MalformedPacketException("the handshake response names no user");
         } else {
@@ -94,7 +94,7 @@ public final class Greeter implements Phase {
         LoginRequest request = LoginRequest.handshake(response, agreed);
         if (backendTls) {
             legs.backend().send(request.tlsRequest());
-            legs.backend().startTls(rules.backendTls().newHandler(legs.allocator()));
+            legs.backend().startTls(rules.backendTls().newHandler());
         }
         next.accept(new Handshake(server, agreed, clientTls, backendTls, compression), request);
     }

@@ -18,8 +18,6 @@ import io.bdrproxy.proxy.tls.BackendTls;
 import io.bdrproxy.proxy.tls.ServerCertificate;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
-import io.netty.channel.ChannelInitializer;
-import io.netty.channel.socket.SocketChannel;
 import io.netty.util.internal.PlatformDependent;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -87,17 +85,7 @@ public final class ProxyServer implements AutoCloseable {
         if (local.isUnresolved()) {
             throw new IOException("cannot listen on " + address + ": the name is unknown");
         }
-        ChannelFuture bound = transport
-                .server()
-                .childHandler(new ChannelInitializer<SocketChannel>() {
-                    @Override
-                    protected void initChannel(SocketChannel client) {
-                        transport.configure(client);
-                        sessions.accept(client);
-                    }
-                })
-                .bind(local)
-                .awaitUninterruptibly();
+        ChannelFuture bound = transport.listen(local, sessions::accept).awaitUninterruptibly();
         if (!bound.isSuccess()) {
             throw new IOException(
                     "cannot listen on " + address + ": " + bound.cause().getMessage(), bound.cause());

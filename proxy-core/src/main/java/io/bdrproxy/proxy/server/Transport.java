@@ -4,6 +4,8 @@ import io.netty.bootstrap.ServerBootstrap;
 import io.netty.buffer.ByteBufAllocator;
 import io.netty.buffer.PooledByteBufAllocator;
 import io.netty.channel.AdaptiveRecvByteBufAllocator;
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.MultiThreadIoEventLoopGroup;
@@ -20,6 +22,8 @@ import io.netty.channel.socket.nio.NioChannelOption;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.channel.socket.nio.NioSocketChannel;
 import io.netty.util.concurrent.DefaultThreadFactory;
+import java.net.InetSocketAddress;
+import java.util.function.Consumer;
 import jdk.net.ExtendedSocketOptions;
 
 /** The event loops and the socket settings: epoll where it loads, else the JDK's selector. */
@@ -30,6 +34,8 @@ final class Transport {
     private static final int KEEPALIVE_INTERVAL = 5;
     private static final int KEEPALIVE_PROBES = 3;
 
+    private static final int LOOPS = Runtime.getRuntime().availableProcessors();
+
     /** Above the largest read, so that a peer that keeps up never trips it. */
     private static final WriteBufferWaterMark WATER_MARK = new WriteBufferWaterMark(64 << 10, 320 << 10);
 
@@ -37,22 +43,29 @@ final class Transport {
     private final RecvByteBufAllocator reads =
             new AdaptiveRecvByteBufAllocator(512, 2048, 256 << 10).maxMessagesPerRead(1);
 
-    private final ByteBufAllocator allocator = PooledByteBufAllocator.DEFAULT;
+    /** Chunks of 1 MB, and no cache of its own in each virtual thread. */
+    private final ByteBufAllocator allocator = new PooledByteBufAllocator(true, LOOPS, LOOPS, 8192, 7, 256, 64, false);
+
     private final boolean epoll = Epoll.isAvailable();
     private final EventLoopGroup loops = new MultiThreadIoEventLoopGroup(
-            Runtime.getRuntime().availableProcessors(),
-            new DefaultThreadFactory("relay"),
-            epoll ? EpollIoHandler.newFactory() : NioIoHandler.newFactory());
+            LOOPS, new DefaultThreadFactory("relay"), epoll ? EpollIoHandler.newFactory() : NioIoHandler.newFactory());
 
     EventLoopGroup loops() {
         return loops;
     }
 
-    ServerBootstrap server() {
+    ChannelFuture listen(InetSocketAddress address, Consumer<SocketChannel> onClient) {
         return new ServerBootstrap()
                 .group(loops)
                 .channel(epoll ? EpollServerSocketChannel.class : NioServerSocketChannel.class)
-                .option(ChannelOption.SO_REUSEADDR, true);
+                .option(ChannelOption.SO_REUSEADDR, true)
+                .handler(new Acceptor(loops, client -> {
+                    configure(client);
+                    onClient.accept(client);
+                }))
+                // The bootstrap insists on one, though the acceptor leaves it no child.
+                .childHandler(new ChannelInboundHandlerAdapter())
+                .bind(address);
     }
 
     SocketChannel newChannel() {
@@ -63,7 +76,7 @@ final class Transport {
         return channel;
     }
 
-    void configure(SocketChannel channel) {
+    private void configure(SocketChannel channel) {
         var config = channel.config();
         config.setAllocator(allocator);
         config.setRecvByteBufAllocator(reads);

@@ -2,35 +2,50 @@ package io.bdrproxy.proxy.tls;
 
 import io.bdrproxy.cluster.service.Address;
 import io.bdrproxy.cluster.service.BackendSettings;
-import io.netty.buffer.ByteBufAllocator;
-import io.netty.handler.ssl.SslContext;
-import io.netty.handler.ssl.SslContextBuilder;
+import io.bdrproxy.cluster.service.TextFile;
 import io.netty.handler.ssl.SslHandler;
 import io.netty.handler.ssl.util.InsecureTrustManagerFactory;
 import java.io.IOException;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.security.KeyStore;
+import java.security.cert.Certificate;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLEngine;
+import javax.net.ssl.SSLParameters;
+import javax.net.ssl.TrustManagerFactory;
 
 /** TLS on a session's backend leg. Without a CA it encrypts and verifies nothing, as the mysql client does. */
 public final class BackendTls {
     private final Address address;
     private final boolean required;
-    private final SslContext context;
+    private final boolean verifyName;
+    private final SSLContext context;
 
     public BackendTls(BackendSettings settings) throws IOException {
         BackendSettings.Verification verification = settings.tls();
-        var builder = SslContextBuilder.forClient()
-                .endpointIdentificationAlgorithm(verification != null && verification.verifyName() ? "HTTPS" : null);
-        if (verification == null) {
-            builder.trustManager(InsecureTrustManagerFactory.INSTANCE);
-        } else {
-            try {
-                builder.trustManager(verification.ca().toFile());
-            } catch (IllegalArgumentException e) {
-                throw new IOException(verification.ca() + " holds no PEM certificate", e);
-            }
-        }
         this.address = settings.address();
         this.required = verification != null;
-        this.context = builder.build();
+        this.verifyName = verification != null && verification.verifyName();
+        try {
+            TrustManagerFactory trust =
+                    verification == null ? InsecureTrustManagerFactory.INSTANCE : trusting(verification.ca());
+            this.context = SSLContext.getInstance("TLS");
+            context.init(null, trust.getTrustManagers(), null);
+        } catch (GeneralSecurityException e) {
+            throw new IOException("cannot set up TLS to the database: " + e.getMessage(), e);
+        }
+    }
+
+    private static TrustManagerFactory trusting(Path file) throws GeneralSecurityException, IOException {
+        KeyStore store = KeyStore.getInstance("JKS");
+        store.load(null, null);
+        for (Certificate authority : PemFiles.certificates(TextFile.read(file), file)) {
+            store.setCertificateEntry("authority-" + store.size(), authority);
+        }
+        TrustManagerFactory factory = TrustManagerFactory.getInstance("PKIX");
+        factory.init(store);
+        return factory;
     }
 
     /** Whether every backend leg must have TLS, whatever the client's has. */
@@ -38,7 +53,14 @@ public final class BackendTls {
         return required;
     }
 
-    public SslHandler newHandler(ByteBufAllocator allocator) {
-        return Handlers.tuned(context.newHandler(allocator, address.host(), address.port()));
+    public SslHandler newHandler() {
+        SSLEngine engine = context.createSSLEngine(address.host(), address.port());
+        engine.setUseClientMode(true);
+        if (verifyName) {
+            SSLParameters parameters = engine.getSSLParameters();
+            parameters.setEndpointIdentificationAlgorithm("HTTPS");
+            engine.setSSLParameters(parameters);
+        }
+        return Handlers.of(engine);
     }
 }

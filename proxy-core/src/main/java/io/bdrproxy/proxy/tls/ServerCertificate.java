@@ -1,11 +1,12 @@
 package io.bdrproxy.proxy.tls;
 
 import io.bdrproxy.proxy.server.ProxySettings;
-import io.netty.buffer.ByteBufAllocator;
-import io.netty.handler.ssl.SslContext;
 import io.netty.handler.ssl.SslHandler;
 import java.io.IOException;
+import java.security.GeneralSecurityException;
 import java.time.Duration;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLEngine;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -15,10 +16,10 @@ public final class ServerCertificate implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(ServerCertificate.class);
     private static final Duration INTERVAL = Duration.ofSeconds(1);
 
-    private volatile SslContext context;
+    private volatile SSLContext context;
     private volatile boolean closed;
 
-    private ServerCertificate(SslContext context) {
+    private ServerCertificate(SSLContext context) {
         this.context = context;
     }
 
@@ -29,7 +30,11 @@ public final class ServerCertificate implements AutoCloseable {
 
     public static ServerCertificate load(ProxySettings.@Nullable Certificate paths) throws IOException {
         if (paths == null) {
-            return new ServerCertificate(SelfSigned.context());
+            try {
+                return new ServerCertificate(Identity.selfSigned().context());
+            } catch (GeneralSecurityException e) {
+                throw new IOException("cannot make a TLS certificate: " + e.getMessage(), e);
+            }
         }
         PemFiles files = PemFiles.read(paths);
         var certificate = new ServerCertificate(files.context());
@@ -37,8 +42,10 @@ public final class ServerCertificate implements AutoCloseable {
         return certificate;
     }
 
-    public SslHandler newHandler(ByteBufAllocator allocator) {
-        return Handlers.tuned(context.newHandler(allocator));
+    public SslHandler newHandler() {
+        SSLEngine engine = context.createSSLEngine();
+        engine.setUseClientMode(false);
+        return Handlers.of(engine);
     }
 
     private void watch(PemFiles first) {
