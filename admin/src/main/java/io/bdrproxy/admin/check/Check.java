@@ -3,12 +3,14 @@ package io.bdrproxy.admin.check;
 import static io.bdrproxy.admin.check.Report.Severity.PROBLEM;
 
 import io.bdrproxy.admin.config.Settings;
+import io.bdrproxy.cluster.service.Address;
 import io.bdrproxy.cluster.service.BackendSettings;
 import io.bdrproxy.cluster.service.Queries;
 import io.bdrproxy.cluster.service.ServiceLogin;
 import io.bdrproxy.proxy.server.ProxySettings;
 import io.bdrproxy.proxy.tls.ServerCertificate;
 import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -29,8 +31,12 @@ public final class Check {
         report.ok("the settings of site " + settings.site() + " are valid");
         checkCertificate(settings, report);
         BackendSettings backend = settings.backend();
-        try (Connection connection = new ServiceLogin(backend).getConnection()) {
-            checkServer(settings, new Server(connection), report);
+        InetSocketAddress address = SwitchoverCheck.findServer(settings, report).orElse(null);
+        if (address == null) {
+            return report;
+        }
+        try (Connection connection = new ServiceLogin(backend, address).getConnection()) {
+            checkServer(settings, address, new Server(connection), report);
         } catch (SQLException failure) {
             String cannot =
                     "cannot use " + backend.address() + " as " + backend.user() + ": " + Queries.describe(failure);
@@ -68,12 +74,13 @@ public final class Check {
         }
     }
 
-    private static void checkServer(Settings settings, Server server, Report report) throws SQLException {
+    private static void checkServer(Settings settings, InetSocketAddress address, Server server, Report report)
+            throws SQLException {
         BackendSettings backend = settings.backend();
         String tls = server.status("Ssl_cipher").isEmpty()
                 ? "without TLS, which it does not offer"
                 : backend.tls() == null ? "over TLS, unverified since backend.tls.ca is not set" : "over verified TLS";
-        report.ok("logged in to " + backend.address() + " " + tls);
+        report.ok("logged in to " + Address.of(address) + " " + tls);
         String version = (server.isMariaDb() ? "MariaDB " : "MySQL ") + server.variable("version");
         if (server.version().id() < (server.isMariaDb() ? OLDEST_MARIADB : OLDEST_MYSQL)) {
             report.add(PROBLEM, version + " is too old: upgrade to MySQL 8.0, MariaDB 10.6 or later", List.of());
@@ -82,6 +89,7 @@ public final class Check {
         report.ok(version + " is supported");
         boolean readsState = GrantCheck.run(server, backend.user(), report);
         new VariableCheck(server, report).run(settings.proxy());
+        SwitchoverCheck.run(settings, address, server, report);
         if (readsState) {
             List<String> sites = StateCheck.run(server, settings.site(), report);
             ReplicationCheck.run(server, sites, report);

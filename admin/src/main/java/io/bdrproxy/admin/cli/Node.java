@@ -11,9 +11,13 @@ import io.bdrproxy.cluster.service.ServiceAccount;
 import io.bdrproxy.cluster.site.Health;
 import io.bdrproxy.cluster.site.Site;
 import io.bdrproxy.cluster.site.SiteMonitor;
+import io.bdrproxy.cluster.topology.Access;
+import io.bdrproxy.cluster.topology.Snapshot;
+import io.bdrproxy.cluster.topology.TopologySource;
 import io.bdrproxy.proxy.server.ProxyServer;
 import io.bdrproxy.proxy.server.ProxySettings;
 import java.io.IOException;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -23,6 +27,7 @@ public final class Node implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Node.class);
 
     private final Settings settings;
+    private final TopologySource topology;
     private final ServiceAccount account;
     private final Site site;
     private final SiteMonitor monitor;
@@ -32,6 +37,12 @@ public final class Node implements AutoCloseable {
 
     private Node(Settings settings) {
         this.settings = settings;
+        ProxySettings listening = settings.proxy();
+        this.topology = TopologySource.of(
+                settings.backend(),
+                settings.dns(),
+                settings.site(),
+                listening == null ? ProxySettings.DEFAULT_HOLD_TIMEOUT : listening.holdTimeout());
         this.account = new ServiceAccount(settings.backend());
         this.site = new Site(settings.site(), account);
         this.monitor = new SiteMonitor(site);
@@ -54,6 +65,11 @@ public final class Node implements AutoCloseable {
     }
 
     private synchronized void open() throws IOException {
+        follow(topology.current());
+        topology.subscribe(snapshot -> {
+            follow(snapshot);
+            return CompletableFuture.completedStage(snapshot);
+        });
         ProxySettings listening = settings.proxy();
         if (listening != null) {
             proxy = ProxyServer.start(
@@ -62,11 +78,13 @@ public final class Node implements AutoCloseable {
                     site,
                     new ServerCatalog(account.dataSource()),
                     new ServerRoutines(account.dataSource()),
-                    new BdrStatements(site));
+                    new BdrStatements(site, topology::status),
+                    topology);
         }
         Address http = settings.http();
         if (http != null) {
-            var metrics = new Metrics(site::lastKnownRole, this::health, proxy == null ? null : proxy.stats());
+            var metrics = new Metrics(
+                    site::lastKnownRole, this::health, topology::status, proxy == null ? null : proxy.stats());
             endpoints = Endpoints.start(http, this::health, metrics::scrape);
         }
         LOG.info(
@@ -75,12 +93,23 @@ public final class Node implements AutoCloseable {
                 listening == null ? "no proxy, since listen is not set," : "its proxy",
                 http == null ? "no probes or metrics" : "probes and metrics on " + http);
         // Last, so that a start that fails has written nothing to the database.
+        topology.start();
         monitor.start();
+    }
+
+    private void follow(Snapshot snapshot) {
+        account.use(snapshot.access() == Access.CLOSED ? null : snapshot.server());
     }
 
     /** What {@code /readyz} says. It never waits. */
     public Health health() {
-        return stopping ? new Health(false, "The process is shutting down.") : monitor.health();
+        if (stopping) {
+            return new Health(false, "The process is shutting down.");
+        }
+        // The monitor waits some seconds for a server, so an ordinary switchover takes no process out of service.
+        Health health = monitor.health();
+        Snapshot snapshot = topology.current();
+        return !health.ready() && snapshot.access() == Access.CLOSED ? new Health(false, snapshot.reason()) : health;
     }
 
     /** Lets open transactions finish, then stops. The probes answer to the last. */
@@ -99,6 +128,7 @@ public final class Node implements AutoCloseable {
             proxy.close();
         }
         monitor.close();
+        topology.close();
         account.close();
         if (endpoints != null) {
             endpoints.close();

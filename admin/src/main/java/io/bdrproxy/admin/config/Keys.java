@@ -12,12 +12,14 @@ import org.apache.commons.text.similarity.LevenshteinDistance;
 /** The keys of each section, and what to say about one that is not among them. */
 final class Keys {
     private static final Map<String, List<String>> BY_SECTION = new TreeMap<>(Map.of(
-            "", List.of("site", "listen", "http", "backend", "tls", "limits"),
+            "", List.of("site", "listen", "http", "backend", "tls", "limits", "dns", "accounts"),
             "backend", List.of("address", "user", "password", "password_file", "tls"),
             "backend.tls", List.of("ca", "verify_name"),
             "tls", List.of("certificate", "key"),
-            "limits", List.of("max_connections", "login_timeout")));
-    private static final Set<String> UNSUPPORTED = Set.of("dns", "accounts", "links", "consul", "agent");
+            "limits", List.of("max_connections", "login_timeout", "hold_timeout"),
+            "dns", List.of("servers"),
+            "accounts", List.of("user", "password", "password_file")));
+    private static final Set<String> UNSUPPORTED = Set.of("links", "consul", "agent");
     private static final Pattern SHAPE = Pattern.compile("[\\p{L}\\p{N}_.-]{1,64}");
 
     private Keys() {}
@@ -44,11 +46,13 @@ final class Keys {
             return "'" + key + "' is not supported by this version of bdr-proxy; remove it";
         }
         String unknown = "unknown key '" + key + "'" + (section.isEmpty() ? "" : " in " + section);
-        for (var other : BY_SECTION.entrySet()) {
-            if (other.getValue().contains(key)) {
-                return unknown + "; it belongs "
-                        + (other.getKey().isEmpty() ? "at the top level" : "under '" + other.getKey() + "'");
-            }
+        List<String> homes = BY_SECTION.keySet().stream()
+                .filter(other -> of(other).contains(key))
+                .sorted(Comparator.reverseOrder())
+                .map(other -> other.isEmpty() ? "at the top level" : "under '" + other + "'")
+                .toList();
+        if (!homes.isEmpty()) {
+            return unknown + "; it belongs " + String.join(" or ", homes);
         }
         String nearest = nearest(section, key);
         return isNearOne(section, key)

@@ -1,5 +1,6 @@
 package io.bdrproxy.admin.config;
 
+import io.bdrproxy.cluster.dns.DnsSettings;
 import io.bdrproxy.cluster.service.Address;
 import io.bdrproxy.cluster.service.BackendSettings;
 import io.bdrproxy.proxy.server.ProxySettings;
@@ -17,7 +18,8 @@ public record Settings(
         String site,
         @Nullable ProxySettings proxy,
         @Nullable Address http,
-        BackendSettings backend) {
+        BackendSettings backend,
+        DnsSettings dns) {
     /** Reads a YAML file, taking each {@code ${NAME}} from the environment. */
     public static Settings load(Path file, Map<String, String> environment) throws SettingsException {
         return SettingsReader.read(new Section(new Source(file, environment), "", YamlFile.read(file)));

@@ -2,6 +2,7 @@ package io.bdrproxy.admin.config;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.bdrproxy.cluster.dns.DnsSettings;
 import io.bdrproxy.cluster.service.Address;
 import io.bdrproxy.cluster.service.BackendSettings;
 import io.bdrproxy.cluster.service.BackendSettings.Verification;
@@ -11,11 +12,15 @@ import io.bdrproxy.proxy.server.ProxySettings;
 import io.bdrproxy.proxy.server.ProxySettings.Certificate;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.security.cert.CertificateException;
 import java.security.cert.CertificateFactory;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.regex.Pattern;
@@ -27,8 +32,8 @@ final class SettingsReader {
     private static final Pattern USER = Pattern.compile("\\P{Cntrl}{1,128}");
     private static final int MYSQL_PORT = 3306;
     private static final int MOST_CONNECTIONS = 1_000_000;
-    private static final Duration SHORTEST_LOGIN = Duration.ofMillis(100);
-    private static final Duration LONGEST_LOGIN = Duration.ofHours(1);
+    private static final Duration SHORTEST_WAIT = Duration.ofMillis(100);
+    private static final Duration LONGEST_WAIT = Duration.ofHours(1);
 
     private SettingsReader() {}
 
@@ -46,29 +51,73 @@ final class SettingsReader {
         if (proxy != null && proxy.listen().equals(http)) {
             throw root.required("http").error("is the same as listen; each needs a port of its own");
         }
-        return new Settings(site, proxy, http, backend);
+        return new Settings(site, proxy, http, backend, root.get("dns", SettingsReader::dns, DnsSettings.SYSTEM));
     }
 
     private static @Nullable ProxySettings proxy(Section root) throws SettingsException {
         Certificate tls = root.find("tls", SettingsReader::certificate).orElse(null);
         int maxConnections = ProxySettings.DEFAULT_MAX_CONNECTIONS;
         Duration loginTimeout = ProxySettings.DEFAULT_LOGIN_TIMEOUT;
+        Duration holdTimeout = ProxySettings.DEFAULT_HOLD_TIMEOUT;
         Section limits = root.find("limits", Value::section).orElse(null);
         if (limits != null) {
             maxConnections = limits.get("max_connections", value -> value.number(1, MOST_CONNECTIONS), maxConnections);
-            loginTimeout =
-                    limits.get("login_timeout", value -> value.duration(SHORTEST_LOGIN, LONGEST_LOGIN), loginTimeout);
+            loginTimeout = limits.get("login_timeout", SettingsReader::timeout, loginTimeout);
+            holdTimeout = limits.get("hold_timeout", SettingsReader::timeout, holdTimeout);
         }
         Optional<Address> listen = root.find("listen", value -> value.address(OptionalInt.empty(), "127.0.0.1:6033"));
         if (listen.isPresent()) {
-            return new ProxySettings(listen.get(), tls, maxConnections, loginTimeout);
+            return new ProxySettings(
+                    listen.get(),
+                    tls,
+                    maxConnections,
+                    loginTimeout,
+                    holdTimeout,
+                    root.get("accounts", SettingsReader::accounts, Map.of()));
         }
-        for (String key : List.of("tls", "limits")) {
+        for (String key : List.of("tls", "limits", "accounts")) {
             if (root.optional(key).isPresent()) {
                 throw root.required(key).error("is for the proxy, which runs only if listen is set");
             }
         }
         return null;
+    }
+
+    private static Duration timeout(Value value) throws SettingsException {
+        return value.duration(SHORTEST_WAIT, LONGEST_WAIT);
+    }
+
+    private static Map<String, Password> accounts(Value value) throws SettingsException {
+        Map<String, Password> accounts = new HashMap<>();
+        for (Value item : value.items("[{user: app, password_file: /run/secrets/app}]")) {
+            Section account = item.section();
+            if (account.optional("password").isEmpty()
+                    && account.optional("password_file").isEmpty()) {
+                throw item.error("has an entry with neither password nor password_file; write password: '' for none");
+            }
+            if (accounts.put(user(account), password(account)) != null) {
+                throw account.required("user").error("is the same as in an earlier entry; list each user once");
+            }
+        }
+        return Map.copyOf(accounts);
+    }
+
+    private static DnsSettings dns(Value value) throws SettingsException {
+        Value list = value.section().required("servers");
+        List<InetSocketAddress> servers = new ArrayList<>();
+        for (Value item : list.items("[10.0.0.2, 127.0.0.1:5353]")) {
+            servers.add(item.address(OptionalInt.of(DnsSettings.PORT), "127.0.0.1:5353")
+                    .literal()
+                    .orElseThrow(() -> item.error("must hold IP addresses, since a name cannot be looked up yet")));
+        }
+        if (servers.isEmpty()) {
+            throw list.error("is empty; leave dns out to use the system's name servers");
+        }
+        return new DnsSettings(List.copyOf(servers));
+    }
+
+    private static String user(Section account) throws SettingsException {
+        return account.required("user").matching(USER, "an account's user name").group();
     }
 
     private static Certificate certificate(Value value) throws SettingsException {
@@ -79,9 +128,7 @@ final class SettingsReader {
     private static BackendSettings backend(Section backend) throws SettingsException {
         return new BackendSettings(
                 backend.required("address").address(OptionalInt.of(MYSQL_PORT), "db.example:3306"),
-                backend.required("user")
-                        .matching(USER, "an account's user name")
-                        .group(),
+                user(backend),
                 password(backend),
                 backend.find("tls", SettingsReader::verification).orElse(null));
     }

@@ -4,12 +4,14 @@ import io.bdrproxy.cluster.service.Address;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Locale;
 import java.util.OptionalInt;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.snakeyaml.engine.v2.nodes.NodeTuple;
 import org.snakeyaml.engine.v2.nodes.ScalarNode;
+import org.snakeyaml.engine.v2.nodes.SequenceNode;
 
 /** One setting, to be read as the type that its key calls for. */
 record Value(Source source, String path, NodeTuple entry) {
@@ -31,6 +33,16 @@ record Value(Source source, String path, NodeTuple entry) {
             throw error("is empty; indent its keys under it (" + String.join(", ", Keys.of(path)) + ")");
         }
         return new Section(source, path, entry.getValueNode());
+    }
+
+    /** The items of a list. An error in one names that item's line. */
+    List<Value> items(String example) throws SettingsException {
+        if (!(entry.getValueNode() instanceof SequenceNode list)) {
+            throw error("must be a list, such as " + example);
+        }
+        return list.getValue().stream()
+                .map(item -> new Value(source, path, new NodeTuple(item, item)))
+                .toList();
     }
 
     /** The value with each {@code ${NAME}} replaced. What a variable holds is never read as YAML, nor replaced again. */

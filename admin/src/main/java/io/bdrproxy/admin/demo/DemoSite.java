@@ -7,6 +7,7 @@ import io.bdrproxy.admin.sandbox.Sandbox;
 import io.bdrproxy.admin.sandbox.SandboxServer;
 import io.bdrproxy.admin.sandbox.ServerKind;
 import io.bdrproxy.admin.sandbox.ServerOptions;
+import io.bdrproxy.cluster.dns.DnsSettings;
 import io.bdrproxy.cluster.service.Address;
 import io.bdrproxy.cluster.service.BackendSettings;
 import io.bdrproxy.cluster.service.Password;
@@ -16,6 +17,7 @@ import java.security.SecureRandom;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.HexFormat;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.IntSupplier;
 
@@ -57,9 +59,15 @@ record DemoSite(ServerKind kind, Address proxy, Address http, String password) {
         awaitReady(Node.start(new Settings(
                 "demo",
                 new ProxySettings(
-                        proxy, null, ProxySettings.DEFAULT_MAX_CONNECTIONS, ProxySettings.DEFAULT_LOGIN_TIMEOUT),
+                        proxy,
+                        null,
+                        ProxySettings.DEFAULT_MAX_CONNECTIONS,
+                        ProxySettings.DEFAULT_LOGIN_TIMEOUT,
+                        ProxySettings.DEFAULT_HOLD_TIMEOUT,
+                        Map.of()),
                 http,
-                new BackendSettings(server.address(), "bdr", Password.of(servicePassword), null))));
+                new BackendSettings(server.address(), "bdr", Password.of(servicePassword), null),
+                DnsSettings.SYSTEM)));
         return new DemoSite(kind, proxy, http, password);
     }
 

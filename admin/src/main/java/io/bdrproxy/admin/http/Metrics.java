@@ -1,6 +1,7 @@
 package io.bdrproxy.admin.http;
 
 import io.bdrproxy.cluster.site.Health;
+import io.bdrproxy.cluster.topology.BackendStatus;
 import io.bdrproxy.policy.role.Role;
 import io.bdrproxy.proxy.stats.ProxyStats;
 import io.micrometer.core.instrument.Gauge;
@@ -15,20 +16,29 @@ import org.jspecify.annotations.Nullable;
 public final class Metrics {
     private final Supplier<Optional<Role>> role;
     private final Supplier<Health> health;
+    private final Supplier<BackendStatus> backend;
     private final @Nullable ProxyStats proxy;
     // Made at the first scrape, which keeps the library's hundreds of classes out of the start.
     private @Nullable PrometheusMeterRegistry registry;
+    private @Nullable BackendMetrics backendMetrics;
 
-    public Metrics(Supplier<Optional<Role>> role, Supplier<Health> health, @Nullable ProxyStats proxy) {
+    public Metrics(
+            Supplier<Optional<Role>> role,
+            Supplier<Health> health,
+            Supplier<BackendStatus> backend,
+            @Nullable ProxyStats proxy) {
         this.role = role;
         this.health = health;
+        this.backend = backend;
         this.proxy = proxy;
     }
 
     public synchronized String scrape() {
-        if (registry == null) {
+        if (registry == null || backendMetrics == null) {
             registry = bind();
+            backendMetrics = new BackendMetrics(backend, registry);
         }
+        backendMetrics.refresh();
         return registry.scrape();
     }
 

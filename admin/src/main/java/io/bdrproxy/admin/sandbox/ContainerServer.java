@@ -38,8 +38,10 @@ final class ContainerServer implements ServerProcess {
                     MountableFile.forHostPath(file, 0644), CERTIFICATES + "/" + file.getFileName());
         }
         // A fixed port, since Docker would choose another at each restart, and on every interface.
-        PortBinding binding =
-                new PortBinding(Ports.Binding.bindIpAndPort(Loopback.HOST, plan.port()), ExposedPort.tcp(PORT));
+        PortBinding binding = new PortBinding(
+                Ports.Binding.bindIpAndPort(
+                        plan.address().host(), plan.address().port()),
+                ExposedPort.tcp(PORT));
         Ulimit fileSize = new Ulimit("fsize", ServerPlan.FILE_SIZE_LIMIT, ServerPlan.FILE_SIZE_LIMIT);
         container.withCreateContainerCmdModifier(command -> Objects.requireNonNull(command.getHostConfig())
                 .withPortBindings(binding)

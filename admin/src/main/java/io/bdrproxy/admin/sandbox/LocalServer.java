@@ -114,8 +114,8 @@ final class LocalServer implements ServerProcess {
                 "--socket=" + directory.resolve("socket"),
                 "--pid-file=" + directory.resolve("pid"),
                 "--secure-file-priv=" + directory,
-                "--bind-address=" + Loopback.HOST,
-                "--port=" + plan.port()));
+                "--bind-address=" + plan.address().host(),
+                "--port=" + plan.address().port()));
         if (System.getProperty("user.name").equals("root")) {
             command.add("--user=root");
         }
@@ -130,7 +130,7 @@ final class LocalServer implements ServerProcess {
         try {
             while (!server.waitFor(2, TimeUnit.SECONDS)) {
                 if (size(data.toFile()) > DIRECTORY_SIZE_LIMIT) {
-                    progress.accept("Killing the server on port " + plan.port() + ": it has written over "
+                    progress.accept("Killing the server on " + plan.address() + ": it has written over "
                             + (DIRECTORY_SIZE_LIMIT >> 30) + " GB");
                     Scratch.kill(server);
                 }

@@ -8,7 +8,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
 
-/** The only address on which a sandbox listens. */
+/** The address on which a sandbox listens, unless it is given another on loopback. */
 public final class Loopback {
     /** Not {@code localhost}, which makes many clients use a Unix socket. */
     public static final String HOST = "127.0.0.1";

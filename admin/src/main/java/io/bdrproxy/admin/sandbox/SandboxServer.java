@@ -31,7 +31,7 @@ public final class SandboxServer implements AutoCloseable {
         ServerPlan plan = new ServerPlan(
                 kind.distribution(),
                 options,
-                Loopback.freePort(),
+                options.address() == null ? new Address(Loopback.HOST, Loopback.freePort()) : options.address(),
                 UUID.randomUUID().toString(),
                 scratch,
                 Certificates.create(scratch.directory().resolve("tls")));
@@ -50,7 +50,7 @@ public final class SandboxServer implements AutoCloseable {
     }
 
     public Address address() {
-        return new Address(Loopback.HOST, plan.port());
+        return plan.address();
     }
 
     public String rootPassword() {

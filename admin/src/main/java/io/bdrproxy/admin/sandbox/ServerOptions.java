@@ -1,30 +1,46 @@
 package io.bdrproxy.admin.sandbox;
 
+import io.bdrproxy.cluster.service.Address;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How a sandbox server differs from the usual one.
  *
  * @param tls whether it offers TLS
  * @param durable whether a commit reaches the disk before it is acknowledged
+ * @param address the loopback address and port to listen on, in place of a free port on the usual address
  * @param extra server options such as {@code --sql-mode=ANSI}, which override ours
  */
-public record ServerOptions(boolean tls, boolean durable, List<String> extra) {
-    public static final ServerOptions DEFAULT = new ServerOptions(true, false, List.of());
+public record ServerOptions(
+        boolean tls, boolean durable, @Nullable Address address, List<String> extra) {
+    public static final ServerOptions DEFAULT = new ServerOptions(true, false, null, List.of());
 
     public ServerOptions withoutTls() {
-        return new ServerOptions(false, durable, extra);
+        return new ServerOptions(false, durable, address, extra);
     }
 
     public ServerOptions withDurability() {
-        return new ServerOptions(tls, true, extra);
+        return new ServerOptions(tls, true, address, extra);
+    }
+
+    public ServerOptions at(Address loopback) {
+        if (loopback.literal()
+                .filter(bound -> bound.getAddress().isLoopbackAddress())
+                .isEmpty()) {
+            throw new SandboxException("a sandbox listens only on loopback, not on " + loopback);
+        }
+        return new ServerOptions(tls, durable, loopback, extra);
     }
 
     public ServerOptions with(String... options) {
         return new ServerOptions(
-                tls, durable, Stream.concat(extra.stream(), Stream.of(options)).toList());
+                tls,
+                durable,
+                address,
+                Stream.concat(extra.stream(), Stream.of(options)).toList());
     }
 
     /** The options that a server refuses unless its data directory was made with them too. */

@@ -10,7 +10,7 @@ import io.bdrproxy.proxy.guard.AdminStatements.Failure;
 final class AdminParser {
     private static final String VALID = "ADMIN SET BDR ROLE PRIMARY [FORCE], ADMIN SET BDR ROLE SECONDARY,"
             + " ADMIN UNSET BDR ROLE, ADMIN SHOW BDR ROLE, ADMIN EXPLAIN BDR <statement>, ADMIN SHOW BDR DDL,"
-            + " ADMIN ADOPT BDR SITE";
+            + " ADMIN SHOW BDR BACKEND, ADMIN ADOPT BDR SITE";
 
     private AdminParser() {}
 
@@ -51,6 +51,9 @@ final class AdminParser {
         }
         if (tokens.accept("ADMIN", "SHOW", "BDR", "DDL")) {
             return new AdminStatement.ShowDdl();
+        }
+        if (tokens.accept("ADMIN", "SHOW", "BDR", "BACKEND")) {
+            return new AdminStatement.ShowBackend();
         }
         if (tokens.accept("ADMIN", "ADOPT", "BDR", "SITE")) {
             return new AdminStatement.AdoptSite();

@@ -11,6 +11,8 @@ sealed interface AdminStatement {
 
     record ShowDdl() implements AdminStatement {}
 
+    record ShowBackend() implements AdminStatement {}
+
     record AdoptSite() implements AdminStatement {}
 
     record Explain(Sql statement) implements AdminStatement {}

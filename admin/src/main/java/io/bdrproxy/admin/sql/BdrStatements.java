@@ -3,6 +3,7 @@ package io.bdrproxy.admin.sql;
 import io.bdrproxy.cluster.site.Site;
 import io.bdrproxy.cluster.site.SiteException;
 import io.bdrproxy.cluster.site.StampRecord;
+import io.bdrproxy.cluster.topology.BackendStatus;
 import io.bdrproxy.policy.ddl.Verdict;
 import io.bdrproxy.policy.lex.Sql;
 import io.bdrproxy.policy.role.Role;
@@ -12,17 +13,20 @@ import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /** Carries out admin statements on a site. */
 public final class BdrStatements implements AdminStatements {
     private static final int HISTORY_ROWS = 100;
-    private static final DateTimeFormatter TIME =
+    static final DateTimeFormatter TIME =
             DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSSX").withZone(ZoneOffset.UTC);
 
     private final Site site;
+    private final Supplier<BackendStatus> backend;
 
-    public BdrStatements(Site site) {
+    public BdrStatements(Site site, Supplier<BackendStatus> backend) {
         this.site = site;
+        this.backend = backend;
     }
 
     @Override
@@ -43,6 +47,7 @@ public final class BdrStatements implements AdminStatements {
             case AdminStatement.ShowRole show -> List.of(List.of(site.role().label()));
             case AdminStatement.ShowDdl show ->
                 site.history(HISTORY_ROWS).stream().map(BdrStatements::row).toList();
+            case AdminStatement.ShowBackend show -> List.of(BackendRow.of(backend.get()));
             case AdminStatement.Explain explain -> List.of(explain(explain.statement(), caller));
         };
     }
@@ -81,6 +86,7 @@ public final class BdrStatements implements AdminStatements {
                 case AdminStatement.ShowRole show -> List.of("BDR_ROLE");
                 case AdminStatement.ShowDdl show ->
                     List.of("ORIGIN", "ROLE", "STATEMENT", "SCHEMA", "USER", "TIME", "OUTCOME");
+                case AdminStatement.ShowBackend show -> BackendRow.COLUMNS;
                 case AdminStatement.Explain explain -> List.of("CLASS", "ALLOWED", "REASON");
             };
         }

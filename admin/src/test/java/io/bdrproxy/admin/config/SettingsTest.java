@@ -53,7 +53,9 @@ class SettingsTest {
                   password_file: secret
                   tls: {ca: tls/ca.pem, verify_name: no}
                 tls: {certificate: tls/certificate.pem, key: tls/key.pem}
-                limits: {max_connections: 50, login_timeout: 1500ms}
+                limits: {max_connections: 50, login_timeout: 1500ms, hold_timeout: 1m}
+                dns:
+                  servers: [127.0.0.1:5353, '[::1]']
                 """);
 
         assertThat(settings.site()).isEqualTo("East_1-a");
@@ -63,10 +65,33 @@ class SettingsTest {
                         new Address("::1", 6033),
                         new ProxySettings.Certificate(files.certificate(), files.key()),
                         50,
-                        Duration.ofMillis(1500)));
+                        Duration.ofMillis(1500),
+                        Duration.ofMinutes(1),
+                        Map.of()));
+        assertThat(settings.dns().servers())
+                .map(Address::of)
+                .containsExactly(new Address("127.0.0.1", 5353), new Address("::1", 53));
         assertThat(settings.backend().address()).isEqualTo(new Address("db.example", 3307));
         assertThat(settings.backend().password().read()).isEqualTo("from a file");
         assertThat(settings.backend().tls()).isEqualTo(new Verification(files.authority(), false));
+    }
+
+    @Test
+    void readsAccounts() throws Exception {
+        Files.writeString(directory.resolve("secret"), "from a file\n");
+
+        var accounts = load(BASE + """
+                accounts:
+                  - {user: app, password_file: secret}
+                  - user: App
+                    password: ${PORT}
+                  - {user: open, password: ''}
+                """).proxy().accounts();
+
+        assertThat(accounts).containsOnlyKeys("app", "App", "open");
+        assertThat(accounts.get("app").read()).isEqualTo("from a file");
+        assertThat(accounts.get("App").read()).isEqualTo("3307");
+        assertThat(accounts.get("open").read()).isEmpty();
     }
 
     @Test
@@ -80,6 +105,9 @@ class SettingsTest {
         assertThat(settings.backend().tls().verifyName()).isTrue();
         assertThat(settings.proxy().maxConnections()).isEqualTo(ProxySettings.DEFAULT_MAX_CONNECTIONS);
         assertThat(settings.proxy().loginTimeout()).isEqualTo(ProxySettings.DEFAULT_LOGIN_TIMEOUT);
+        assertThat(settings.proxy().holdTimeout()).hasSeconds(15);
+        assertThat(settings.proxy().accounts()).isEmpty();
+        assertThat(settings.dns().servers()).isEmpty();
         assertThat(load(BASE.replace("listen", "http")).proxy()).isNull();
     }
 
@@ -152,6 +180,21 @@ class SettingsTest {
                         BASE + "limits: {max_connections: 0}", "limits.max_connections must be a whole number from 1"),
                 arguments(BASE + "limits: {login_timeout: soon}", "limits.login_timeout must be a time"),
                 arguments(BASE + "http: 127.0.0.1:6033", "line 6: http is the same as listen"),
+                arguments(BASE + "limits: {hold_timeout: 0}", "limits.hold_timeout must be a time"),
+                arguments(BASE + "dns: {servers: 127.0.0.1}", "line 6: dns.servers must be a list"),
+                arguments(BASE + "dns: {servers: []}", "line 6: dns.servers is empty"),
+                arguments(BASE + "dns:\n  servers:\n  - 127.0.0.1\n  - ns.example", "line 9: dns.servers must hold IP"),
+                arguments(BASE + "accounts: {user: a, password: hunter2}", "line 6: accounts must be a list"),
+                arguments(BASE + "accounts: [app:hunter2]", "line 6: accounts must hold 'key: value' lines"),
+                arguments(
+                        BASE + "accounts:\n- user: a\n- password: hunter2",
+                        "line 7: accounts has an entry with neither"),
+                arguments(BASE + "accounts: [{password: hunter2}]", "line 6: accounts.user is missing"),
+                arguments(BASE + "accounts: [{user: a, password: b,hunter2}]", "unknown key after accounts.password"),
+                arguments(
+                        BASE + "accounts:\n- {user: a, password: b}\n- {user: a, password: hunter2}",
+                        "line 8: accounts.user is the same as in an earlier entry"),
+                arguments(BASE.replace("listen", "http") + "accounts: []", "accounts is for the proxy"),
                 arguments(BASE + "http: 6080", "line 6: http must be a host and a port"),
                 arguments(BASE + "http: a:65536", "line 6: http must be a host and a port"),
                 arguments(BASE + "---\nsite: west", "line 6: a second YAML document"),

@@ -3,24 +3,18 @@ package io.bdrproxy.cluster.service;
 import io.bdrproxy.cluster.service.BackendSettings.Verification;
 import io.bdrproxy.policy.lex.ServerVersion;
 import java.io.IOException;
-import java.io.PrintWriter;
+import java.net.InetSocketAddress;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.sql.SQLFeatureNotSupportedException;
 import java.sql.Statement;
 import java.time.Duration;
-import java.util.logging.Logger;
-import javax.sql.DataSource;
-import org.jspecify.annotations.Nullable;
+import java.util.Properties;
 import org.mariadb.jdbc.Configuration;
 import org.mariadb.jdbc.Driver;
 import org.mariadb.jdbc.HostAddress;
 
 /** Opens one service connection for each call, in the same state whatever the server's global settings. */
-public final class ServiceLogin implements DataSource {
-    /** Under the pool's wait, so that the caller hears why a login failed and not merely that time ran out. */
-    private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(4);
-
+public final class ServiceLogin extends ServiceDataSource {
     private static final Duration SOCKET_TIMEOUT = Duration.ofSeconds(40);
 
     private static final int ACCESS_DENIED = 1045;
@@ -40,9 +34,24 @@ public final class ServiceLogin implements DataSource {
             """;
 
     private final BackendSettings settings;
+    private final InetSocketAddress server;
+    private final Duration timeout;
 
-    public ServiceLogin(BackendSettings settings) {
+    /** @param server where to connect; its certificate is checked against the host in the settings */
+    public ServiceLogin(BackendSettings settings, InetSocketAddress server) {
+        this(settings, server, SOCKET_TIMEOUT);
+    }
+
+    /** @param timeout the longest wait for a packet */
+    public ServiceLogin(BackendSettings settings, InetSocketAddress server, Duration timeout) {
         this.settings = settings;
+        this.server = server;
+        this.timeout = timeout;
+    }
+
+    /** Logs in and out again, which needs no grant. */
+    public void tryLogin() throws SQLException {
+        logIn(password()).close();
     }
 
     @Override
@@ -61,6 +70,12 @@ public final class ServiceLogin implements DataSource {
         try {
             return Driver.connect(configuration(password));
         } catch (SQLException failure) {
+            for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+                if (cause instanceof DirectSockets.Unreachable) {
+                    throw new SQLException(
+                            "cannot connect to " + Address.of(server) + ": " + cause.getMessage(), "08001", cause);
+                }
+            }
             if (failure.getErrorCode() != ACCESS_DENIED || password.equals(password.strip())) {
                 throw failure;
             }
@@ -70,14 +85,16 @@ public final class ServiceLogin implements DataSource {
     }
 
     private Configuration configuration(String password) throws SQLException {
+        var options = new Properties();
+        options.setProperty(DirectSockets.OPTION, server.getAddress().getHostAddress());
         // Without the cache, a replaced CA file counts from the next login.
-        var builder = Configuration.parse("jdbc:mariadb:///?disableSslContextCache=true").toBuilder()
-                .addresses(HostAddress.from(
-                        settings.address().host(), settings.address().port()))
+        var builder = Configuration.parse("jdbc:mariadb:///?disableSslContextCache=true", options).toBuilder()
+                .addresses(HostAddress.from(settings.address().certifiedHost(), server.getPort()))
+                .socketFactory(DirectSockets.class.getName())
                 .user(settings.user())
                 .password(password)
-                .connectTimeout((int) CONNECT_TIMEOUT.toMillis())
-                .socketTimeout((int) SOCKET_TIMEOUT.toMillis())
+                .connectTimeout((int) Math.min(CONNECT_TIMEOUT.toMillis(), timeout.toMillis()))
+                .socketTimeout((int) timeout.toMillis())
                 .allowLocalInfile(false)
                 .allowMultiQueries(false)
                 .permitRedirect(false)
@@ -120,41 +137,5 @@ public final class ServiceLogin implements DataSource {
                             + (mariaDb ? "information_schema" : "performance_schema")
                             + ".global_status WHERE VARIABLE_NAME = 'Uptime')");
         }
-    }
-
-    @Override
-    public Connection getConnection(String user, String password) throws SQLException {
-        throw new SQLFeatureNotSupportedException("only the service account logs in here");
-    }
-
-    @Override
-    public int getLoginTimeout() {
-        return (int) CONNECT_TIMEOUT.toSeconds();
-    }
-
-    @Override
-    public void setLoginTimeout(int seconds) {}
-
-    @Override
-    public @Nullable PrintWriter getLogWriter() {
-        return null;
-    }
-
-    @Override
-    public void setLogWriter(PrintWriter writer) {}
-
-    @Override
-    public Logger getParentLogger() throws SQLFeatureNotSupportedException {
-        throw new SQLFeatureNotSupportedException("the driver logs through SLF4J");
-    }
-
-    @Override
-    public <T> T unwrap(Class<T> type) throws SQLException {
-        throw new SQLException("this data source wraps no " + type.getName());
-    }
-
-    @Override
-    public boolean isWrapperFor(Class<?> type) {
-        return false;
     }
 }

@@ -3,7 +3,7 @@ package io.bdrproxy.cluster.site;
 /** The site's answer to a {@link DdlRequest}. */
 public sealed interface Admission {
     /** Run it, then close this stamp. */
-    record Stamped(long stamp) implements Admission {}
+    record Stamped(Stamp stamp) implements Admission {}
 
     /** Run it. No role is set, and the server or the session is not to be written to. */
     record Unstamped() implements Admission {}

@@ -41,7 +41,7 @@ public final class Site {
     /** Transactions wait for the role's lock. Were they to fill the pool, no stamp could close and release it. */
     private final Semaphore transactions = new Semaphore(4, true);
 
-    private final Map<Long, String> outcomesToRecord = new ConcurrentHashMap<>();
+    private final Map<Stamp, String> outcomesToRecord = new ConcurrentHashMap<>();
     private volatile @Nullable Role lastKnownRole;
 
     public Site(String name, ServiceAccount account) {
@@ -83,7 +83,7 @@ public final class Site {
         for (List<Stamps.Open> open = call(stamps::sweep); !open.isEmpty(); open = call(stamps::sweep)) {
             if (System.nanoTime() - start > ROLE_CHANGE_WAIT.toNanos()) {
                 throw new SiteException("The role is unchanged: DDL is still running on thread "
-                        + open.getFirst().threadId() + " after " + ROLE_CHANGE_WAIT.toSeconds()
+                        + open.getFirst().stamp().threadId() + " after " + ROLE_CHANGE_WAIT.toSeconds()
                         + " s. See ADMIN SHOW BDR DDL, and try again once it has ended or been killed.");
             }
             LockSupport.parkNanos(ROLE_CHANGE_POLL.toNanos());
@@ -144,11 +144,11 @@ public final class Site {
     }
 
     /** Records how a stamp's DDL ended. If the database cannot be reached now, {@link #tend} does it later. */
-    public void close(long stamp, String outcome) {
+    public void close(Stamp stamp, String outcome) {
         try (Connection connection = service.getConnection()) {
             stamps.close(connection, stamp, outcome);
         } catch (SQLException e) {
-            LOG.warn("Stamp {} stays open until the database answers: {}", stamp, Queries.describe(e));
+            LOG.warn("Stamp {} stays open until the database answers: {}", stamp.id(), Queries.describe(e));
             outcomesToRecord.put(stamp, outcome);
         }
     }
@@ -165,7 +165,7 @@ public final class Site {
                 return Optional.of(describe(standing));
             }
             try {
-                for (Map.Entry<Long, String> outcome :
+                for (Map.Entry<Stamp, String> outcome :
                         Map.copyOf(outcomesToRecord).entrySet()) {
                     stamps.close(connection, outcome.getKey(), outcome.getValue());
                     outcomesToRecord.remove(outcome.getKey());

@@ -1,15 +1,17 @@
 package io.bdrproxy.cluster.site;
 
+import io.bdrproxy.cluster.service.Queries;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
+import java.util.Set;
 
 /**
  * The tables of {@code _bdr}. Every row is keyed by its site, the format version too, so that the servers' own
  * replication can copy the schema between sites without a clash.
  */
-final class SiteSchema {
+public final class SiteSchema {
     private static final int UNKNOWN_SCHEMA = 1049;
     private static final int UNKNOWN_TABLE = 1146;
 
@@ -48,6 +50,18 @@ final class SiteSchema {
             for (String definition : DEFINITIONS) {
                 statement.execute(definition);
             }
+        }
+    }
+
+    /** The sites that a server's {@code _bdr} holds; none if it has none. Nothing is created. */
+    public static Set<String> sites(Connection connection) throws SQLException {
+        try {
+            return Set.copyOf(Queries.list(connection, "SELECT name FROM _bdr.site", row -> row.getString(1)));
+        } catch (SQLException failure) {
+            if (isMissing(failure)) {
+                return Set.of();
+            }
+            throw failure;
         }
     }
 

@@ -19,7 +19,7 @@ final class Stamps {
     private static final int KEPT = 10_000;
 
     /** A stamp whose DDL may still be running. */
-    record Open(long id, long threadId, boolean onThisServer) {}
+    record Open(Stamp stamp, boolean onThisServer) {}
 
     private final String site;
 
@@ -27,9 +27,9 @@ final class Stamps {
         this.site = site;
     }
 
-    long open(Connection connection, Role role, DdlRequest request) throws SQLException {
+    Stamp open(Connection connection, Role role, DdlRequest request) throws SQLException {
         String statement = request.statement();
-        return Queries.insert(
+        long id = Queries.insert(
                 connection,
                 """
                 INSERT INTO _bdr.stamp (site, origin, role, class, server, server_started, thread_id, user,
@@ -44,28 +44,29 @@ final class Stamps {
                 request.user(),
                 request.schema(),
                 statement.substring(0, Math.min(statement.length(), STATEMENT_CHARACTERS)));
+        return new Stamp(id, request.server(), request.threadId());
     }
 
-    void close(Connection connection, long id, String outcome) throws SQLException {
+    void close(Connection connection, Stamp stamp, String outcome) throws SQLException {
         Queries.update(connection, """
                 UPDATE _bdr.stamp FORCE INDEX (PRIMARY) SET closed_at = UTC_TIMESTAMP(6), outcome = ?
-                WHERE site = ? AND id = ? AND closed_at IS NULL""", outcome, site, id);
+                WHERE site = ? AND id = ? AND server = ? AND thread_id = ? AND closed_at IS NULL""", outcome, site, stamp.id(), stamp.server(), stamp.threadId());
     }
 
     /** Closes the stamps whose thread has ended with no reply seen, and returns those that stay open. */
     List<Open> sweep(Connection connection) throws SQLException {
         List<Open> running = new ArrayList<>();
-        for (Open stamp : Queries.list(
+        for (Open open : Queries.list(
                 connection,
-                "SELECT id, thread_id, server = CAST(" + DdlRequest.SERVER_IDENTITY + " AS BINARY)"
+                "SELECT id, server, thread_id, server = CAST(" + DdlRequest.SERVER_IDENTITY + " AS BINARY)"
                         + " AND server_started = @bdr_server_started"
                         + " FROM _bdr.stamp WHERE site = ? AND closed_at IS NULL",
-                row -> new Open(row.getLong(1), row.getLong(2), row.getBoolean(3)),
+                row -> new Open(new Stamp(row.getLong(1), row.getString(2), row.getLong(3)), row.getBoolean(4)),
                 site)) {
-            if (stamp.onThisServer() && mayBeAlive(connection, stamp.threadId())) {
-                running.add(stamp);
+            if (open.onThisServer() && mayBeAlive(connection, open.stamp().threadId())) {
+                running.add(open);
             } else {
-                close(connection, stamp.id(), "unknown");
+                close(connection, open.stamp(), "unknown");
             }
         }
         return running;

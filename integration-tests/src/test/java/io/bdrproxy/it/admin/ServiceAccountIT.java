@@ -18,6 +18,7 @@ import io.bdrproxy.it.harness.Login;
 import io.bdrproxy.it.harness.Needs;
 import io.bdrproxy.it.harness.Queries;
 import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -44,7 +45,8 @@ class ServiceAccountIT {
             Queries.execute(root, "SET GLOBAL sql_select_limit = 0, GLOBAL sql_quote_show_create = 0");
             String aborted = "SHOW GLOBAL STATUS LIKE 'Aborted_connects'";
             List<List<String>> abortedBefore = Queries.rows(root, aborted);
-            var login = new ServiceLogin(settings(database, account, Password.of(account.password()), null));
+            var login = new ServiceLogin(
+                    settings(database, account, Password.of(account.password()), null), address(database));
 
             try (Connection first = login.getConnection()) {
                 String isolation = kind == ServerKind.MYSQL ? "@@transaction_isolation" : "@@tx_isolation";
@@ -112,6 +114,7 @@ class ServiceAccountIT {
         Path file = Files.writeString(directory.resolve("password"), account.password() + " \n");
 
         try (var service = new ServiceAccount(settings(database, account, Password.fromFile(file), null))) {
+            service.use(address(database));
             assertThatExceptionOfType(SQLException.class)
                     .isThrownBy(service.dataSource()::getConnection)
                     .withMessageContainingAll("Access denied", "white space")
@@ -140,10 +143,15 @@ class ServiceAccountIT {
     }
 
     private static String cipher(Database database, Login account, Verification tls) throws SQLException {
-        var login = new ServiceLogin(settings(database, account, Password.of(account.password()), tls));
+        var login =
+                new ServiceLogin(settings(database, account, Password.of(account.password()), tls), address(database));
         try (Connection connection = login.getConnection()) {
             return Queries.rows(connection, CIPHER).getFirst().get(1);
         }
+    }
+
+    private static InetSocketAddress address(Database database) {
+        return database.server().address().literal().orElseThrow();
     }
 
     private static BackendSettings settings(Database database, Login account, Password password, Verification tls) {

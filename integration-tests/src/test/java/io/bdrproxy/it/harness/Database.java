@@ -43,7 +43,7 @@ public final class Database implements AutoCloseable {
 
     /** Direct, with every right. */
     public Login root() {
-        return Login.root(server.address().port(), server.rootPassword());
+        return Login.root(server.address(), server.rootPassword());
     }
 
     /** Creates an empty schema with a new name, and returns root's direct login to it. */

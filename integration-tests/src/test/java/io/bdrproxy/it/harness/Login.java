@@ -1,6 +1,7 @@
 package io.bdrproxy.it.harness;
 
 import io.bdrproxy.admin.sandbox.Loopback;
+import io.bdrproxy.cluster.service.Address;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
@@ -8,8 +9,8 @@ import java.util.List;
 
 /** Where to connect, and as whom: to a server or to a proxy. {@code schema} may be empty. */
 public record Login(String host, int port, String user, String password, String schema) {
-    static Login root(int port, String password) {
-        return new Login(Loopback.HOST, port, "root", password, "");
+    static Login root(Address server, String password) {
+        return new Login(server.host(), server.port(), "root", password, "");
     }
 
     public Login as(String otherUser, String otherPassword) {
@@ -22,7 +23,7 @@ public record Login(String host, int port, String user, String password, String 
 
     /** The same account and schema, through a proxy. */
     public Login through(Proxy proxy) {
-        return new Login(host, proxy.port(), user, password, schema);
+        return new Login(Loopback.HOST, proxy.port(), user, password, schema);
     }
 
     /** Options are such as {@code useServerPrepStmts=true}. The URL holds neither user nor password. */

@@ -3,6 +3,7 @@ package io.bdrproxy.proxy.guard;
 import io.bdrproxy.cluster.site.Admission;
 import io.bdrproxy.cluster.site.Site;
 import io.bdrproxy.cluster.site.SiteException;
+import io.bdrproxy.cluster.site.Stamp;
 import io.bdrproxy.policy.lex.Sql;
 import io.bdrproxy.policy.role.Role;
 import io.bdrproxy.policy.route.Judgement;
@@ -58,7 +59,7 @@ final class Enforcer {
                 : admit(judgement, statement);
         Outcome outcome = switch (admission) {
             case Admission.Unstamped() -> new Free();
-            case Admission.Stamped(long stamp) -> run(stamp, command);
+            case Admission.Stamped(Stamp stamp) -> run(stamp, command);
             case Admission.ReadOnly(int code, String message) ->
                 new Refused(session.error(new ErrorPacket(code, "HY000", message)));
             case Admission.Refused(String message) -> {
@@ -86,7 +87,7 @@ final class Enforcer {
      * The stamp closes before the client hears of the end, so that its next statement falls outside. With no reply it
      * stays open until the thread has ended: DDL goes on running after its connection is lost.
      */
-    private Outcome run(long stamp, byte[] command) {
+    private Outcome run(Stamp stamp, byte[] command) {
         byte[] last = conversation.relayToTheEnd(command);
         services.site()
                 .close(

@@ -3,6 +3,7 @@ package io.bdrproxy.proxy.server;
 import io.bdrproxy.cluster.service.Address;
 import io.bdrproxy.cluster.service.BackendSettings;
 import io.bdrproxy.cluster.site.Site;
+import io.bdrproxy.cluster.topology.Topology;
 import io.bdrproxy.policy.ddl.Catalog;
 import io.bdrproxy.policy.route.Judge;
 import io.bdrproxy.policy.route.Routines;
@@ -55,14 +56,15 @@ public final class ProxyServer implements AutoCloseable {
             Site site,
             Catalog catalog,
             Routines routines,
-            AdminStatements admin)
+            AdminStatements admin,
+            Topology topology)
             throws IOException {
         var backendTls = new BackendTls(backend);
         var certificate = ServerCertificate.load(settings.tls());
         var transport = new Transport();
         var stats = new ProxyStats();
         var sessions = new Sessions(new SessionRules(
-                new Dialer(backend.address(), transport::newChannel),
+                new Dialer(topology, transport::newChannel),
                 LoginRules.of(certificate, backendTls),
                 new GuardServices(site, new Judge(catalog, routines), admin, stats),
                 // A growing packet briefly takes half as much again.

@@ -54,7 +54,7 @@ public final class BackendTls {
     }
 
     public SslHandler newHandler() {
-        SSLEngine engine = context.createSSLEngine(address.host(), address.port());
+        SSLEngine engine = context.createSSLEngine(address.certifiedHost(), address.port());
         engine.setUseClientMode(true);
         if (verifyName) {
             SSLParameters parameters = engine.getSSLParameters();

@@ -1,0 +1,88 @@
+package io.bdrproxy.admin.check;
+
+import static io.bdrproxy.admin.check.Report.Severity.NOTE;
+import static io.bdrproxy.admin.check.Report.Severity.PROBLEM;
+
+import io.bdrproxy.admin.config.Settings;
+import io.bdrproxy.cluster.dns.Lookup;
+import io.bdrproxy.cluster.dns.NameResolver;
+import io.bdrproxy.cluster.service.Address;
+import io.bdrproxy.cluster.service.BackendSettings;
+import io.bdrproxy.cluster.service.Queries;
+import io.bdrproxy.cluster.service.ServiceLogin;
+import io.bdrproxy.cluster.topology.FirstServer;
+import io.bdrproxy.proxy.server.ProxySettings;
+import java.net.InetSocketAddress;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/** Checks what following the backend's name needs. */
+final class SwitchoverCheck {
+    private SwitchoverCheck() {}
+
+    /** The server that {@code run} would take. Empty, with the problem reported, if the name gives none. */
+    static Optional<InetSocketAddress> findServer(Settings settings, Report report) {
+        Address name = settings.backend().address();
+        if (name.literal().isPresent()) {
+            return name.literal();
+        }
+        try (var resolver = new NameResolver(name.host(), settings.dns())) {
+            switch (resolver.lookUp(null).join()) {
+                case Lookup.Found found -> {
+                    report.ok(name.host() + " points at " + found);
+                    return Optional.of(FirstServer.among(found, settings.backend(), settings.site()));
+                }
+                case Lookup.Failed(String cause) -> {
+                    report.add(
+                            PROBLEM,
+                            name.host() + " cannot be looked up: " + cause + ". Check backend.address and dns.servers.",
+                            List.of());
+                    return Optional.empty();
+                }
+            }
+        }
+    }
+
+    static void run(Settings settings, InetSocketAddress address, Server server, Report report) {
+        BackendSettings backend = settings.backend();
+        boolean named = backend.address().literal().isEmpty();
+        if (named
+                && !(server.isMariaDb()
+                        ? server.isOn("log_bin")
+                        : server.variable("gtid_mode").equals("ON"))) {
+            report.add(
+                    NOTE,
+                    (server.isMariaDb() ? "log_bin" : "gtid_mode") + " is not ON, so there are no GTIDs. When the name"
+                            + " moves, the proxy follows it without knowing whether the new server has every"
+                            + " transaction.",
+                    List.of());
+        }
+        ProxySettings proxy = settings.proxy();
+        if (proxy == null) {
+            return;
+        }
+        if (named == proxy.accounts().isEmpty()) {
+            report.add(
+                    NOTE,
+                    named
+                            ? "accounts is not set, so when the name moves, sessions are closed instead of moved."
+                            : "accounts has no effect, since backend.address is an IP address, which never moves.",
+                    List.of());
+        }
+        new TreeMap<>(proxy.accounts()).forEach((user, password) -> {
+            try {
+                new ServiceLogin(new BackendSettings(backend.address(), user, password, backend.tls()), address)
+                        .tryLogin();
+                report.ok(user + " can log in with the password in accounts");
+            } catch (SQLException failure) {
+                report.add(
+                        PROBLEM,
+                        user + " cannot log in with the password in accounts, so its sessions cannot move: "
+                                + Queries.describe(failure),
+                        List.of());
+            }
+        });
+    }
+}

@@ -1,0 +1,26 @@
+package io.bdrproxy.cluster.topology;
+
+import io.bdrproxy.cluster.dns.DnsSettings;
+import io.bdrproxy.cluster.service.BackendSettings;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.Optional;
+
+/** A topology as its owner sees it. Subscribe first, and then start it. */
+public interface TopologySource extends Topology, AutoCloseable {
+    /** @param holdTimeout how long clients wait for a master */
+    static TopologySource of(BackendSettings backend, DnsSettings dns, String site, Duration holdTimeout) {
+        Optional<InetSocketAddress> literal = backend.address().literal();
+        return literal.isPresent()
+                ? new FixedTopology(backend.address(), literal.get())
+                : DnsTopology.create(backend, dns, site, holdTimeout);
+    }
+
+    /** Returns at once, whether or not the name and the server are there yet. */
+    void start();
+
+    BackendStatus status();
+
+    @Override
+    void close();
+}
