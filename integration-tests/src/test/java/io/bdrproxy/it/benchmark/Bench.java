@@ -25,10 +25,10 @@ import java.util.concurrent.Callable;
 
 /** One server with sysbench's table, the three routes to it, and the means to load them. */
 final class Bench implements AutoCloseable {
-    /** Warm-ups, in samples. The JIT needs about five seconds at first, and less for each later load. */
-    private static final int FIRST_WARM_UP = 8;
+    /** Warm-ups, in samples. The JIT needs about ten seconds at first, and less for each later load. */
+    private static final int FIRST_WARM_UP = 10;
 
-    private static final int LATER_WARM_UP = 2;
+    private static final int LATER_WARM_UP = 4;
 
     final Plan plan;
     final Scratch scratch = Scratch.create();

@@ -1,5 +1,8 @@
 package io.bdrproxy.proxy.server;
 
+import io.netty.channel.EventLoop;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.Future;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.buffer.ByteBufAllocator;
 import io.netty.buffer.PooledByteBufAllocator;
@@ -31,6 +34,7 @@ final class Transport {
     /** A peer whose host has died is dropped, and its locks freed, after 30 + 3 * 5 seconds of silence. */
     private static final int KEEPALIVE_IDLE = 30;
 
+    private static final int KEEPALIVE_DELAY = 10;
     private static final int KEEPALIVE_INTERVAL = 5;
     private static final int KEEPALIVE_PROBES = 3;
 
@@ -68,19 +72,29 @@ final class Transport {
                 .bind(address);
     }
 
-    SocketChannel newChannel() {
+    /** A channel that is ready to connect. */
+    SocketChannel newChannel(EventLoop loop) {
         SocketChannel channel = epoll ? new EpollSocketChannel() : new NioSocketChannel();
         // The login's deadline covers the connection.
         channel.config().setConnectTimeoutMillis(0);
+        // On the loop itself, this is done at once.
+        loop.register(channel).syncUninterruptibly();
         configure(channel);
         return channel;
     }
 
-    private void configure(SocketChannel channel) {
+private void configure(SocketChannel channel) {
         var config = channel.config();
         config.setAllocator(allocator);
         config.setRecvByteBufAllocator(reads);
         config.setWriteBufferWaterMark(WATER_MARK);
+        // A connection that ends within seconds is spared these four system calls.
+        Future<?> timer = channel.eventLoop().schedule(() -> keepAlive(channel), KEEPALIVE_DELAY, TimeUnit.SECONDS);
+        channel.closeFuture().addListener(closed -> timer.cancel(false));
+    }
+
+    private void keepAlive(SocketChannel channel) {
+        var config = channel.config();
         config.setKeepAlive(true);
         config.setOption(
                 epoll ? EpollChannelOption.TCP_KEEPIDLE : NioChannelOption.of(ExtendedSocketOptions.TCP_KEEPIDLE),
