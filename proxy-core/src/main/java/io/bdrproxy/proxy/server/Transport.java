@@ -1,8 +1,5 @@
 package io.bdrproxy.proxy.server;
 
-import io.netty.channel.EventLoop;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.Future;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.buffer.ByteBufAllocator;
 import io.netty.buffer.PooledByteBufAllocator;
@@ -10,6 +7,7 @@ import io.netty.channel.AdaptiveRecvByteBufAllocator;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.ChannelOption;
+import io.netty.channel.EventLoop;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.MultiThreadIoEventLoopGroup;
 import io.netty.channel.RecvByteBufAllocator;
@@ -26,6 +24,8 @@ import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.channel.socket.nio.NioSocketChannel;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.net.InetSocketAddress;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import jdk.net.ExtendedSocketOptions;
 
@@ -64,7 +64,7 @@ final class Transport {
                 .channel(epoll ? EpollServerSocketChannel.class : NioServerSocketChannel.class)
                 .option(ChannelOption.SO_REUSEADDR, true)
                 .handler(new Acceptor(loops, client -> {
-                    configure(client);
+                    configure(client, client.eventLoop());
                     onClient.accept(client);
                 }))
                 // The bootstrap insists on one, though the acceptor leaves it no child.
@@ -72,24 +72,22 @@ final class Transport {
                 .bind(address);
     }
 
-    /** A channel that is ready to connect. */
+    /** A channel that the caller will register with this loop. */
     SocketChannel newChannel(EventLoop loop) {
         SocketChannel channel = epoll ? new EpollSocketChannel() : new NioSocketChannel();
         // The login's deadline covers the connection.
         channel.config().setConnectTimeoutMillis(0);
-        // On the loop itself, this is done at once.
-        loop.register(channel).syncUninterruptibly();
-        configure(channel);
+        configure(channel, loop);
         return channel;
     }
 
-private void configure(SocketChannel channel) {
+    private void configure(SocketChannel channel, EventLoop loop) {
         var config = channel.config();
         config.setAllocator(allocator);
         config.setRecvByteBufAllocator(reads);
         config.setWriteBufferWaterMark(WATER_MARK);
         // A connection that ends within seconds is spared these four system calls.
-        Future<?> timer = channel.eventLoop().schedule(() -> keepAlive(channel), KEEPALIVE_DELAY, TimeUnit.SECONDS);
+        Future<?> timer = loop.schedule(() -> keepAlive(channel), KEEPALIVE_DELAY, TimeUnit.SECONDS);
         channel.closeFuture().addListener(closed -> timer.cancel(false));
     }
 

@@ -8,18 +8,19 @@ import io.bdrproxy.proxy.leg.CloseCause;
 import io.bdrproxy.proxy.leg.Legs;
 import io.bdrproxy.proxy.login.AccountCheck;
 import io.netty.channel.ChannelFuture;
+import io.netty.channel.EventLoop;
 import io.netty.channel.socket.SocketChannel;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.util.function.Supplier;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Opens a session's backend leg, on the client's event loop. */
 public final class Dialer {
     private final Topology topology;
-    private final Supplier<SocketChannel> channels;
+    private final Function<EventLoop, SocketChannel> channels;
 
-    public Dialer(Topology topology, Supplier<SocketChannel> channels) {
+    public Dialer(Topology topology, Function<EventLoop, SocketChannel> channels) {
         this.topology = topology;
         this.channels = channels;
     }
@@ -37,7 +38,7 @@ public final class Dialer {
         if (legs.ended()) {
             return;
         }
-        SocketChannel channel = channels.get();
+        SocketChannel channel = channels.apply(legs.loop());
         channel.pipeline().addLast(legs.attach(channel));
         ChannelFuture registered = legs.loop().register(channel);
         ChannelFuture connected =
