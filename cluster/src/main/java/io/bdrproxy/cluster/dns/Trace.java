@@ -1,39 +1,38 @@
 package io.bdrproxy.cluster.dns;
 
 import io.netty.channel.ChannelFuture;
-import io.netty.channel.EventLoop;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.channel.ChannelPipeline;
+import io.netty.handler.codec.dns.DatagramDnsResponseDecoder;
 import io.netty.handler.codec.dns.DnsQuestion;
-import io.netty.handler.codec.dns.DnsRecord;
 import io.netty.handler.codec.dns.DnsRecordType;
+import io.netty.handler.codec.dns.DnsResponse;
 import io.netty.handler.codec.dns.DnsResponseCode;
-import io.netty.resolver.dns.DnsCache;
-import io.netty.resolver.dns.DnsCacheEntry;
-import io.netty.resolver.dns.DnsCnameCache;
+import io.netty.handler.codec.dns.DnsSection;
 import io.netty.resolver.dns.DnsNameResolverException;
 import io.netty.resolver.dns.DnsNameResolverTimeoutException;
 import io.netty.resolver.dns.DnsQueryLifecycleObserver;
 import io.netty.resolver.dns.DnsQueryLifecycleObserverFactory;
-import io.netty.resolver.dns.NoopDnsCache;
 import java.net.Inet6Address;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
-/**
- * What Netty's result leaves out about one lookup: the TTL, which it tells only its caches, and which questions went
- * unanswered. As a cache, this one keeps nothing.
- */
-final class Trace implements DnsCache, DnsCnameCache, DnsQueryLifecycleObserverFactory {
+/** What Netty's result leaves out about one lookup: the TTLs of its records, and which questions went unanswered. */
+final class Trace extends ChannelInboundHandlerAdapter implements DnsQueryLifecycleObserverFactory {
     private final Map<DnsRecordType, String> faults = new HashMap<>();
-    private long ttl = Integer.MAX_VALUE;
+    private final LongSummaryStatistics ttls = new LongSummaryStatistics();
+    private boolean listening;
 
+    /** The shortest. It is 0 if the whole answer came over TCP, which is not overheard. */
     Duration ttl() {
-        return Duration.ofSeconds(ttl);
+        return Duration.ofSeconds(ttls.getCount() == 0 ? 0 : ttls.getMin());
     }
 
     /** Why a question for this address's kind of record got neither an answer nor a denial. */
@@ -46,37 +45,21 @@ final class Trace implements DnsCache, DnsCnameCache, DnsQueryLifecycleObserverF
     }
 
     @Override
-    public DnsCacheEntry cache(String name, DnsRecord[] extra, InetAddress address, long seconds, EventLoop loop) {
-        ttl = Math.min(ttl, seconds);
-        return NoopDnsCache.INSTANCE.cache(name, extra, address, seconds, loop);
+    public void channelRead(ChannelHandlerContext context, Object message) {
+        if (message instanceof DnsResponse response) {
+            for (int i = 0; i < response.count(DnsSection.ANSWER); i++) {
+                ttls.accept(response.recordAt(DnsSection.ANSWER, i).timeToLive());
+            }
+        }
+        context.fireChannelRead(message);
     }
 
-    @Override
-    public void cache(String name, String alias, long seconds, EventLoop loop) {
-        ttl = Math.min(ttl, seconds);
-    }
-
-    @Override
-    public DnsCacheEntry cache(String name, DnsRecord[] extra, Throwable cause, EventLoop loop) {
-        return NoopDnsCache.INSTANCE.cache(name, extra, cause, loop);
-    }
-
-    @Override
-    public List<DnsCacheEntry> get(String name, DnsRecord[] extra) {
-        return List.of();
-    }
-
-    @Override
-    public @Nullable String get(String name) {
-        return null;
-    }
-
-    @Override
-    public void clear() {}
-
-    @Override
-    public boolean clear(String name) {
-        return false;
+    private void overhear(ChannelPipeline pipeline) {
+        ChannelHandlerContext decoder = pipeline.context(DatagramDnsResponseDecoder.class);
+        if (decoder != null && !listening) {
+            listening = true;
+            pipeline.addAfter(decoder.name(), null, this);
+        }
     }
 
     @Override
@@ -118,7 +101,9 @@ final class Trace implements DnsCache, DnsCnameCache, DnsQueryLifecycleObserverF
         }
 
         @Override
-        public void queryWritten(InetSocketAddress server, ChannelFuture written) {}
+        public void queryWritten(InetSocketAddress server, ChannelFuture written) {
+            var unused = written.addListener(done -> overhear(written.channel().pipeline()));
+        }
 
         @Override
         public void queryCancelled(int queriesLeft) {}

@@ -42,6 +42,9 @@ final class Pace {
 
     /** @param demanded whether a session has met trouble since the server was last looked at */
     long betweenProbes(Phase phase, Observation seen, @Nullable Finding last, boolean demanded) {
+        if (phase instanceof Phase.Checking checking && last != null && last.askedAt() < checking.since()) {
+            return 0;
+        }
         if (last instanceof Finding.Refused || !(demanded || isUrgent(phase, seen))) {
             return CALM_PROBE;
         }
