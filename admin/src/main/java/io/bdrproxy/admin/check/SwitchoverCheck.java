@@ -29,19 +29,19 @@ final class SwitchoverCheck {
             return name.literal();
         }
         try (var resolver = new NameResolver(name.host(), settings.dns())) {
-            switch (resolver.lookUp(null).join()) {
+            return switch (resolver.lookUp(null).join()) {
                 case Lookup.Found found -> {
                     report.ok(name.host() + " points at " + found);
-                    return Optional.of(FirstServer.among(found, settings.backend(), settings.site()));
+                    yield Optional.of(FirstServer.among(found, settings.backend(), settings.site()));
                 }
                 case Lookup.Failed(String cause) -> {
                     report.add(
                             PROBLEM,
                             name.host() + " cannot be looked up: " + cause + ". Check backend.address and dns.servers.",
                             List.of());
-                    return Optional.empty();
+                    yield Optional.empty();
                 }
-            }
+            };
         }
     }
 

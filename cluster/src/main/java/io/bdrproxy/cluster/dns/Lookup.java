@@ -12,6 +12,8 @@ import java.util.stream.Collectors;
 /** What one lookup of a name gave. */
 public sealed interface Lookup {
     /**
+     * The name has addresses.
+     *
      * @param addresses at least one, IPv4 first and then by value, so that the order of the records means nothing
      * @param ttl the shortest along the chain of aliases
      */

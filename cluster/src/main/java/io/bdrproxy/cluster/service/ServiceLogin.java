@@ -37,12 +37,12 @@ public final class ServiceLogin extends ServiceDataSource {
     private final InetSocketAddress server;
     private final Duration timeout;
 
-    /** @param server where to connect; its certificate is checked against the host in the settings */
+    /** Connects to this server, whose certificate is checked against the host in the settings. */
     public ServiceLogin(BackendSettings settings, InetSocketAddress server) {
         this(settings, server, SOCKET_TIMEOUT);
     }
 
-    /** @param timeout the longest wait for a packet */
+    /** The same, but waits no longer than the timeout for a packet. */
     public ServiceLogin(BackendSettings settings, InetSocketAddress server, Duration timeout) {
         this.settings = settings;
         this.server = server;

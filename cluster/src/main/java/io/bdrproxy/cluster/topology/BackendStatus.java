@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param name {@code backend.address}
  */
 public record BackendStatus(Address name, Snapshot snapshot, Lookups lookups, Switchovers switchovers) {
-    /** @param lastAt when the last one ended, failed or not */
+    /** {@code lastAt} is when the last one ended, failed or not. */
     public record Lookups(
             long count,
             long failed,
@@ -24,7 +24,7 @@ public record BackendStatus(Address name, Snapshot snapshot, Lookups lookups, Sw
         }
     }
 
-    /** @param lossy those that are known to have left transactions behind */
+    /** The lossy ones are known to have left transactions behind. */
     public record Switchovers(
             long count,
             long lossy,

@@ -11,6 +11,8 @@ sealed interface Finding {
     }
 
     /**
+     * The service account could use it.
+     *
      * @param readOnlyBy the variable that makes it read-only, or the empty string
      * @param sites those that its {@code _bdr} holds
      */

@@ -12,7 +12,7 @@ sealed interface Phase {
         Tenure tenure();
     }
 
-    /** @param handover how it came to this server, in the step that took it into use only */
+    /** The server is in use. Only the step that took it into use has the handover. */
     record Serving(Tenure tenure, @Nullable Handover handover) implements Placed {}
 
     /** The name has left the server. */

@@ -25,7 +25,7 @@ sealed interface Position {
         }
     }
 
-    /** @param ranges in rising order, by the UUID of their origin, with its tag if it has one */
+    /** The ranges are in rising order, by the UUID of their origin, with its tag if it has one */
     record MySql(Map<String, List<Range>> ranges) implements Position {
         record Range(long first, long last) {
             @Override
@@ -94,6 +94,8 @@ sealed interface Position {
     }
 
     /**
+     * MariaDB records only where each stream has got to.
+     *
      * @param logged the last transaction in its binlog from each server, in each domain
      * @param applied the last that it replicated, in each domain
      */

@@ -32,6 +32,8 @@ public interface Topology {
     @FunctionalInterface
     interface Subscriber {
         /**
+         * Tells of a new generation or a new access.
+         *
          * @return completes, for {@link Access#FINISHING}, when no transaction or command is open on the old server;
          *     for {@link Access#CLOSED}, when nothing more can be acknowledged from it; and for the first snapshot of
          *     a generation, when the idle sessions have been moved or closed

@@ -8,7 +8,7 @@ import java.util.Optional;
 
 /** A topology as its owner sees it. Subscribe first, and then start it. */
 public interface TopologySource extends Topology, AutoCloseable {
-    /** @param holdTimeout how long clients wait for a master */
+    /** The source for {@code backend.address}. The hold timeout is how long clients wait for a master. */
     static TopologySource of(BackendSettings backend, DnsSettings dns, String site, Duration holdTimeout) {
         Optional<InetSocketAddress> literal = backend.address().literal();
         return literal.isPresent()

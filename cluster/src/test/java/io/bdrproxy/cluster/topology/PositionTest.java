@@ -15,8 +15,8 @@ class PositionTest {
     void mySqlSetsSubtractAsSetsDo() {
         var random = new Random(3);
         for (int round = 0; round < 5_000; round++) {
-            BitSet old = BitSet.valueOf(new long[] {(random.nextLong() | random.nextLong()) << 1});
-            BitSet next = BitSet.valueOf(new long[] {(random.nextLong() | random.nextLong()) << random.nextInt(1, 64)});
+            BitSet old = some(random);
+            BitSet next = some(random);
             BitSet lacked = (BitSet) old.clone();
             lacked.andNot(next);
 
@@ -59,6 +59,12 @@ class PositionTest {
         assertThat(new Position.Unknown().lackedBy(mySql)).isEmpty();
         assertThat(mySql.lackedBy(mariaDb)).isEmpty();
         assertThat(mariaDb.lackedBy(mySql)).isEmpty();
+    }
+
+    private static BitSet some(Random random) {
+        var set = new BitSet();
+        random.ints(random.nextInt(150), 1, 64).forEach(set::set);
+        return set;
     }
 
     private static String text(BitSet set) {

@@ -62,7 +62,7 @@ class NameIT {
             assertThat(shown.get("LOOKUP_RESULT")).isEqualTo("failed: the name server did not answer in time");
             assertThat(Instant.parse(shown.get("LAST_LOOKUP"))).isAfter(lookedUp);
             assertThat(watched.metric("bdr_dns_last_lookup_timestamp_seconds"))
-                    .isGreaterThan(lookedUp.getEpochSecond());
+                    .isGreaterThan((double) lookedUp.getEpochSecond());
             assertThat(watched.metric("bdr_ready")).isEqualTo(1);
             assertThat(watched.proxy().log())
                     .containsOnlyOnce("cannot be looked up")
