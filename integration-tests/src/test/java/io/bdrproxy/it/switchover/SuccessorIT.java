@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.within;
 import static org.awaitility.Awaitility.await;
 
 import io.bdrproxy.admin.sandbox.ServerKind;
+import io.bdrproxy.it.harness.Command;
 import io.bdrproxy.it.harness.Database;
 import io.bdrproxy.it.harness.EachKind;
 import io.bdrproxy.it.harness.Login;
@@ -16,6 +17,8 @@ import io.bdrproxy.it.harness.ReplicatedPair;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
+import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.Test;
 
 /** The checks that a server passes before it is used. */
@@ -118,6 +121,25 @@ class SuccessorIT {
 
             assertThat(watched.awaitSwitchover(1)).endsWith("unknown, as there are no GTIDs to compare");
             watched.assertNewConnectionsReach(pair.replica());
+        }
+    }
+
+    @Test
+    void aServerThatHangsIsGivenUpOn() throws Exception {
+        ReplicatedPair pair = ReplicatedPair.fresh(Needs.anyKind());
+        OptionalLong pid = pair.master().server().pid();
+        Assumptions.assumeTrue(pid.isPresent(), "a container's server cannot be signalled");
+        try (Watched watched = Watched.start(pair, pair.proxy().set("limits.hold_timeout", "1m"))) {
+            pair.promote();
+            Command.of("sh", "-c", "kill -STOP " + pid.getAsLong()).run();
+            pair.moveName();
+
+            assertThat(watched.awaitSwitchover(1)).contains("stopped answering", "could not be asked");
+            watched.assertNewConnectionsReach(pair.replica());
+            watched.admin().execute("ADMIN SET BDR ROLE PRIMARY");
+            watched.proxy().awaitReady();
+        } finally {
+            pair.killMaster();
         }
     }
 

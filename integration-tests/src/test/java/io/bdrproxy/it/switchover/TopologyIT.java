@@ -11,14 +11,23 @@ import io.bdrproxy.cluster.service.Address;
 import io.bdrproxy.cluster.service.BackendSettings;
 import io.bdrproxy.cluster.service.BackendSettings.Verification;
 import io.bdrproxy.cluster.service.Password;
+import io.bdrproxy.cluster.service.ServiceAccount;
 import io.bdrproxy.cluster.service.ServiceLogin;
+import io.bdrproxy.cluster.site.Admission;
+import io.bdrproxy.cluster.site.DdlRequest;
+import io.bdrproxy.cluster.site.Site;
+import io.bdrproxy.cluster.site.Stamp;
+import io.bdrproxy.cluster.site.StampRecord;
 import io.bdrproxy.cluster.topology.Access;
 import io.bdrproxy.cluster.topology.Snapshot;
 import io.bdrproxy.cluster.topology.TopologySource;
+import io.bdrproxy.it.harness.Database;
 import io.bdrproxy.it.harness.EachKind;
 import io.bdrproxy.it.harness.Needs;
 import io.bdrproxy.it.harness.ProxyConfiguration;
 import io.bdrproxy.it.harness.ReplicatedPair;
+import io.bdrproxy.policy.ddl.DdlClass;
+import io.bdrproxy.policy.ddl.Verdict;
 import java.net.InetSocketAddress;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -76,12 +85,43 @@ class TopologyIT {
     void theCertificateIsCheckedAgainstTheNameAndNotTheAddress() throws SQLException {
         ReplicatedPair pair = ReplicatedPair.fresh(Needs.anyKind());
         var verified = new Verification(pair.master().server().certificates().authority(), true);
-        InetSocketAddress server = pair.master().server().address().literal().orElseThrow();
+        InetSocketAddress server = socket(pair.master());
 
         new ServiceLogin(backend(pair, "localhost.", verified), server).tryLogin();
         assertThatExceptionOfType(SQLException.class)
                 .isThrownBy(new ServiceLogin(backend(pair, NAME, verified), server)::tryLogin)
                 .withMessageContaining(NAME);
+    }
+
+    @Test
+    void aStampThatWasLeftBehindDoesNotCloseAnotherWithItsId() throws Exception {
+        ReplicatedPair pair = ReplicatedPair.fresh(Needs.anyKind());
+        try (var account = new ServiceAccount(backend(pair, NAME, null))) {
+            var site = new Site("east", account);
+            account.use(socket(pair.master()));
+            site.adopt();
+            pair.promote();
+            Stamp leftBehind = stamp(site, pair.master());
+            account.use(socket(pair.replica()));
+            Stamp running = stamp(site, pair.replica());
+            assertThat(running.id()).isEqualTo(leftBehind.id());
+
+            site.close(leftBehind, "error 1");
+            site.close(running, "ok");
+
+            assertThat(site.history(10)).map(StampRecord::outcome).containsExactly("ok");
+        }
+    }
+
+    private static Stamp stamp(Site site, Database server) throws Exception {
+        String identity = server.root().value("SELECT " + DdlRequest.SERVER_IDENTITY);
+        var verdict = new Verdict(DdlClass.REPLICABLE, "CREATE TABLE", "", "");
+        var request = new DdlRequest(verdict, "CREATE TABLE t (id INT)", "shop", "app", identity, 7, true);
+        return ((Admission.Stamped) site.admit(request)).stamp();
+    }
+
+    private static InetSocketAddress socket(Database server) {
+        return server.server().address().literal().orElseThrow();
     }
 
     private static Snapshot look(TopologySource topology) {
