@@ -9,11 +9,12 @@ import io.bdrproxy.policy.route.Routines;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.SQLTransientConnectionException;
 import java.sql.Statement;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
@@ -23,10 +24,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ServerRoutines implements Routines {
     private static final Set<Integer> NO_SUCH_ROUTINE = Set.of(1305, 1049, 1102, 1458, 1059);
-    private static final Duration PAUSE_AFTER_FAILURE = Duration.ofSeconds(2);
+    private static final Duration PAUSE_AFTER_FAILURE = Duration.ofMillis(100);
     private static final int REMEMBERED_CHARACTERS = 8_000_000;
-
-    private record Outage(long since, SQLException cause) {}
 
     private final DataSource service;
     private final Cache<String, Optional<Definition>> lastSeen = Caffeine.newBuilder()
@@ -35,7 +34,9 @@ public final class ServerRoutines implements Routines {
             .<String, Optional<Definition>>weigher((query, found) -> query.length()
                     + found.map(definition -> definition.text().length()).orElse(0))
             .build();
-    private volatile @Nullable Outage outage;
+
+    /** Why the service account cannot connect, while it cannot. */
+    private final AtomicReference<@Nullable SQLException> outage = new AtomicReference<>();
 
     public ServerRoutines(DataSource service) {
         this.service = service;
@@ -52,19 +53,41 @@ public final class ServerRoutines implements Routines {
     }
 
     private Optional<Definition> find(String query, boolean oracleMode) {
-        Outage recent = outage;
-        if (recent != null && System.nanoTime() - recent.since() < PAUSE_AFTER_FAILURE.toNanos()) {
-            return remembered(query, recent.cause());
-        }
-        try (Connection connection = service.getConnection()) {
+        try (Connection connection = connect()) {
             Optional<Definition> found = oracleMode ? showInOracleMode(connection, query) : show(connection, query);
             lastSeen.put(query, found);
             return found;
         } catch (SQLException e) {
-            if (e instanceof SQLTransientConnectionException) {
-                outage = new Outage(System.nanoTime(), e);
-            }
             return remembered(query, e);
+        }
+    }
+
+    /** The pool takes seconds to give up. After it has once, one thread waits for it and the calls do not. */
+    private Connection connect() throws SQLException {
+        SQLException lasting = outage.get();
+        if (lasting != null) {
+            throw lasting;
+        }
+        try {
+            return service.getConnection();
+        } catch (SQLException e) {
+            if (outage.compareAndSet(null, e)) {
+                Thread.startVirtualThread(this::awaitService);
+            }
+            throw e;
+        }
+    }
+
+    private void awaitService() {
+        while (true) {
+            try {
+                service.getConnection().close();
+                outage.set(null);
+                return;
+            } catch (SQLException e) {
+                outage.set(e);
+                LockSupport.parkNanos(PAUSE_AFTER_FAILURE.toNanos());
+            }
         }
     }
 
