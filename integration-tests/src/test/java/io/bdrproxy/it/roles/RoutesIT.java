@@ -32,6 +32,13 @@ class RoutesIT {
         "CREATE PROCEDURE built(n TEXT) BEGIN SET @s = CONCAT('DROP TABLE ', n); PREPARE p FROM @s; EXECUTE p; END",
         "CREATE PROCEDURE run(s TEXT) BEGIN SET @s = s; PREPARE p FROM @s; EXECUTE p; END",
         "CREATE PROCEDURE run_input() BEGIN PREPARE p FROM @input; EXECUTE p; END",
+        "CREATE PROCEDURE run_checked() IF @my.ddl = '' THEN DO 1; ELSE PREPARE p FROM @my.ddl; EXECUTE p; END IF",
+        "CREATE PROCEDURE run_copy() BEGIN SET @s = @input; PREPARE p FROM @s; EXECUTE p; END",
+        "CREATE PROCEDURE run_extended() BEGIN SET @input = CONCAT(@input, ' '); PREPARE p FROM @input; EXECUTE p; END",
+        "CREATE PROCEDURE run_either(s TEXT) BEGIN SET @s = 'SELECT 1'; SELECT 1, s INTO @n, @s; PREPARE p FROM @s; EXECUTE p; END",
+        "CREATE PROCEDURE hand_on() CALL run(@input)",
+        "CREATE PROCEDURE any_kind(k TEXT) BEGIN SET @s = CONCAT('DROP ', k, ' victim'); CALL run(@s); END",
+        "CREATE PROCEDURE by_words() CALL run(CONCAT_WS(' ', 'DROP', 'TABLE', 'victim'))",
         "CREATE PROCEDURE run_prepared() EXECUTE outside",
         "CREATE PROCEDURE with_escapes() BEGIN DO 'a\\''; DROP TABLE victim; DO '\\''; END",
         "CREATE PROCEDURE shadowed() BEGIN CREATE TEMPORARY TABLE victim (a INT); DROP TABLE victim; DROP TABLE victim; END",
@@ -82,6 +89,16 @@ class RoutesIT {
             List.of("CALL run('CALL wipe')"),
             List.of("SET @x = 'DROP TABLE victim'", "CALL run(@x)"),
             List.of("SET @input = 'DROP TABLE victim'", "CALL run_input"),
+            List.of("SET @my.ddl = 'DROP TABLE victim'", "CALL run_checked"),
+            List.of("SET @input = 'DROP TABLE victim'", "CALL run_copy"),
+            List.of("SET @input = 'DROP TABLE victim'", "CALL run_extended"),
+            List.of("SET @input = 'DROP TABLE victim'", "CALL hand_on"),
+            List.of("CALL run_either('DROP TABLE victim')"),
+            List.of("CALL any_kind('TABLE')"),
+            List.of("CALL by_words"),
+            List.of("CALL run('DROP ' 'TABLE victim')"),
+            List.of("CALL run(CONCAT('DR', 'OP', ' ', 'TABLE victim'))"),
+            List.of("SET @x = 'DROP TABLE victim'", "PREPARE s FROM 'CALL run(?)'", "EXECUTE s USING @x"),
             List.of("PREPARE outside FROM 'DROP TABLE victim'", "CALL run_prepared"));
 
     private static final List<List<String>> ON_MARIADB = List.of(
@@ -98,6 +115,14 @@ class RoutesIT {
             List.of("/*M! SET STATEMENT max_statement_time=9 FOR */ EXECUTE IMMEDIATE 'DROP TABLE victim'"),
             List.of("BEGIN NOT ATOMIC DO 1; DROP TABLE victim; END"),
             List.of("BEGIN NOT ATOMIC EXECUTE IMMEDIATE 'DROP TABLE victim'; END"),
+            List.of("EXECUTE IMMEDIATE 'CALL run(?)' USING 'DROP TABLE victim'"),
+            List.of("CALL run('SET STATEMENT lock_wait_timeout=9 FOR DROP TABLE victim')"),
+            List.of("SET @q = 'DROP TABLE victim'", "IF @q <> '' THEN EXECUTE IMMEDIATE @q; END IF"),
+            List.of("SET STATEMENT lock_wait_timeout=LENGTH(@q:='DROP TABLE victim') FOR EXECUTE IMMEDIATE @q"),
+            List.of(
+                    "SET @q = 'DO 1'",
+                    "SET STATEMENT lock_wait_timeout=LENGTH(@q:='DROP TABLE victim') FOR PREPARE s FROM @q",
+                    "EXECUTE s"),
             List.of("IF 1 THEN DROP TABLE victim; END IF"),
             List.of("CASE WHEN 1 THEN CALL wipe; END CASE"),
             List.of("REPEAT DROP TABLE victim; UNTIL 1 END REPEAT"),
@@ -146,6 +171,11 @@ class RoutesIT {
                 "CREATE PACKAGE kit AS PROCEDURE wipe_all; END",
                 "CREATE PACKAGE BODY kit AS PROCEDURE wipe_all AS BEGIN DROP TABLE victim; END; END");
         tryEach(ServerKind.MARIADB, direct, ON_MARIADB);
+
+        String schema = direct.rows("SELECT DATABASE()").getFirst().getFirst();
+        String block =
+                "IF 1 THEN EXECUTE IMMEDIATE 'USE " + schema + "'; EXECUTE IMMEDIATE 'DROP TABLE victim'; END IF";
+        tryEach(ServerKind.MARIADB, direct, List.of(List.of("USE mysql", block)));
     }
 
     private static void tryEach(ServerKind kind, Login direct, List<List<String>> routes) throws Exception {
@@ -347,6 +377,38 @@ class RoutesIT {
             direct.execute("DROP PROCEDURE report", "CREATE PROCEDURE report() TRUNCATE victim");
             assertThat(client.run("CALL report").getLast().error()).contains("8263", "TRUNCATE", "routine report");
         }
+    }
+
+    @EachKind
+    void routinesThatBuildOnlyQueriesAndTemporaryTablesRunOnAPrimary(ServerKind kind) throws Exception {
+        Login direct = prepare(kind);
+        direct.execute("""
+                CREATE PROCEDURE search(words TEXT) BEGIN
+                  SET @words = words, @s = 'SELECT ?';
+                  SET @s = CONCAT(@s, ' AS title');
+                  PREPARE p FROM @s; EXECUTE p USING @words; DEALLOCATE PREPARE p;
+                END""", """
+                CREATE PROCEDURE pivot() BEGIN
+                  SELECT CONCAT('Create ', 'report'), CONCAT('CREATE TEMPORARY TABLE wide AS SELECT ', 1) INTO @note, @s;
+                  PREPARE p FROM @s; EXECUTE p;
+                  DROP TABLE wide;
+                END""");
+        try (WireClient client = WireClient.open(direct.through(Proxy.shared(kind)), FLAGS)) {
+            client.execute("CALL search('Truncate long titles')", "CALL search('drop table lamp')");
+            client.execute("SET @s = 'DROP TABLE left_over'", "CALL pivot");
+            assertThat(client.value("ADMIN EXPLAIN BDR CALL sys.ps_truncate_all_tables(0)"))
+                    .startsWith("not-ddl");
+        }
+    }
+
+    @Test
+    void aBodyInAnotherLanguageIsNotSplit() throws Exception {
+        Login direct = prepare(ServerKind.MYSQL);
+        String create = "CREATE PROCEDURE script() LANGUAGE JAVASCRIPT AS $$ let a = 1; let b = 2; $$";
+        List<String> packets = List.of(create, "DROP PROCEDURE script");
+        // MySQL 8.0 has no such bodies, and gives a syntax error.
+        assertThat(play(direct.through(Proxy.shared(ServerKind.MYSQL)), packets).isEmpty())
+                .isEqualTo(play(direct, packets).isEmpty());
     }
 
     @EachKind

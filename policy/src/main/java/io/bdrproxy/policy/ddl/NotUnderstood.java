@@ -24,7 +24,7 @@ final class NotUnderstood extends RuntimeException {
     private static String describe(Token token) {
         return switch (token.kind()) {
             case WORD, QUOTED_NAME, SYMBOL -> "at " + token.text();
-            case STRING -> "at a string";
+            case STRING, FOREIGN_CODE -> "at a string";
             case UNCLOSED -> "at an unclosed quote or comment";
             case END -> "at its end";
         };

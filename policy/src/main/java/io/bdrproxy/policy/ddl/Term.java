@@ -43,7 +43,7 @@ record Term(Kind kind, String text) {
                         ? word(token.keyword())
                         : new Term(Kind.NAME, ObjectName.quote(token.value()));
             case SYMBOL -> new Term(Kind.SYMBOL, token.text());
-            case UNCLOSED, END -> throw new NotUnderstood(token);
+            case FOREIGN_CODE, UNCLOSED, END -> throw new NotUnderstood(token);
         };
     }
 

@@ -1,6 +1,7 @@
 package io.bdrproxy.policy.lex;
 
 import io.bdrproxy.policy.lex.Token.Kind;
+import java.util.Arrays;
 
 /** Resolves comments and quoting. Tokens inside a version comment that the server runs come out like any others. */
 final class Lexer {
@@ -55,6 +56,9 @@ final class Lexer {
         if (current == '[' && dialect.server().mariaDb() && dialect.hasMode("MSSQL")) {
             return quoted(Kind.QUOTED_NAME, start, ']');
         }
+        if (current == '$' && dialect.server().hasDollarQuotes() && dollarTagEnd(start) > start) {
+            return dollarQuoted(start, dollarTagEnd(start) - start);
+        }
         int stop = numberEnd(start);
         if (stop > start) {
             return token(Kind.WORD, start, stop);
@@ -108,6 +112,25 @@ final class Lexer {
                 i += 2;
             } else {
                 i += width(i);
+            }
+        }
+        return token(Kind.UNCLOSED, start, end);
+    }
+
+    /** Where a tag such as {@code $$} or {@code $js$} ends, or its start if there is none. A name may follow . or @. */
+    private int dollarTagEnd(int start) {
+        int stop = start + 1;
+        while (at(stop) != '$' && isWordByte(at(stop))) {
+            stop += width(stop);
+        }
+        boolean inName = start > sql.start() && (at(start - 1) == '.' || at(start - 1) == '@');
+        return at(stop) == '$' && !inName ? stop + 1 : start;
+    }
+
+    private Token dollarQuoted(int start, int tag) {
+        for (int i = start + tag; i + tag <= end; i++) {
+            if (Arrays.equals(bytes, i, i + tag, bytes, start, start + tag)) {
+                return token(Kind.FOREIGN_CODE, start, i + tag);
             }
         }
         return token(Kind.UNCLOSED, start, end);

@@ -24,6 +24,10 @@ public record ServerVersion(boolean mariaDb, int id) {
         return new ServerVersion(version.contains("MariaDB"), id);
     }
 
+    boolean hasDollarQuotes() {
+        return !mariaDb && id >= 80100;
+    }
+
     /** Whether the server runs the content of a comment that names this version. */
     boolean runsComment(int version, boolean mariaDbSyntax) {
         boolean mySqlOnly = mariaDb && !mariaDbSyntax && version >= 50700 && version <= 99999;

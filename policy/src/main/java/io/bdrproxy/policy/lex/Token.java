@@ -18,6 +18,8 @@ public record Token(Kind kind, Sql source, int start, int end, boolean inComment
         /** A name in backticks, or in other quotes under ANSI_QUOTES or MSSQL. */
         QUOTED_NAME,
         STRING,
+        /** The body of a routine in another language, between two tags such as {@code $$}. */
+        FOREIGN_CODE,
         /** One byte of punctuation; {@code <=} is two tokens, {@code 1.5} three and {@code @a} two. */
         SYMBOL,
         /** A quote or a comment that never closes. It reaches to the end of the text. */

@@ -12,6 +12,11 @@ final class Findings {
             "the statement may be DDL, and its text could not be seen when it was prepared",
             "PREPARE it again from a plain literal or variable");
 
+    static final Verdict IN_UNKNOWN_SCHEMA = refused(
+            "USE in a routine or block",
+            "which tables and routines its other statements mean cannot be judged",
+            "write each name with its schema");
+
     private Findings() {}
 
     static Verdict unreadable(String what, String cause) {

@@ -4,7 +4,9 @@ import io.bdrproxy.policy.ddl.SessionFacts;
 import io.bdrproxy.policy.ddl.Verdict;
 import io.bdrproxy.policy.lex.Dialect;
 import io.bdrproxy.policy.lex.Sql;
+import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 
 /** Follows one statement of a client to the DDL that it runs. */
@@ -13,6 +15,7 @@ final class Inspection {
     private final SessionView session;
     private final NamedStatements named;
     private final Set<String> preparedNames = new HashSet<>();
+    private final List<Sql> parameterValues = new ArrayList<>();
 
     /** Servers let no prepared text execute another by name, save from inside a program. */
     private boolean inPreparedText;
@@ -43,9 +46,14 @@ final class Inspection {
                         : session.evaluate(source)
                                 .map(text -> text(text, facts))
                                 .orElse(Verdict.NOT_DDL);
-            case Route.Call call -> finish(reach().call(call, facts));
-            case Route.Block(Sql body) -> finish(reach().program(new Program(body), facts, ""));
+            case Route.Call call -> finish(reach().call(call, facts).given(parameterValues, facts));
+            case Route.Block(Sql body) ->
+                finish(reach().program(new Program(body), facts, "").given(parameterValues, facts));
             case Route.Event event -> reach().event(event, facts);
+            case Route.Using(Route inner, Sql values) -> {
+                parameterValues.add(values);
+                yield statement(inner, facts);
+            }
             case Route.Overriding overriding -> overriding(overriding, facts);
         };
     }
@@ -73,7 +81,14 @@ final class Inspection {
     private Verdict overriding(Route.Overriding route, SessionFacts facts) {
         var settings = new Program(route.settings());
         Verdict verdict = finish(reach().program(settings, facts, "")).and(statement(route.inner(), facts));
-        if (route.inner() instanceof Route.ExecuteImmediate && settings.changesReading()) {
+        if (settings.variables.assignsAny()) {
+            // The variable may be the text that is about to run, and we have read the value that it had before.
+            if (route.core() instanceof Route.Prepare prepare) {
+                preparedNames.add(prepare.name());
+            }
+            verdict = verdict.and(Findings.builtAtRunTime("a SET STATEMENT that assigns a user variable"));
+        }
+        if (route.core() instanceof Route.ExecuteImmediate && settings.changesReading()) {
             verdict = Findings.underSetting(verdict, "sql_mode or the character set");
         }
         return Findings.underSetting(verdict, settings.changedSetting());

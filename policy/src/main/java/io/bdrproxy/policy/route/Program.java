@@ -4,11 +4,9 @@ import io.bdrproxy.policy.lex.Sql;
 import io.bdrproxy.policy.lex.Token;
 import io.bdrproxy.policy.lex.Tokens;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
@@ -35,10 +33,11 @@ final class Program {
     /** The string literals that begin like DDL or a CALL. */
     final List<Sql> fragments = new ArrayList<>();
 
-    private final Map<String, Source> variables = new HashMap<>();
-    private final Map<String, Integer> mentionsOutsideSources = new HashMap<>();
-    private boolean computesText;
+    final Variables variables = new Variables();
+
+    private final List<Source> computedTexts = new ArrayList<>();
     private boolean changesReading;
+    private boolean changesSchema;
     private boolean hasAmbiguousLiteral;
     private String changedSetting = "";
 
@@ -48,7 +47,12 @@ final class Program {
 
     /** Whether it runs text that is put together at run time. */
     boolean isDynamic() {
-        return computesText || (changesReading && hasAmbiguousLiteral);
+        return !computedTexts.isEmpty() || (changesReading && hasAmbiguousLiteral);
+    }
+
+    /** Whether the first word of a text that it runs may come from its caller. */
+    boolean mayRunArgument() {
+        return !computedTexts.stream().allMatch(variables::holdsOnlyQueries);
     }
 
     /** Whether it touches a setting that decides how SQL text is read. */
@@ -56,22 +60,14 @@ final class Program {
         return changesReading;
     }
 
+    /** Whether it runs a USE, which MariaDB allows in prepared text. */
+    boolean changesSchema() {
+        return changesSchema;
+    }
+
     /** A setting that it touches and that decides what DDL does or whether it is logged; empty if there is none. */
     String changedSetting() {
         return changedSetting;
-    }
-
-    /** Every user variable that it names. */
-    List<Source> variables() {
-        return List.copyOf(variables.values());
-    }
-
-    /** The user variables that it runs and never sets: their text comes from the caller. */
-    List<Source> inputs() {
-        return variables.entrySet().stream()
-                .filter(variable -> mentionsOutsideSources.getOrDefault(variable.getKey(), 0) == 0)
-                .map(Map.Entry::getValue)
-                .toList();
     }
 
     private void scan(Sql body, int nesting) {
@@ -84,7 +80,7 @@ final class Program {
                 takeStatement(tokens);
             } else if (!inName && atStep(tokens)) {
                 noteTemporaryTable(first.through(body.end()).tokens());
-                add(Route.of(first.through(takeStatement(tokens))), nesting);
+                add(Route.of(first.through(takeStatement(tokens))).core(), nesting);
             } else if (statementDue
                     && first.isName()
                     && isOracle(body)
@@ -151,13 +147,12 @@ final class Program {
         Optional<String> literal = source.literal();
         if (literal.isPresent() && nesting < MAX_NESTING) {
             hasAmbiguousLiteral |= literal.get().chars().anyMatch(c -> c == '\\' || c == '"' || c == '[' || c > 0x7F);
-            scan(Sql.of(literal.get(), source.first().source().dialect()), nesting + 1);
+            Sql text = Sql.of(literal.get(), source.first().source().dialect());
+            changesSchema |= text.tokens().at("USE");
+            scan(text, nesting + 1);
             return;
         }
-        computesText = true;
-        if (source.first().is('@')) {
-            mentionsOutsideSources.merge(variableKey(source.last()), -1, Integer::sum);
-        }
+        computedTexts.add(source);
     }
 
     /** Takes the rest of a statement, and returns where it ends. */
@@ -170,17 +165,13 @@ final class Program {
 
     private void take(Tokens tokens) {
         Token token = tokens.next();
+        variables.see(token, tokens);
         if (token.is("COMMENT") && tokens.peek().kind() == Token.Kind.STRING) {
             tokens.next();
         } else if (token.kind() == Token.Kind.STRING) {
-            Sql text = Sql.of(token.value(), token.source().dialect());
-            if (Fragments.isOfInterest(text)) {
-                fragments.add(text);
-            }
-        } else if (token.is('@') && !tokens.accept('@') && tokens.peek().isName()) {
-            Token name = tokens.next();
-            variables.putIfAbsent(variableKey(name), new Source(token, name));
-            mentionsOutsideSources.merge(variableKey(name), 1, Integer::sum);
+            noteFragment(Fragments.joined(token, tokens));
+        } else if (Fragments.atConcatenation(token, tokens)) {
+            noteFragment(Fragments.opening(token, tokens));
         } else if (token.isName()) {
             String name = token.value().toUpperCase(Locale.ROOT);
             changesReading |= READING.contains(name);
@@ -190,7 +181,10 @@ final class Program {
         }
     }
 
-    private static String variableKey(Token name) {
-        return name.value().toUpperCase(Locale.ROOT);
+    private void noteFragment(Sql text) {
+        noteTemporaryTable(text.tokens());
+        if (Fragments.isOfInterest(text)) {
+            fragments.add(text);
+        }
     }
 }

@@ -12,7 +12,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /** All the programs that one statement can reach, judged together: one may make the table that another drops. */
 final class Reach {
@@ -27,7 +26,6 @@ final class Reach {
     private final List<Placed> programs = new ArrayList<>();
     private final Set<ObjectName> called = new HashSet<>();
     private final Set<Prepared> executed = new HashSet<>();
-    private final List<Source> arguments = new ArrayList<>();
     private int followed;
 
     Reach(Judge judge, SessionView session, NamedStatements named) {
@@ -41,14 +39,16 @@ final class Reach {
         return this;
     }
 
-    /** A client's own CALL, whose arguments may be the text that the routine runs. */
     Reach call(Route.Call call, SessionFacts facts) {
         followCall(call.name(), facts);
+        return given(List.of(call.arguments()), facts);
+    }
+
+    /** Adds the values that the client passes, which may be the text that a routine runs. */
+    Reach given(List<Sql> arguments, SessionFacts facts) {
         followAll();
-        if (isDynamic()) {
-            var passed = new Program(call.arguments());
-            arguments.addAll(passed.variables());
-            program(passed, facts, "the CALL's arguments");
+        if (programs.stream().anyMatch(placed -> placed.program().mayRunArgument())) {
+            arguments.forEach(passed -> program(new Program(passed), facts, "the CALL's arguments"));
         }
         return this;
     }
@@ -75,6 +75,10 @@ final class Reach {
         Verdict verdict = isDynamic() ? judgeFragments() : Verdict.NOT_DDL;
         if (called.size() > MAX_ROUTINES) {
             return Findings.tooManyRoutines(MAX_ROUTINES);
+        }
+        if (programs.stream().anyMatch(placed -> placed.program().changesSchema())
+                && programs.stream().anyMatch(placed -> !placed.program().steps.isEmpty())) {
+            return Findings.IN_UNKNOWN_SCHEMA;
         }
         Set<ObjectName> madeTemporary = new HashSet<>();
         String changedSetting = "";
@@ -114,10 +118,8 @@ final class Reach {
         Verdict verdict = Verdict.NOT_DDL;
         for (int i = 0; i < programs.size() && called.size() <= MAX_ROUTINES; i++) {
             Placed placed = programs.get(i);
-            Stream<Source> variables =
-                    Stream.concat(placed.program().inputs().stream(), i == 0 ? arguments.stream() : Stream.empty());
             List<Sql> texts = new ArrayList<>(placed.program().fragments);
-            variables
+            placed.program().variables.inputs().stream()
                     .limit(MAX_VARIABLES)
                     .forEach(variable -> session.evaluate(variable).ifPresent(texts::add));
             for (Sql text : texts) {

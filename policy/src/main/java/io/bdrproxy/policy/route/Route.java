@@ -31,12 +31,19 @@ public sealed interface Route {
     /** MariaDB's SET STATEMENT. */
     record Overriding(Sql settings, Route inner) implements Route {}
 
+    /** An EXECUTE with values for its parameters. */
+    record Using(Route inner, Sql values) implements Route {}
+
     static Route of(Sql statement) {
         return RouteReader.read(statement);
     }
 
-    /** The route without any SET STATEMENT around it. */
+    /** The route without any SET STATEMENT or USING around it. */
     default Route core() {
-        return this instanceof Overriding overriding ? overriding.inner() : this;
+        return switch (this) {
+            case Overriding overriding -> overriding.inner().core();
+            case Using using -> using.inner();
+            default -> this;
+        };
     }
 }

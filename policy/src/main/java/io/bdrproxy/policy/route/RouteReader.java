@@ -40,10 +40,11 @@ final class RouteReader {
             return new Route.Prepare(name, Source.read(tokens));
         }
         if (atExecute(tokens)) {
-            return new Route.Execute(tokens.peek(1).value());
+            tokens.next();
+            return withValues(new Route.Execute(tokens.next().value()), tokens, sql);
         }
         if (tokens.accept("EXECUTE", "IMMEDIATE")) {
-            return new Route.ExecuteImmediate(Source.read(tokens));
+            return withValues(new Route.ExecuteImmediate(Source.read(tokens)), tokens, sql);
         }
         if (tokens.accept("DEALLOCATE", "PREPARE") || tokens.accept("DROP", "PREPARE")) {
             return new Route.Deallocate(tokens.next().value());
@@ -56,6 +57,10 @@ final class RouteReader {
             }
         }
         return new Route.Direct(sql);
+    }
+
+    private static Route withValues(Route execute, Tokens tokens, Sql sql) {
+        return tokens.accept("USING") ? new Route.Using(execute, tokens.peek().through(sql.end())) : execute;
     }
 
     static boolean atPrepare(Tokens tokens) {

@@ -32,6 +32,8 @@ class LexerTest {
             1--1 -- b               | 1 - - 1        | 1 - - 1
             1.0UNIQUE 1.e-5KEY      | 1 . 0 UNIQUE 1 . e-5 KEY | 1 . 0 UNIQUE 1 . e-5 KEY
             1e3FOR 1st t.1e5x t1.e5x | 1e3 FOR 1st t . 1e5x t1 . e5x | 1e3 FOR 1st t . 1e5x t1 . e5x
+            $$a;b$$ $j$ $$ $j$ t.$a$ | $$a;b$$ $j$ $$ $j$ t . $a$ | $$a ; b$$ $j$ $$ $j$ t . $a$
+            $a $$ b                 | $a unclosed    | $a $$ b
             `a``b` 'c''d' 'e        | a`b c'd unclosed | a`b c'd unclosed
             """)
     void eachServerHasItsReading(String sql, String onMySql, String onMariaDb) {
