@@ -1,5 +1,6 @@
 package io.bdrproxy.cluster.dns;
 
+import io.netty.buffer.UnpooledByteBufAllocator;
 import io.netty.channel.EventLoop;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.MultiThreadIoEventLoopGroup;
@@ -107,7 +108,7 @@ public final class NameResolver implements AutoCloseable {
     /** One for each lookup, so that each has a new source port, and one that is given up leaves nothing running. */
     private DnsNameResolver resolver(Trace trace) {
         var builder = new DnsNameResolverBuilder(loop)
-                .datagramChannelType(NioDatagramChannel.class)
+                .datagramChannelFactory(NameResolver::newChannel)
                 .socketChannelType(NioSocketChannel.class)
                 .nameServerProvider(servers)
                 .resolvedAddressTypes(ResolvedAddressTypes.IPV4_PREFERRED)
@@ -123,6 +124,13 @@ public final class NameResolver implements AutoCloseable {
             builder.searchDomains(search.domains()).ndots(search.ndots());
         }
         return builder.build();
+    }
+
+    /** Two small packets a second do not repay the memory that a pool of buffers keeps. */
+    private static NioDatagramChannel newChannel() {
+        var channel = new NioDatagramChannel();
+        channel.config().setAllocator(UnpooledByteBufAllocator.DEFAULT);
+        return channel;
     }
 
     @Override
