@@ -4,8 +4,6 @@ import io.bdrproxy.admin.config.Settings;
 import io.bdrproxy.admin.http.Endpoints;
 import io.bdrproxy.admin.http.Metrics;
 import io.bdrproxy.admin.sql.BdrStatements;
-import io.bdrproxy.cluster.catalog.ServerCatalog;
-import io.bdrproxy.cluster.routine.ServerRoutines;
 import io.bdrproxy.cluster.service.Address;
 import io.bdrproxy.cluster.service.ServiceAccount;
 import io.bdrproxy.cluster.site.Health;
@@ -76,8 +74,7 @@ public final class Node implements AutoCloseable {
                     listening,
                     settings.backend(),
                     site,
-                    new ServerCatalog(account.dataSource()),
-                    new ServerRoutines(account.dataSource()),
+                    account.dataSource(),
                     new BdrStatements(site, topology::status),
                     topology);
         }

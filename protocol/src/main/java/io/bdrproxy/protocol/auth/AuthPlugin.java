@@ -2,6 +2,7 @@ package io.bdrproxy.protocol.auth;
 
 /** The login methods that need more from the proxy than relaying. */
 public enum AuthPlugin {
+    NATIVE,
     CACHING_SHA2,
     SHA256,
     /** The password travels as it is. */
@@ -11,6 +12,7 @@ public enum AuthPlugin {
 
     public static AuthPlugin named(String name) {
         return switch (name) {
+            case "mysql_native_password" -> NATIVE;
             case "caching_sha2_password" -> CACHING_SHA2;
             case "sha256_password" -> SHA256;
             case "mysql_clear_password" -> CLEAR_TEXT;

@@ -15,6 +15,11 @@ public record ErrorPacket(int code, String sqlState, String message) {
         return payload.length > 0 && payload[0] == (byte) MARKER;
     }
 
+    /** Whether a read-only server gives this error for a write. Other options give 1290 too. */
+    public static boolean meansReadOnly(int code) {
+        return code == 1290 || code == 1836 || code == 1874;
+    }
+
     public static ErrorPacket parse(byte[] payload) {
         var reader = new PayloadReader(payload).skip(1);
         int code = reader.int2();

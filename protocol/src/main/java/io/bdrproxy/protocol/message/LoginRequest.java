@@ -6,6 +6,8 @@ import static io.bdrproxy.protocol.message.Capabilities.MYSQL;
 import static io.bdrproxy.protocol.message.Capabilities.PLUGIN_AUTH;
 import static io.bdrproxy.protocol.message.Capabilities.PROTOCOL_41;
 import static io.bdrproxy.protocol.message.Capabilities.SECURE_CONNECTION;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.bdrproxy.protocol.frame.MalformedPacketException;
 import io.bdrproxy.protocol.frame.PayloadReader;
@@ -23,6 +25,8 @@ public final class LoginRequest {
 
     private final byte[] payload;
     private final String user;
+    private final boolean hasSchema;
+    private final String schema;
     private final int answerStart;
     private final int answerEnd;
     private final int pluginStart;
@@ -32,7 +36,7 @@ public final class LoginRequest {
     private LoginRequest(byte[] payload, Capabilities flags, boolean changeUser) {
         this.payload = payload;
         var reader = new PayloadReader(payload).skip(changeUser ? 1 : FIXED_LENGTH);
-        user = reader.terminated();
+        user = new String(reader.terminated().getBytes(ISO_8859_1), UTF_8);
         answerStart = reader.position();
         if (flags.has(LENGTH_ENCODED_AUTH) && !changeUser) {
             reader.skip(reader.lengthEncoded());
@@ -42,9 +46,8 @@ public final class LoginRequest {
             reader.terminated();
         }
         answerEnd = reader.position();
-        if (changeUser || flags.has(CONNECT_WITH_DB)) {
-            reader.terminated();
-        }
+        hasSchema = changeUser || flags.has(CONNECT_WITH_DB);
+        schema = hasSchema ? reader.terminated() : "";
         if (changeUser) {
             reader.skip(Math.min(2, reader.remaining()));
         }
@@ -93,6 +96,11 @@ public final class LoginRequest {
         return user;
     }
 
+    /** One character for each byte; empty if none was named. */
+    public String schema() {
+        return schema;
+    }
+
     public String plugin() {
         return plugin;
     }
@@ -107,11 +115,18 @@ public final class LoginRequest {
 
     /** The request without its answer, naming a plugin that no account has, so that the server asks again. */
     public byte[] askingForSwitch() {
-        return new PayloadWriter()
-                .bytes(payload, 0, answerStart)
-                .int1(0)
-                .bytes(payload, answerEnd, pluginStart)
-                .terminated("bdr_proxy_switch")
+        return switching(
+                new PayloadWriter().bytes(payload, 0, answerStart).int1(0).bytes(payload, answerEnd, pluginStart));
+    }
+
+    /** The same for a handshake response, as another user and with no schema. */
+    public byte[] askingForSwitchAs(String otherUser) {
+        var start = new PayloadWriter().bytes(payload, 0, FIXED_LENGTH).bytes(otherUser.getBytes(UTF_8));
+        return switching(start.int1(0).int1(0).bytes(new byte[hasSchema ? 1 : 0]));
+    }
+
+    private byte[] switching(PayloadWriter start) {
+        return start.terminated("bdr_proxy_switch")
                 .bytes(payload, pluginEnd, payload.length)
                 .toBytes();
     }

@@ -1,58 +1,93 @@
 package io.bdrproxy.protocol.message;
 
-import io.bdrproxy.protocol.frame.PayloadReader;
+import io.bdrproxy.protocol.frame.LengthEncoded;
 import io.bdrproxy.protocol.frame.PayloadWriter;
-import java.util.Arrays;
-import org.jspecify.annotations.Nullable;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
 
 /**
- * The types in a COM_STMT_EXECUTE. Clients send them once and then rely on the server to remember, so an execution that
- * never reached the server must hand them on to the next.
+ * The parameter types that a client last bound to a statement. Clients send them once and then rely on the server to
+ * remember, so they must be added to an execution whenever the server has not seen them.
  */
 public final class ParameterTypes {
     private static final int FLAGS = 5;
+    private static final int FIXED_FIELDS = 10;
     private static final int COUNT_AVAILABLE = 8;
+    private static final byte[] NONE = {};
 
-    private ParameterTypes() {}
+    private final int parameters;
+    private final boolean named;
+    private byte[] types = NONE;
 
-    /** The types that an execution binds, or null if it relies on earlier ones. */
-    public static byte @Nullable [] boundBy(byte[] execute, int parameters, Capabilities capabilities) {
-        var reader = new PayloadReader(execute);
-        long count = seekBoundFlag(reader, parameters, capabilities);
-        if (count == 0 || reader.int1() == 0) {
-            return null;
+    public ParameterTypes(int parameters, Capabilities capabilities) {
+        this.parameters = parameters;
+        this.named = capabilities.has(Capabilities.QUERY_ATTRIBUTES);
+    }
+
+    /** Whether the COM_STMT_EXECUTE at {@code payload} counts on types that were sent earlier. */
+    public boolean areReliedOn(ByteBuf bytes, int payload, int end) {
+        int flag = boundFlag(bytes, payload, end);
+        return flag >= 0 && bytes.getByte(flag) == 0;
+    }
+
+    /** Keeps the types that an execution binds, if it binds any. It allocates only when their size changes. */
+    public void note(ByteBuf bytes, int payload, int end) {
+        int flag = boundFlag(bytes, payload, end);
+        if (flag < 0 || bytes.getByte(flag) == 0) {
+            return;
         }
-        int start = reader.position();
-        for (long i = 0; i < count; i++) {
-            reader.skip(2);
-            if (capabilities.has(Capabilities.QUERY_ATTRIBUTES)) {
-                reader.skip(reader.lengthEncoded());
+        long stop = flag + 1;
+        for (long left = count(bytes, payload); left > 0 && stop <= end; left--) {
+            stop += 2;
+            if (named) {
+                int name = (int) stop;
+                boolean whole = name < end && name + LengthEncoded.width(bytes, name) <= end;
+                stop = whole
+                        ? name + LengthEncoded.width(bytes, name) + (LengthEncoded.value(bytes, name) & 0xFFFFFFFFL)
+                        : end + 1L;
             }
         }
-        return Arrays.copyOfRange(execute, start, reader.position());
+        int length = stop <= end ? (int) stop - flag - 1 : 0;
+        types = types.length == length ? types : new byte[length];
+        bytes.getBytes(flag + 1, types);
+    }
+
+    public boolean areKnown() {
+        return types.length > 0;
     }
 
     /** The execution with these types, unless it binds its own. */
-    public static byte[] binding(byte[] types, byte[] execute, int parameters, Capabilities capabilities) {
-        var reader = new PayloadReader(execute);
-        if (seekBoundFlag(reader, parameters, capabilities) == 0 || reader.int1() != 0) {
+    public byte[] addTo(byte[] execute) {
+        ByteBuf bytes = Unpooled.wrappedBuffer(execute);
+        if (!areKnown() || !areReliedOn(bytes, 0, execute.length)) {
             return execute;
         }
+        int flag = boundFlag(bytes, 0, execute.length);
         return new PayloadWriter()
-                .bytes(execute, 0, reader.position() - 1)
+                .bytes(execute, 0, flag)
                 .int1(1)
                 .bytes(types)
-                .bytes(reader.rest())
+                .bytes(execute, flag + 1, execute.length)
                 .toBytes();
     }
 
-    private static long seekBoundFlag(PayloadReader reader, int parameters, Capabilities capabilities) {
-        int flags = reader.skip(FLAGS).int1();
-        reader.skip(4);
-        boolean counted =
-                capabilities.has(Capabilities.QUERY_ATTRIBUTES) && (parameters > 0 || (flags & COUNT_AVAILABLE) != 0);
-        long count = counted ? reader.lengthEncoded() : parameters;
-        reader.skip((count + 7) / 8);
-        return count;
+    /** Where the byte is that says whether types follow, or -1 if there is none. */
+    private int boundFlag(ByteBuf bytes, int payload, int end) {
+        int index = payload + FIXED_FIELDS;
+        if (bytes.getByte(payload) != Command.STMT_EXECUTE || index >= end) {
+            return -1;
+        }
+        index += isCounted(bytes, payload) ? LengthEncoded.width(bytes, index) : 0;
+        long count = index < end ? count(bytes, payload) : 0;
+        long flag = index + (count + 7) / 8;
+        return count > 0 && flag > 0 && flag < end ? (int) flag : -1;
+    }
+
+    private long count(ByteBuf bytes, int payload) {
+        return isCounted(bytes, payload) ? LengthEncoded.value(bytes, payload + FIXED_FIELDS) : parameters;
+    }
+
+    private boolean isCounted(ByteBuf bytes, int payload) {
+        return named && (parameters > 0 || (bytes.getByte(payload + FLAGS) & COUNT_AVAILABLE) != 0);
     }
 }

@@ -1,6 +1,7 @@
 package io.bdrproxy.protocol.message;
 
 import io.bdrproxy.protocol.frame.PayloadReader;
+import java.nio.charset.Charset;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -33,14 +34,45 @@ public final class TextResult {
         return reader.nullableValue();
     }
 
+    /** The value as text, or the empty string for NULL. */
+    public String text(int row, int column, Charset charset) {
+        byte[] value = value(row, column);
+        return value == null ? "" : new String(value, charset);
+    }
+
+    /** As much of a column's type as tells numbers apart. */
+    public enum Type {
+        SIGNED,
+        UNSIGNED,
+        DECIMAL,
+        DOUBLE,
+        OTHER,
+        UNDESCRIBED
+    }
+
+    public Type type(int column) {
+        if (definitions.isEmpty()) {
+            return Type.UNDESCRIBED;
+        }
+        PayloadReader fields = fixedFields(definitions.get(column)).skip(6);
+        int type = fields.int1();
+        boolean unsigned = (fields.int2() & 0x20) != 0;
+        return switch (type) {
+            case 0x01, 0x02, 0x03, 0x08, 0x09 -> unsigned ? Type.UNSIGNED : Type.SIGNED;
+            case 0x04, 0x05 -> Type.DOUBLE;
+            case 0x00, 0xF6 -> Type.DECIMAL;
+            default -> Type.OTHER;
+        };
+    }
+
+    private static PayloadReader fixedFields(byte[] definition) {
+        return new PayloadReader(definition).skip(definition.length - FIXED_FIELDS);
+    }
+
     /** The last column's collation id, or {@code otherwise} if the session has switched metadata off. */
     public int lastCollation(int otherwise) {
-        if (definitions.isEmpty()) {
-            return otherwise;
-        }
-        byte[] definition = definitions.getLast();
-        return new PayloadReader(definition)
-                .skip(definition.length - FIXED_FIELDS)
-                .int2();
+        return definitions.isEmpty()
+                ? otherwise
+                : fixedFields(definitions.getLast()).int2();
     }
 }

@@ -1,6 +1,7 @@
 package io.bdrproxy.protocol.response;
 
 import io.bdrproxy.protocol.frame.Frames;
+import io.bdrproxy.protocol.message.ErrorPacket;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import java.util.ArrayDeque;
@@ -17,6 +18,7 @@ public final class ReplyStream {
 
     private int skipping;
     private boolean continued;
+    private boolean atReadOnly;
     private int fileSequence = -1;
 
     public ReplyStream(ReplyTracker tracker) {
@@ -26,7 +28,7 @@ public final class ReplyStream {
     public void expect(ReplyShape shape) {
         if (shape != ReplyShape.NONE) {
             if (expected.isEmpty()) {
-                tracker.begin(shape);
+                tracker.begin(shape, true);
             }
             expected.add(shape);
         }
@@ -48,7 +50,23 @@ public final class ReplyStream {
         return first;
     }
 
-    public void follow(ByteBuf bytes) {
+    /** Whether the last {@link #follow} stopped at "read-only". The caller takes that packet, which ends its reply. */
+    public boolean isAtReadOnly() {
+        return atReadOnly;
+    }
+
+    /** The caller has taken that packet. */
+    public void skipReadOnly() {
+        atReadOnly = false;
+        expected.remove();
+    }
+
+    /**
+     * Returns how many of the bytes belong to replies and may be passed on. The rest must be offered again: what nobody asked for, or the start of a reply, which is only ever looked at in one piece.
+     *
+     * @param stopAtReadOnly whether to stop if the only open command's first reply is that the server is read-only
+     */
+    public int follow(ByteBuf bytes, boolean stopAtReadOnly) {
         int index = bytes.readerIndex();
         int end = bytes.writerIndex();
         while (index < end) {
@@ -56,6 +74,8 @@ public final class ReplyStream {
                 int skipped = Math.min(skipping, end - index);
                 skipping -= skipped;
                 index += skipped;
+            } else if (!continued && !carrying() && mustStop(bytes, index, end, stopAtReadOnly)) {
+                break;
             } else if (carrying() || !hasHead(bytes, index, end)) {
                 carry(bytes.getByte(index++));
             } else {
@@ -66,6 +86,23 @@ public final class ReplyStream {
                 }
             }
         }
+        return index - bytes.readerIndex();
+    }
+
+    private boolean mustStop(ByteBuf bytes, int frame, int end, boolean stopAtReadOnly) {
+        if (expected.isEmpty() || tracker.hasStarted()) {
+            return expected.isEmpty();
+        }
+        if (!hasHead(bytes, frame, end)) {
+            return true;
+        }
+        int payload = frame + Frames.HEADER;
+        atReadOnly = stopAtReadOnly
+                && expected.size() == 1
+                && Frames.length(bytes, frame) > 2
+                && bytes.getUnsignedByte(payload) == ErrorPacket.MARKER
+                && ErrorPacket.meansReadOnly(bytes.getUnsignedShortLE(payload + 1));
+        return atReadOnly;
     }
 
     /** The inner loop of a large result: hops over whole rows, up to the first frame that needs a closer look. */
@@ -104,17 +141,16 @@ public final class ReplyStream {
         return available >= ReplyTracker.HEAD || (available >= 0 && available >= Frames.length(bytes, frame));
     }
 
-    /** A packet that nobody asked for, such as the error before an idle session is closed, is passed over. */
     private int frame(ByteBuf bytes, int frame) {
         int length = Frames.length(bytes, frame);
-        if (!continued && !expected.isEmpty()) {
+        if (!continued) {
             switch (tracker.packet(bytes, frame + Frames.HEADER, length)) {
                 case MORE -> {}
                 case FILE_REQUESTED -> fileSequence = (Frames.sequence(bytes, frame) + 1) & 0xFF;
                 case END -> {
                     expected.remove();
                     if (!expected.isEmpty()) {
-                        tracker.begin(expected.element());
+                        tracker.begin(expected.element(), true);
                     }
                 }
             }

@@ -6,6 +6,7 @@ import io.bdrproxy.protocol.message.Capabilities;
 import io.bdrproxy.protocol.message.ErrorPacket;
 import io.bdrproxy.protocol.message.Status;
 import io.netty.buffer.ByteBuf;
+import org.jspecify.annotations.Nullable;
 
 /** Follows one reply at a time, from the first bytes of each packet. It allocates nothing. */
 public final class ReplyTracker {
@@ -33,6 +34,9 @@ public final class ReplyTracker {
 
     private final boolean eofPackets;
     private final boolean optionalMetadata;
+    private final @Nullable ReplyObserver observer;
+    private boolean observed;
+    private boolean started;
     private ReplyShape shape = ReplyShape.NONE;
     private State state = State.FIRST;
     private int packetsLeft;
@@ -43,7 +47,8 @@ public final class ReplyTracker {
     private int preparedParameters;
     private boolean lastPrepareFailed;
 
-    public ReplyTracker(Capabilities capabilities) {
+    public ReplyTracker(Capabilities capabilities, @Nullable ReplyObserver observer) {
+        this.observer = observer;
         this.eofPackets = !capabilities.has(Capabilities.DEPRECATE_EOF);
         this.optionalMetadata = capabilities.has(Capabilities.OPTIONAL_METADATA);
     }
@@ -53,10 +58,25 @@ public final class ReplyTracker {
         readStatus(ok, 0, false);
     }
 
-    public void begin(ReplyShape expected) {
+    /** The observer hears only of replies to the client's own commands. */
+    public void begin(ReplyShape expected, boolean ofClient) {
+        observed = ofClient;
+        started = false;
         shape = expected;
         outParameters = false;
         state = expected == ReplyShape.ROWS || expected == ReplyShape.BINLOG ? State.ROWS : State.FIRST;
+    }
+
+    /** Whether any packet of the reply has been seen. */
+    boolean hasStarted() {
+        return started;
+    }
+
+    /** Ends a reply whose one packet, an error, has been taken out of the stream. */
+    public void abandon() {
+        if (observed && observer != null) {
+            observer.ended(true, status);
+        }
     }
 
     /** Whether packets mean nothing now unless they start with 0xFE or 0xFF. */
@@ -66,6 +86,15 @@ public final class ReplyTracker {
 
     /** Takes a packet's first frame, of which {@link #HEAD} bytes, or all if fewer, must be at {@code payload}. */
     public Step packet(ByteBuf bytes, int payload, int length) {
+        started = true;
+        Step step = step(bytes, payload, length);
+        if (step == Step.END && observed && observer != null) {
+            observer.ended(length > 0 && bytes.getUnsignedByte(payload) == ErrorPacket.MARKER, status);
+        }
+        return step;
+    }
+
+    private Step step(ByteBuf bytes, int payload, int length) {
         statusOffset = -1;
         int first = length == 0 ? -1 : bytes.getUnsignedByte(payload);
         if (first == ErrorPacket.MARKER) {
@@ -87,6 +116,11 @@ public final class ReplyTracker {
             return prepared(bytes, payload, length);
         }
         if (first == OK) {
+            if (observed
+                    && observer != null
+                    && bytes.getByte(payload + 1 + LengthEncoded.width(bytes, payload + 1)) != 0) {
+                observer.insertIdSeen();
+            }
             return afterResult(bytes, payload, false);
         }
         if (shape == ReplyShape.SINGLE) {
@@ -105,6 +139,10 @@ public final class ReplyTracker {
         preparedId = bytes.getIntLE(payload + 1);
         int columns = bytes.getUnsignedShortLE(payload + 5);
         preparedParameters = bytes.getUnsignedShortLE(payload + 7);
+        if (observed && observer != null) {
+            preparedId = observer.prepared(preparedId, preparedParameters);
+            bytes.setIntLE(payload + 1, preparedId);
+        }
         boolean described = !optionalMetadata || length <= 12 || bytes.getByte(payload + 12) != 0;
         packetsLeft = described ? columns + preparedParameters : 0;
         if (eofPackets) {

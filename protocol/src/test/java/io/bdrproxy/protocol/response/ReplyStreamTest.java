@@ -45,13 +45,14 @@ class ReplyStreamTest {
         ByteBuf twice = Unpooled.wrappedBuffer(reply, reply);
         var random = new Random(name.hashCode());
         for (int round = 0; round < 200; round++) {
-            var tracker = new ReplyTracker(new Capabilities(noEof ? Capabilities.DEPRECATE_EOF : 0));
+            var tracker = new ReplyTracker(new Capabilities(noEof ? Capabilities.DEPRECATE_EOF : 0), null);
             var stream = new ReplyStream(tracker);
             stream.expect(shape);
             stream.expect(shape);
-            for (ByteBuf rest = twice.duplicate(); rest.isReadable(); ) {
+            for (int passed = 0, arrived = 0; passed < twice.writerIndex(); ) {
                 assertThat(stream.idle()).isFalse();
-                stream.follow(rest.readSlice(Math.min(rest.readableBytes(), 1 + random.nextInt(1 + round))));
+                arrived = Math.min(twice.writerIndex(), arrived + 1 + random.nextInt(1 + round));
+                passed += stream.follow(twice.slice(passed, arrived - passed), true);
             }
             assertThat(stream.idle()).isTrue();
             assertThat(tracker.status()).isEqualTo(status);
@@ -60,15 +61,17 @@ class ReplyStreamTest {
 
     @Test
     void aHugeRowAndItsContinuationAreNoEof() {
-        var stream = new ReplyStream(new ReplyTracker(new Capabilities(Capabilities.DEPRECATE_EOF)));
+        var stream = new ReplyStream(new ReplyTracker(new Capabilities(Capabilities.DEPRECATE_EOF), null));
         stream.expect(ReplyShape.RESULTS);
-        stream.follow(frames("01 COLUMN"));
-        stream.follow(Unpooled.wrappedBuffer(new byte[4 + Frames.FULL])
-                .setMediumLE(0, Frames.FULL)
-                .setByte(4, 0xFE));
-        stream.follow(frames("fe000002000000"));
+        stream.follow(frames("01 COLUMN"), true);
+        stream.follow(
+                Unpooled.wrappedBuffer(new byte[4 + Frames.FULL])
+                        .setMediumLE(0, Frames.FULL)
+                        .setByte(4, 0xFE),
+                true);
+        stream.follow(frames("fe000002000000"), true);
         assertThat(stream.idle()).isFalse();
-        stream.follow(frames("fe000002000000"));
+        stream.follow(frames("fe000002000000"), true);
         assertThat(stream.idle()).isTrue();
     }
 }

@@ -13,6 +13,7 @@ import io.bdrproxy.protocol.response.ReplyTracker;
 import io.bdrproxy.proxy.conversation.Exchange.Kind;
 import io.bdrproxy.proxy.leg.Legs;
 import io.bdrproxy.proxy.leg.Phase;
+import io.bdrproxy.proxy.leg.Tap;
 import java.security.SecureRandom;
 import java.util.Arrays;
 import java.util.List;
@@ -25,34 +26,40 @@ import org.jspecify.annotations.Nullable;
 public final class Conversation {
     private static final SecureRandom RANDOM = new SecureRandom();
 
+    private final Line line;
     private final Legs legs;
     private final Capabilities capabilities;
     private final ReplyTracker tracker;
-
+    private final boolean outlivesBackend;
     private boolean moreFollows;
 
     /** Touched only on the event loop. */
     private @Nullable Exchange exchange;
 
-    private Conversation(Legs legs, Capabilities capabilities, ReplyTracker tracker) {
-        this.legs = legs;
-        this.capabilities = capabilities;
-        this.tracker = tracker;
+    private Conversation(Line line, boolean outlivesBackend) {
+        this.line = line;
+        this.legs = line.legs();
+        this.capabilities = line.capabilities();
+        this.tracker = line.tracker();
+        this.outlivesBackend = outlivesBackend;
     }
 
     /** Runs the work on a thread of its own, and then, if the session lives, {@code next} on the event loop. */
-    public static <T> void start(
-            Legs legs,
-            Capabilities capabilities,
-            ReplyTracker tracker,
-            Function<Conversation, T> work,
-            Consumer<T> next) {
-        var conversation = new Conversation(legs, capabilities, tracker);
-        legs.enter(conversation.new Waiting());
+    public static <T> void start(Line line, Function<Conversation, T> work, Consumer<T> next) {
+        new Conversation(line, false).run(work, next);
+    }
+
+    /** The same, but the loss of the server only makes the work's queries throw {@link BackendLost}. */
+    public static <T> void startOutlivingBackend(Line line, Function<Conversation, T> work, Consumer<T> next) {
+        new Conversation(line, true).run(work, next);
+    }
+
+    private <T> void run(Function<Conversation, T> work, Consumer<T> next) {
+        legs.enter(new Waiting());
         Thread.startVirtualThread(() -> {
             try {
-                T result = work.apply(conversation);
-                conversation.whileAlive(() -> next.accept(result));
+                T result = work.apply(this);
+                whileAlive(() -> next.accept(result));
             } catch (SessionEnded e) {
                 // The close has been counted, and nobody waits for an answer.
             } catch (RuntimeException | Error e) {
@@ -63,6 +70,10 @@ public final class Conversation {
 
     public Capabilities capabilities() {
         return capabilities;
+    }
+
+    public Tap tap() {
+        return line.tap();
     }
 
     /** What the last reply said. */
@@ -83,6 +94,27 @@ public final class Conversation {
     /** Sends a command of the proxy's own, and returns every packet of the reply. */
     public List<byte[]> ask(byte[] command) {
         return exchange(command, Kind.PRIVATE);
+    }
+
+    /** Sends a command in the client's name, with its statement ids, and drops the reply. */
+    public void tell(byte[] command) {
+        exchange(command, Kind.UNANSWERED);
+    }
+
+    /** Sends a command of the proxy's own, which must succeed. */
+    public void execute(byte[] command) {
+        byte[] last = ask(command).getLast();
+        if (ErrorPacket.is(last)) {
+            throw new ServerError(last);
+        }
+    }
+
+    public void executeSql(byte[] sql) {
+        execute(QueryAttributes.query(sql, capabilities));
+    }
+
+    public void execute(String asciiSql) {
+        executeSql(asciiSql.getBytes(US_ASCII));
     }
 
     public List<byte[]> query(byte[] sql) {
@@ -145,10 +177,10 @@ public final class Conversation {
     }
 
     private List<byte[]> exchange(byte[] command, Kind kind) {
-        var next = new Exchange(legs, tracker, kind, moreFollows);
+        var next = new Exchange(line, kind, moreFollows);
         legs.execute(() -> {
             exchange = next;
-            if (legs.ended()) {
+            if (legs.ended() || !legs.hasBackend()) {
                 abandon();
             } else {
                 next.send(command);
@@ -157,13 +189,13 @@ public final class Conversation {
         try {
             return next.kept.join();
         } catch (CompletionException e) {
-            throw new SessionEnded();
+            throw e.getCause() instanceof BackendLost lost ? lost : new SessionEnded();
         }
     }
 
     private void abandon() {
         if (exchange != null) {
-            exchange.kept.completeExceptionally(new SessionEnded());
+            exchange.kept.completeExceptionally(legs.ended() ? new SessionEnded() : new BackendLost());
             exchange = null;
         }
     }
@@ -186,7 +218,7 @@ public final class Conversation {
             }
             // What nobody asked for is the server's reason for closing the connection.
             byte[] farewell = exchange == null ? legs.backend().receive() : null;
-            if (farewell != null && !legs.ended()) {
+            if (farewell != null && !legs.ended() && !outlivesBackend) {
                 legs.client().send(farewell);
             }
         }
@@ -199,6 +231,15 @@ public final class Conversation {
             } else {
                 legs.closeBackend();
             }
+        }
+
+        @Override
+        public boolean outlivesBackend() {
+            if (outlivesBackend) {
+                legs.dropBackend();
+                abandon();
+            }
+            return outlivesBackend;
         }
 
         @Override

@@ -6,6 +6,7 @@ import io.bdrproxy.protocol.response.ReplyShape;
 import io.bdrproxy.protocol.response.ReplyTracker;
 import io.bdrproxy.proxy.leg.Inbox;
 import io.bdrproxy.proxy.leg.Legs;
+import io.bdrproxy.proxy.leg.Tap;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import java.util.ArrayList;
@@ -19,6 +20,8 @@ final class Exchange {
     enum Kind {
         /** The proxy alone. */
         PRIVATE,
+        /** Nobody, though the command is the client's. */
+        UNANSWERED,
         /** The client, up to but without the last packet. */
         RELAYED,
         /** The same, and the reply is awaited even if the client goes. */
@@ -31,19 +34,23 @@ final class Exchange {
     private final Legs legs;
     private final ReplyTracker tracker;
     private final List<byte[]> packets = new ArrayList<>();
+    private final Tap tap;
+    private final boolean relayed;
     private final boolean moreFollows;
     private boolean uploading;
 
-    Exchange(Legs legs, ReplyTracker tracker, Kind kind, boolean moreFollows) {
+    Exchange(Line line, Kind kind, boolean moreFollows) {
+        this.tap = kind == Kind.PRIVATE ? Tap.NONE : line.tap();
+        this.relayed = kind != Kind.PRIVATE && kind != Kind.UNANSWERED;
         this.moreFollows = moreFollows;
-        this.legs = legs;
-        this.tracker = tracker;
+        this.legs = line.legs();
+        this.tracker = line.tracker();
         this.kind = kind;
     }
 
     void send(byte[] command) {
-        tracker.begin(ReplyShape.of(Unpooled.wrappedBuffer(command), 0, command.length));
-        legs.backend().sendCommand(command);
+        tracker.begin(ReplyShape.of(Unpooled.wrappedBuffer(command), 0, command.length), kind != Kind.PRIVATE);
+        legs.backend().sendCommand(command, tap);
     }
 
     /** Returns whether the reply has ended. */
@@ -59,11 +66,11 @@ final class Exchange {
                 return false;
             }
             ReplyTracker.Step step = tracker.packet(bytes, frame + Frames.HEADER, Frames.length(bytes, frame));
-            if (moreFollows && kind != Kind.PRIVATE && tracker.statusOffset() >= 0) {
+            if (moreFollows && relayed && tracker.statusOffset() >= 0) {
                 int status = frame + Frames.HEADER + tracker.statusOffset();
                 bytes.setByte(status, bytes.getByte(status) | Status.MORE_RESULTS);
             }
-            if (step == ReplyTracker.Step.MORE && kind != Kind.PRIVATE) {
+            if (step == ReplyTracker.Step.MORE && relayed) {
                 relayable += end - frame;
                 continue;
             }

@@ -14,7 +14,6 @@ public record Row(TextResult result) {
 
     /** One of the server's own strings, or the empty string for NULL. */
     public String text(int column) {
-        byte[] value = bytes(column);
-        return value == null ? "" : new String(value, UTF_8);
+        return result.text(0, column + 1, UTF_8);
     }
 }

@@ -36,13 +36,15 @@ final class BinaryCommands {
             }
         } catch (ServerError e) {
             // A prepare must fail on the server too, or "the last statement" would go on meaning an earlier one.
-            conversation.ask(prepareCommand("?"));
+            conversation.tell(prepareCommand("?"));
             throw e;
         }
         Reply reply = Reply.of(conversation.relay(sent));
         if (!reply.failed()) {
             ReplyTracker tracker = conversation.tracker();
-            state.binary.put(tracker.preparedId(), new BinaryStatement(prepared, tracker.preparedParameters()));
+            state.binary.put(
+                    tracker.preparedId(),
+                    new BinaryStatement(prepared, tracker.preparedParameters(), state.capabilities));
         }
         return reply;
     }
@@ -69,7 +71,7 @@ final class BinaryCommands {
         if (Route.of(text) instanceof Route.Admin) {
             return Optional.of(new AdminRunner(services, session).run(text, true));
         }
-        byte[] complete = statement.complete(command, state.capabilities);
+        byte[] complete = statement.complete(command);
         Enforcer.Outcome outcome;
         try {
             outcome = new Enforcer(services, conversation, session)
@@ -78,9 +80,9 @@ final class BinaryCommands {
             outcome = new Enforcer.Refused(Reply.of(e.packet()));
         }
         if (outcome instanceof Enforcer.Refused && statement.parameters > 0) {
-            statement.refused(complete, state.capabilities);
+            statement.refused(complete);
             // The server would have dropped the long data that was sent for this execution.
-            conversation.ask(
+            conversation.tell(
                     new PayloadWriter().int1(Command.STMT_RESET).fixed(id, 4).toBytes());
         }
         return outcome.answer()

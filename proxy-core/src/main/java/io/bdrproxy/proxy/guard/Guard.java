@@ -25,6 +25,13 @@ public final class Guard {
         return Triage.inspect(state, bytes, frame);
     }
 
+    /** The session has been rebuilt on the server that sent this greeting, with the flags of its first login. */
+    public void movedTo(Greeting greeting) {
+        state.server = ServerVersion.parse(greeting.version());
+        state.threadId = greeting.connectionId();
+        state.multiStatements.serverChanged(state.capabilities.has(Capabilities.MULTI_STATEMENTS));
+    }
+
     /** The server has dropped the session's prepared statements. */
     public void sessionWasReset() {
         state.forgetStatements();
@@ -56,7 +63,9 @@ public final class Guard {
                 }
                 yield Optional.of(reply);
             }
-            default -> new BinaryCommands(services, state, conversation, session).execute(command);
+            case Command.STMT_EXECUTE, (byte) Command.STMT_BULK_EXECUTE ->
+                new BinaryCommands(services, state, conversation, session).execute(command);
+            default -> Optional.empty();
         };
     }
 }

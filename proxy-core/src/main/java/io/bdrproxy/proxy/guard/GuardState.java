@@ -9,8 +9,8 @@ import io.netty.util.collection.IntObjectMap;
 /** What the guard remembers of a session. The event loop and the session's conversations use it in turn. */
 final class GuardState {
     final Capabilities capabilities;
-    final ServerVersion server;
-    final long threadId;
+    ServerVersion server;
+    long threadId;
     final MultiStatements multiStatements;
 
     /** The binary protocol's statements that need judging when they run, by id. */

@@ -1,9 +1,7 @@
 package io.bdrproxy.proxy.guard;
 
 import io.bdrproxy.protocol.message.Command;
-import io.bdrproxy.protocol.message.ErrorPacket;
 import io.bdrproxy.proxy.conversation.Conversation;
-import io.bdrproxy.proxy.conversation.ServerError;
 
 /**
  * Whether the client may send several statements in a packet, and whether the server would run them. The server's
@@ -29,6 +27,11 @@ final class MultiStatements {
         return client;
     }
 
+    /** Whether the server would run a second statement that the client may not send. */
+    boolean needsSwitchingOff() {
+        return !client && server == Server.ON;
+    }
+
     /** Whether nothing after a first statement can run. */
     boolean surelyOff() {
         return !client && server == Server.OFF;
@@ -36,6 +39,10 @@ final class MultiStatements {
 
     boolean needsRestoring() {
         return client && server == Server.OFF;
+    }
+
+    void serverChanged(boolean on) {
+        server = on ? Server.ON : Server.OFF;
     }
 
     /** Notes the client's own COM_SET_OPTION. */
@@ -57,17 +64,14 @@ final class MultiStatements {
     }
 
     void restore(Conversation conversation) {
-        if (needsRestoring()) {
-            send(conversation, true);
+        if (needsRestoring() || needsSwitchingOff()) {
+            send(conversation, client);
         }
     }
 
     private void send(Conversation conversation, boolean on) {
         server = on ? Server.ON : server;
-        byte[] reply = conversation.ask(Command.setMultiStatements(on)).getLast();
-        if (ErrorPacket.is(reply)) {
-            throw new ServerError(reply);
-        }
+        conversation.execute(Command.setMultiStatements(on));
         server = on ? Server.ON : Server.OFF;
     }
 }

@@ -3,6 +3,7 @@ package io.bdrproxy.proxy.guard;
 import io.bdrproxy.policy.lex.Sql;
 import io.bdrproxy.policy.route.Splitter;
 import io.bdrproxy.proxy.conversation.Conversation;
+import io.bdrproxy.proxy.screen.Screen;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import java.util.Arrays;

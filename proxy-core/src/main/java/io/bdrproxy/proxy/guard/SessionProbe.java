@@ -21,7 +21,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -181,7 +180,7 @@ final class SessionProbe implements SessionView, Dialect {
     private List<String> column(TextResult result, int column) {
         List<String> values = new ArrayList<>();
         for (int row = 0; row < result.rowCount(); row++) {
-            values.add(new String(Objects.requireNonNull(result.value(row, column)), resultsCharset()));
+            values.add(result.text(row, column, resultsCharset()));
         }
         return values;
     }

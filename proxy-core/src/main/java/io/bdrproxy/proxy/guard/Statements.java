@@ -1,5 +1,7 @@
 package io.bdrproxy.proxy.guard;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import io.bdrproxy.policy.lex.Sql;
 import io.bdrproxy.policy.route.Judge;
 import io.bdrproxy.policy.route.Judgement;
@@ -7,6 +9,7 @@ import io.bdrproxy.policy.route.Prepared;
 import io.bdrproxy.policy.route.Route;
 import io.bdrproxy.policy.route.Source;
 import io.bdrproxy.proxy.conversation.Conversation;
+import io.bdrproxy.proxy.screen.Screen;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import java.util.List;
@@ -81,7 +84,11 @@ final class Statements {
         String schema = session.schema();
         Sql sent = statement;
         if (text.isPresent() && Route.of(text.get()) instanceof Route.Admin) {
-            sent = prepare.source().replacedIn(statement, " '" + admin.standIn(text.get()) + "' ");
+            String standIn = admin.standIn(text.get());
+            sent = prepare.source().replacedIn(statement, " '" + standIn + "' ");
+            conversation.tap().preparing(standIn.getBytes(US_ASCII));
+        } else {
+            text.ifPresent(known -> conversation.tap().preparing(known.toBytes()));
         }
         Reply reply = relay(sent);
         if (reply.failed()) {

@@ -4,8 +4,9 @@ import io.bdrproxy.protocol.frame.Frames;
 import io.bdrproxy.protocol.frame.MalformedPacketException;
 import io.bdrproxy.protocol.message.Command;
 import io.bdrproxy.protocol.message.QueryAttributes;
-import io.bdrproxy.proxy.guard.Screen.Finding;
 import io.bdrproxy.proxy.relay.Gate.Passage;
+import io.bdrproxy.proxy.screen.Screen;
+import io.bdrproxy.proxy.screen.Screen.Finding;
 import io.netty.buffer.ByteBuf;
 
 /** Picks out, on the event loop, the commands that need the careful path. */
@@ -17,7 +18,7 @@ final class Triage {
 
     static Passage inspect(GuardState state, ByteBuf bytes, int frame) {
         int payload = frame + Frames.HEADER;
-        return switch (bytes.getUnsignedByte(payload)) {
+        return switch (Frames.length(bytes, frame) == 0 ? Command.SLEEP : bytes.getUnsignedByte(payload)) {
             case Command.QUERY ->
                 state.multiStatements.surelyOff() ? firstWord(state, bytes, frame) : wholeQuery(state, bytes, frame);
             case Command.STMT_PREPARE -> firstWord(state, bytes, frame);
@@ -67,7 +68,9 @@ final class Triage {
         }
         while (true) {
             Finding finding = Screen.afterSemicolons(bytes, start, end, end < packetEnd, mariaDb);
-            if (finding == Finding.GUARDED || (finding == Finding.HARMLESS && state.multiStatements.needsRestoring())) {
+            if (finding == Finding.GUARDED
+                    || (finding == Finding.HARMLESS
+                            && (state.multiStatements.needsRestoring() || state.multiStatements.needsSwitchingOff()))) {
                 return Passage.DIVERT;
             }
             if (end == packetEnd) {

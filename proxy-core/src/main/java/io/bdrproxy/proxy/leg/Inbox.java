@@ -47,7 +47,14 @@ public final class Inbox {
         return all;
     }
 
-    void clear() {
+    /** Puts bytes back in front. It takes over the buffer. */
+    public void prepend(ByteBuf front) {
+        ByteBuf rest = take(size());
+        bytes = front;
+        add(rest);
+    }
+
+    public void clear() {
         take(size()).release();
     }
 

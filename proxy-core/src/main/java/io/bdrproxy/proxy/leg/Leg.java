@@ -64,8 +64,19 @@ public final class Leg {
 
     /** Sends a packet as the first of a new exchange. */
     public void sendCommand(byte[] payload) {
-        sequence = 0;
-        send(payload);
+        sendCommand(payload, Tap.NONE);
+    }
+
+    public void sendCommand(byte[] payload, Tap tap) {
+        ByteBuf frames = Frames.encode(channel.alloc(), payload, 0);
+        sequence = Frames.count(payload.length) & 0xFF;
+        try {
+            tap.sending(frames, 0);
+        } catch (RuntimeException e) {
+            frames.release();
+            throw e;
+        }
+        pass(frames);
     }
 
     /** Sends the other leg's whole frames as the next of this leg's exchange, and takes them over. */

@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.bdrproxy.protocol.frame.MalformedPacketException;
 import io.bdrproxy.protocol.message.ErrorPacket;
 import io.netty.buffer.ByteBuf;
-import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.EventLoop;
@@ -14,7 +13,10 @@ import io.netty.handler.codec.CodecException;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Objects;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -32,10 +34,13 @@ public final class Legs {
     private static final Duration CLIENT_FLUSH = Duration.ofSeconds(30);
     private static final Duration BACKEND_FLUSH = Duration.ofSeconds(2);
 
+    private static final Duration DETACHED_LIFE = Duration.ofSeconds(10);
+
     private final Leg client;
     private final MemoryBudget budget;
     private final BiConsumer<CloseCause, String> onClose;
     private @Nullable Leg backend;
+    private @Nullable Listener backendListener;
     private @Nullable Phase phase;
     private boolean assembling;
     private boolean quitting;
@@ -46,18 +51,47 @@ public final class Legs {
         this.client = new Leg(client, budget);
         this.budget = budget;
         this.onClose = onClose;
+        client.pipeline().addLast(new Listener(this.client));
     }
 
-    /** Starts to listen to the client. */
-    public void start(Phase first) {
-        phase = first;
-        client.channel().pipeline().addLast(new Listener(client));
+    /** Makes this new channel the backend leg. */
+    public Leg attach(SocketChannel channel) {
+        var leg = new Leg(channel, budget);
+        backendListener = new Listener(leg);
+        channel.pipeline().addLast(backendListener);
+        backend = leg;
+        return leg;
     }
 
-    /** The handler that makes this new channel the backend leg. */
-    public ChannelHandler attach(SocketChannel channel) {
-        backend = new Leg(channel, budget);
-        return new Listener(backend);
+    public boolean hasBackend() {
+        return backend != null;
+    }
+
+    /** Takes the backend leg, if any, off the session. Until the server closes it, its bytes go to the reader. */
+    public void detachBackend(Consumer<Leg> reader) {
+        Leg leg = backend;
+        if (leg != null) {
+            Objects.requireNonNull(backendListener).detachedReader = reader;
+            backend = null;
+            leg.setReading(true);
+            leg.closeWithin(DETACHED_LIFE);
+            reader.accept(leg);
+            leg.flush();
+        }
+    }
+
+    /** Takes the backend leg, if any, off the session, and closes it. */
+    public void dropBackend() {
+        Leg leg = backend;
+        detachBackend(dropped -> dropped.inbox().clear());
+        if (leg != null) {
+            leg.close(BACKEND_FLUSH);
+        }
+    }
+
+    /** Runs a step on the event loop after a delay. */
+    public Future<?> schedule(Duration delay, Runnable step) {
+        return loop().schedule(() -> run(step), delay.toNanos(), TimeUnit.NANOSECONDS);
     }
 
     public Leg client() {
@@ -135,13 +169,15 @@ public final class Legs {
         end(cause, "");
     }
 
-    private void end(CloseCause cause, String detail) {
+    public void end(CloseCause cause, String detail) {
         if (!ended) {
             ended = true;
             client.inbox().clear();
             client.close(CLIENT_FLUSH);
             onClose.accept(quitting ? CloseCause.CLIENT_QUIT : cause, detail);
-            phase().ended();
+            if (phase != null) {
+                phase.ended();
+            }
         }
     }
 
@@ -153,12 +189,6 @@ public final class Legs {
             } else {
                 backend.close(BACKEND_FLUSH);
             }
-        }
-    }
-
-    public void closeBackendWithin(Duration deadline) {
-        if (backend != null) {
-            backend.closeWithin(deadline);
         }
     }
 
@@ -199,20 +229,23 @@ public final class Legs {
                                 "TLS from bdr-proxy to the database failed; the proxy's log has the cause"),
                         CloseCause.BACKEND_TLS_FAILED,
                         message);
-            case IOException e -> end(byClient ? CloseCause.CLIENT_LOST : CloseCause.BACKEND_CLOSED);
+            case IOException e when byClient -> end(CloseCause.CLIENT_LOST);
+            // The phase hears of it as of any other close.
+            case IOException e -> {}
             default -> {
                 LOG.error("A session failed", failure);
                 end(CloseCause.INTERNAL_ERROR);
             }
         }
         if (!byClient) {
-            closeBackend();
+            leg.close(BACKEND_FLUSH);
         }
     }
 
     private final class Listener extends ChannelInboundHandlerAdapter {
         private final Leg leg;
         private final boolean isClient;
+        private @Nullable Consumer<Leg> detachedReader;
 
         Listener(Leg leg) {
             this.leg = leg;
@@ -222,7 +255,11 @@ public final class Legs {
         @Override
         public void channelRead(ChannelHandlerContext context, Object message) {
             ByteBuf bytes = (ByteBuf) message;
-            if (!isClient) {
+            if (detachedReader != null) {
+                leg.inbox().add(bytes);
+                detachedReader.accept(leg);
+                leg.flush();
+            } else if (!isClient) {
                 leg.inbox().add(bytes);
                 phase().backendReady();
             } else if (ended) {
@@ -252,17 +289,24 @@ public final class Legs {
 
         @Override
         public void channelInactive(ChannelHandlerContext context) {
-            end(isClient ? CloseCause.CLIENT_LOST : CloseCause.BACKEND_CLOSED);
-            if (!isClient) {
-                leg.inbox().clear();
-                phase().backendClosed();
-            }
-            settle();
+            run(() -> {
+                if (isClient) {
+                    end(CloseCause.CLIENT_LOST);
+                } else if (detachedReader == null && (ended || quitting || !phase().outlivesBackend())) {
+                    end(CloseCause.BACKEND_CLOSED);
+                    phase().backendClosed();
+                }
+            });
+            leg.inbox().clear();
         }
 
         @Override
         public void exceptionCaught(ChannelHandlerContext context, Throwable failure) {
-            failed(leg, failure);
+            if (detachedReader == null) {
+                failed(leg, failure);
+            } else {
+                leg.close(BACKEND_FLUSH);
+            }
             settle();
         }
     }

@@ -11,6 +11,11 @@ public interface Phase {
     /** The client is gone or has been sent away. The phase must see to it that the backend gets closed. */
     void ended();
 
+    /** The backend has closed while the client is there. A phase that goes on without it must drop it, and say so. */
+    default boolean outlivesBackend() {
+        return false;
+    }
+
     /** The backend is closed. This always follows {@link #ended}. */
     default void backendClosed() {}
 }

@@ -6,82 +6,64 @@ import io.bdrproxy.protocol.message.Command;
 import io.bdrproxy.protocol.message.ErrorPacket;
 import io.bdrproxy.protocol.message.Greeting;
 import io.bdrproxy.protocol.message.LoginRequest;
+import io.bdrproxy.proxy.leg.Leg;
 import io.bdrproxy.proxy.leg.Legs;
-import io.bdrproxy.proxy.leg.Phase;
-import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finishes a login whose client has gone, with a wrong password. A server counts each abandoned handshake toward
+ * Finishes a login that nobody wants any more, with a wrong password. A server counts each abandoned handshake toward
  * {@code max_connect_errors}, and would soon block the proxy's address for everyone; a denied login it does not count.
  */
-final class AbandonedLogin implements Phase {
+public final class AbandonedLogin {
     private static final String USER = "bdr-proxy-abandoned-login";
-    private static final Duration DEADLINE = Duration.ofSeconds(10);
 
-    private final Legs legs;
     private @Nullable AuthPlugin plugin;
 
-    private AbandonedLogin(Legs legs, @Nullable AuthPlugin plugin) {
-        this.legs = legs;
+    private AbandonedLogin(@Nullable AuthPlugin plugin) {
         this.plugin = plugin;
     }
 
-    static void beforeResponse(Legs legs, @Nullable Greeting greeting) {
-        var login = new AbandonedLogin(legs, null);
-        if (greeting != null) {
-            login.respond(greeting);
+    /** Takes the backend leg, if there is one, off the session. */
+    public static void beforeResponse(Legs legs, @Nullable Greeting greeting) {
+        var login = new AbandonedLogin(null);
+        if (greeting != null && legs.hasBackend()) {
+            login.respond(legs.backend(), greeting);
         }
-        login.takeOver();
+        legs.detachBackend(login::read);
     }
 
     static void afterResponse(Legs legs, AuthPlugin plugin, boolean answerDue) {
-        if (answerDue) {
+        if (answerDue && legs.hasBackend()) {
             legs.backend().send(plugin.wrongAnswer());
         }
-        new AbandonedLogin(legs, plugin).takeOver();
+        legs.detachBackend(new AbandonedLogin(plugin)::read);
     }
 
-    private void takeOver() {
-        legs.closeBackendWithin(DEADLINE);
-        legs.enter(this);
-    }
-
-    private void respond(Greeting greeting) {
+    private void respond(Leg server, Greeting greeting) {
         plugin = AuthPlugin.named(greeting.plugin());
-        legs.backend().send(LoginRequest.withoutPassword(USER, greeting.plugin()));
+        server.send(LoginRequest.withoutPassword(USER, greeting.plugin()));
     }
 
-    @Override
-    public void backendReady() {
-        for (byte[] packet = legs.backend().receive();
-                packet != null;
-                packet = legs.backend().receive()) {
-            if (ErrorPacket.is(packet)) {
-                legs.closeBackend();
-            } else if (plugin == null) {
-                respond(new Greeting(packet));
+    /** After an error or a goodbye, the server closes the connection. */
+    private void read(Leg server) {
+        for (byte[] packet = server.receive(); packet != null && !ErrorPacket.is(packet); packet = server.receive()) {
+            if (plugin == null) {
+                respond(server, new Greeting(packet));
             } else {
-                answer(AuthStep.parse(packet, plugin), plugin);
+                answer(server, AuthStep.parse(packet, plugin), plugin);
             }
         }
     }
 
-    private void answer(AuthStep step, AuthPlugin current) {
+    private void answer(Leg server, AuthStep step, AuthPlugin current) {
         switch (step) {
-            case AuthStep.Accepted accepted -> legs.backend().sendCommand(new byte[] {Command.QUIT});
+            case AuthStep.Accepted accepted -> server.sendCommand(new byte[] {Command.QUIT});
             case AuthStep.CacheHit hit -> {}
             case AuthStep.Switch next -> {
                 plugin = next.plugin();
-                legs.backend().send(next.plugin().wrongAnswer());
+                server.send(next.plugin().wrongAnswer());
             }
-            default -> legs.backend().send(current.wrongAnswer());
+            default -> server.send(current.wrongAnswer());
         }
     }
-
-    @Override
-    public void clientReady() {}
-
-    @Override
-    public void ended() {}
 }

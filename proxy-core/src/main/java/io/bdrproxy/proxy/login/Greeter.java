@@ -8,7 +8,6 @@ import static io.bdrproxy.protocol.message.Capabilities.ZSTD;
 import io.bdrproxy.protocol.frame.Compression;
 import io.bdrproxy.protocol.frame.MalformedPacketException;
 import io.bdrproxy.protocol.message.Capabilities;
-import io.bdrproxy.protocol.message.ErrorPacket;
 import io.bdrproxy.protocol.message.Greeting;
 import io.bdrproxy.protocol.message.LoginRequest;
 import io.bdrproxy.proxy.leg.ClientError;
@@ -16,65 +15,65 @@ import io.bdrproxy.proxy.leg.CloseCause;
 import io.bdrproxy.proxy.leg.Legs;
 import io.bdrproxy.proxy.leg.Phase;
 import java.util.function.BiConsumer;
-import org.jspecify.annotations.Nullable;
 
 /** From the server's greeting to the client's handshake response, with TLS set up on each leg that needs it. */
 public final class Greeter implements Phase {
     private final Legs legs;
     private final LoginRules rules;
     private final BiConsumer<Handshake, LoginRequest> next;
-    private @Nullable Greeting greeting;
+    private final Greeting greeting;
     private boolean clientTls;
 
-    public Greeter(Legs legs, LoginRules rules, BiConsumer<Handshake, LoginRequest> next) {
+    public Greeter(Legs legs, LoginRules rules, Greeting greeting, BiConsumer<Handshake, LoginRequest> next) {
+        this.greeting = greeting;
         this.legs = legs;
         this.rules = rules;
         this.next = next;
     }
 
+    public void start() {
+        legs.client().send(greeting.offering(offered()));
+        legs.enter(this);
+    }
+
+    /** Before the response, a server speaks only to say why it is closing. */
     @Override
     public void backendReady() {
         byte[] packet = legs.backend().receive();
-        if (packet == null) {
-            return;
-        }
-        if (ErrorPacket.is(packet) || greeting != null) {
+        if (packet != null) {
+            legs.dropBackend();
             legs.client().send(packet);
             legs.end(CloseCause.LOGIN_DENIED);
-            legs.closeBackend();
-            return;
         }
-        greeting = new Greeting(packet);
-        legs.client().send(greeting.offering(offered(greeting)));
-        clientReady();
     }
 
-    private static Capabilities offered(Greeting greeting) {
-        return greeting.capabilities().with(~UNDERSTOOD, false).with(SSL, true);
+    private Capabilities offered() {
+        return greeting.capabilities()
+                .with(~UNDERSTOOD | rules.withheld(), false)
+                .with(SSL, true);
     }
 
     @Override
     public void clientReady() {
-        Greeting server = greeting;
-        byte[] packet = server == null ? null : legs.client().receiveInTurn(LoginRules.MAX_PACKET);
-        if (server == null || packet == null) {
+        byte[] packet = legs.client().receiveInTurn(LoginRules.MAX_PACKET);
+        if (packet == null) {
             return;
         }
-        Capabilities flags = LoginRequest.flags(packet).limitedTo(offered(server));
+        Capabilities flags = LoginRequest.flags(packet).limitedTo(offered());
         if (flags.has(SSL) && !clientTls) {
             clientTls = true;
             legs.client().startTls(rules.certificate().newHandler());
         } else if (packet.length <= LoginRequest.FIXED_LENGTH) {
             throw new MalformedPacketException("the handshake response names no user");
         } else {
-            respond(server, packet, flags);
+            respond(packet, flags);
         }
     }
 
     /** The backend leg mirrors the client's: with TLS there alone, a plain client could enter a REQUIRE SSL account. */
-    private void respond(Greeting server, byte[] response, Capabilities flags) {
+    private void respond(byte[] response, Capabilities flags) {
         boolean required = rules.backendTls().required();
-        boolean serverHasTls = server.capabilities().has(SSL);
+        boolean serverHasTls = greeting.capabilities().has(SSL);
         if (required && !clientTls && !legs.client().peer().isLoopbackAddress()) {
             legs.fail(
                     ClientError.NEEDS_TLS.saying("bdr-proxy takes connections without TLS only from its own host"),
@@ -96,7 +95,7 @@ public final class Greeter implements Phase {
             legs.backend().send(request.tlsRequest());
             legs.backend().startTls(rules.backendTls().newHandler());
         }
-        next.accept(new Handshake(server, agreed, clientTls, backendTls, compression), request);
+        next.accept(new Handshake(greeting, agreed, clientTls, backendTls, compression), request);
     }
 
     @Override

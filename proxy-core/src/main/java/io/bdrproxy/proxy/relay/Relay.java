@@ -7,10 +7,12 @@ import io.bdrproxy.protocol.message.Status;
 import io.bdrproxy.protocol.response.ReplyShape;
 import io.bdrproxy.protocol.response.ReplyStream;
 import io.bdrproxy.protocol.response.ReplyTracker;
+import io.bdrproxy.proxy.conversation.Line;
 import io.bdrproxy.proxy.leg.CloseCause;
 import io.bdrproxy.proxy.leg.Inbox;
 import io.bdrproxy.proxy.leg.Legs;
 import io.bdrproxy.proxy.leg.Phase;
+import io.bdrproxy.proxy.leg.Tap;
 import io.bdrproxy.proxy.stats.ProxyStats;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
@@ -22,6 +24,7 @@ public final class Relay implements Phase {
         NOTHING,
         /** It may be the file for a LOAD DATA LOCAL that the server has yet to ask for. */
         FILE_REQUEST,
+        HELD,
         /** It is to be diverted. */
         EARLIER_REPLIES
     }
@@ -29,6 +32,7 @@ public final class Relay implements Phase {
     private final Legs legs;
     private final ReplyTracker tracker;
     private final ReplyStream replies;
+    private final Tap tap;
     private final Gate gate;
     private final ProxyStats stats;
     private Wait wait = Wait.NOTHING;
@@ -44,9 +48,10 @@ public final class Relay implements Phase {
     private boolean resting;
     private boolean draining;
 
-    public Relay(Legs legs, ReplyTracker tracker, Gate gate, ProxyStats stats) {
-        this.legs = legs;
-        this.tracker = tracker;
+    public Relay(Line line, Gate gate, ProxyStats stats) {
+        this.legs = line.legs();
+        this.tracker = line.tracker();
+        this.tap = line.tap();
         this.replies = new ReplyStream(tracker);
         this.gate = gate;
         this.stats = stats;
@@ -64,8 +69,30 @@ public final class Relay implements Phase {
     /** Takes the session back, and passes the diverted command after all. */
     public void resume(byte[] command) {
         replies.expect(ReplyShape.of(Unpooled.wrappedBuffer(command), 0, command.length));
-        legs.backend().sendCommand(command);
+        legs.backend().sendCommand(command, tap);
         resume();
+    }
+
+    /** Someone else takes the session, between two commands, until the relay is resumed. */
+    public void rest() {
+        resting = true;
+    }
+
+    /** The diverted command has had its answer, though the relay does not have the session back yet. */
+    public void wake() {
+        resting = false;
+    }
+
+    /** Asks the gate again about a command that it holds. */
+    public void nudge() {
+        if (wait == Wait.HELD && !resting) {
+            clientReady();
+        }
+    }
+
+    /** Whether the server has, or is about to get, a command whose outcome the client has not heard. */
+    public boolean hasOpenCommand() {
+        return resting || passing > 0 || continued || wait == Wait.EARLIER_REPLIES || !replies.idle();
     }
 
     /** Ends the session at its next safe point. */
@@ -82,9 +109,9 @@ public final class Relay implements Phase {
 
     /** Whether closing now would cut no command and no transaction short. */
     private boolean atSafePoint() {
-        boolean midCommand =
-                resting || passing > 0 || continued || legs.client().inbox().size() > 0;
-        return !midCommand && replies.idle() && (tracker.status() & Status.IN_TRANSACTION) == 0;
+        return !hasOpenCommand()
+                && legs.client().inbox().size() == 0
+                && (tracker.status() & Status.IN_TRANSACTION) == 0;
     }
 
     @Override
@@ -94,8 +121,18 @@ public final class Relay implements Phase {
             inbox.take(inbox.size()).release();
             return;
         }
-        replies.follow(inbox.bytes());
-        legs.client().pass(inbox.take(inbox.size()));
+        int passable = replies.follow(inbox.bytes(), gate.takesReadOnly() && passing == 0 && !continued);
+        // What nobody asked for is the server's reason for closing the connection.
+        if (passable < inbox.size() && replies.idle() && !gate.couldOutliveBackend()) {
+            passable = inbox.size();
+        }
+        if (passable > 0) {
+            legs.client().pass(inbox.take(passable));
+        }
+        if (replies.isAtReadOnly()) {
+            divertReadOnly();
+            return;
+        }
         int fileRequest = replies.takeFileRequest();
         if (fileRequest >= 0) {
             uploading = true;
@@ -104,10 +141,40 @@ public final class Relay implements Phase {
         if (uploading && replies.idle()) {
             // The server gave up in the middle of the file, and would read the rest of it as commands.
             legs.end(CloseCause.BACKEND_CLOSED);
-        } else if (wait != Wait.NOTHING) {
+            return;
+        }
+        if (!resting && replies.idle()) {
+            gate.idle();
+        }
+        if (wait != Wait.NOTHING && !resting && !legs.ended()) {
             clientReady();
         }
         endIfDrained();
+    }
+
+    private void divertReadOnly() {
+        ByteBuf bytes = legs.backend().inbox().bytes();
+        int sequence = Frames.sequence(bytes, bytes.readerIndex());
+        byte[] error = legs.backend().receive();
+        if (error != null) {
+            replies.skipReadOnly();
+            wait = Wait.NOTHING;
+            resting = true;
+            legs.client().continueAt(sequence);
+            gate.readOnly(error);
+        }
+    }
+
+    @Override
+    public boolean outlivesBackend() {
+        boolean outlives = !hasOpenCommand() && gate.couldOutliveBackend();
+        if (outlives) {
+            gate.backendLost();
+        } else if (replies.idle()) {
+            legs.client()
+                    .pass(legs.backend().inbox().take(legs.backend().inbox().size()));
+        }
+        return outlives;
     }
 
     @Override
@@ -187,9 +254,13 @@ public final class Relay implements Phase {
         if (command == Command.REPLICA_ACKNOWLEDGEMENT && replies.streamingBinlog()) {
             return true;
         }
-        Gate.Passage passage = length == 0 ? Gate.Passage.PASS : gate.inspect(bytes, frame);
+        Gate.Passage passage = gate.inspect(bytes, frame);
         if (passage != Gate.Passage.PASS) {
-            wait = passage == Gate.Passage.DIVERT ? Wait.EARLIER_REPLIES : Wait.NOTHING;
+            wait = switch (passage) {
+                case DIVERT -> Wait.EARLIER_REPLIES;
+                case HOLD -> Wait.HELD;
+                case PASS, UNDECIDED -> Wait.NOTHING;
+            };
             return false;
         }
         ReplyShape shape = ReplyShape.of(bytes, payload, length);
@@ -201,6 +272,7 @@ public final class Relay implements Phase {
         if (command == Command.QUIT) {
             legs.expectClose();
         }
+        tap.sending(bytes, frame);
         replies.expect(shape);
         nextSequence = 1;
         stats.commandReceived();
@@ -211,7 +283,7 @@ public final class Relay implements Phase {
     private static int shortest(int command) {
         return switch (command) {
             case Command.SET_OPTION -> 3;
-            case Command.STMT_CLOSE, Command.STMT_EXECUTE, Command.STMT_BULK_EXECUTE -> 5;
+            case Command.PROCESS_KILL, Command.STMT_CLOSE, Command.STMT_EXECUTE, Command.STMT_BULK_EXECUTE -> 5;
             case Command.STMT_SEND_LONG_DATA -> 7;
             default -> 0;
         };

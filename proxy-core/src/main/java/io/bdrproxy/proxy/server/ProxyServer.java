@@ -1,20 +1,22 @@
 package io.bdrproxy.proxy.server;
 
+import io.bdrproxy.cluster.catalog.ServerCatalog;
+import io.bdrproxy.cluster.routine.ServerRoutines;
 import io.bdrproxy.cluster.service.Address;
 import io.bdrproxy.cluster.service.BackendSettings;
 import io.bdrproxy.cluster.site.Site;
 import io.bdrproxy.cluster.topology.Topology;
-import io.bdrproxy.policy.ddl.Catalog;
 import io.bdrproxy.policy.route.Judge;
-import io.bdrproxy.policy.route.Routines;
+import io.bdrproxy.proxy.dial.Dialer;
+import io.bdrproxy.proxy.dial.ThreadIds;
 import io.bdrproxy.proxy.guard.AdminStatements;
 import io.bdrproxy.proxy.guard.GuardServices;
 import io.bdrproxy.proxy.leg.MemoryBudget;
 import io.bdrproxy.proxy.login.LoginRules;
-import io.bdrproxy.proxy.session.Dialer;
 import io.bdrproxy.proxy.session.SessionRules;
 import io.bdrproxy.proxy.session.Sessions;
 import io.bdrproxy.proxy.stats.ProxyStats;
+import io.bdrproxy.proxy.switchover.Switchovers;
 import io.bdrproxy.proxy.tls.BackendTls;
 import io.bdrproxy.proxy.tls.ServerCertificate;
 import io.netty.channel.Channel;
@@ -24,6 +26,7 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
+import javax.sql.DataSource;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -54,8 +57,7 @@ public final class ProxyServer implements AutoCloseable {
             ProxySettings settings,
             BackendSettings backend,
             Site site,
-            Catalog catalog,
-            Routines routines,
+            DataSource service,
             AdminStatements admin,
             Topology topology)
             throws IOException {
@@ -63,14 +65,25 @@ public final class ProxyServer implements AutoCloseable {
         var certificate = ServerCertificate.load(settings.tls());
         var transport = new Transport();
         var stats = new ProxyStats();
+        var dialer = new Dialer(
+                topology, new ThreadIds(), transport::newChannel, settings.loginTimeout(), settings.holdTimeout());
+        var login = LoginRules.of(
+                certificate,
+                backendTls,
+                topology.canMove() && !settings.accounts().isEmpty());
         var sessions = new Sessions(new SessionRules(
-                new Dialer(topology, transport::newChannel),
-                LoginRules.of(certificate, backendTls),
-                new GuardServices(site, new Judge(catalog, routines), admin, stats),
+                dialer,
+                new Switchovers(dialer, login, settings.accounts(), service),
+                login,
+                new GuardServices(
+                        site, new Judge(new ServerCatalog(service), new ServerRoutines(service)), admin, stats),
                 // A growing packet briefly takes half as much again.
                 new MemoryBudget(Math.min(Runtime.getRuntime().maxMemory(), PlatformDependent.maxDirectMemory()) / 2),
                 settings.maxConnections(),
                 settings.loginTimeout()));
+        if (topology.canMove()) {
+            topology.subscribe(snapshot -> sessions.masterChanged());
+        }
         try {
             Channel listener = listen(transport, settings.listen(), sessions);
             LOG.info("Listening on {} for the database at {}", settings.listen(), backend.address());

@@ -6,6 +6,8 @@ import io.netty.channel.socket.SocketChannel;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.LockSupport;
 import org.slf4j.Logger;
@@ -32,6 +34,11 @@ public final class Sessions {
         var session = new Session(client, rules, this);
         open.add(session);
         session.start(stats.sessionOpened() <= rules.maxConnections());
+    }
+
+    /** Completes once every session has done what the new snapshot asks of it. */
+    public CompletionStage<?> masterChanged() {
+        return CompletableFuture.allOf(open.stream().map(Session::masterChanged).toArray(CompletableFuture<?>[]::new));
     }
 
     /** Ends each session at its next safe point. Returns how many were still open at the deadline. */

@@ -1,4 +1,4 @@
-package io.bdrproxy.proxy.guard;
+package io.bdrproxy.proxy.screen;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;

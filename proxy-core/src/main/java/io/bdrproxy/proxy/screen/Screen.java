@@ -1,4 +1,4 @@
-package io.bdrproxy.proxy.guard;
+package io.bdrproxy.proxy.screen;
 
 import io.bdrproxy.policy.lex.Ascii;
 import io.netty.buffer.ByteBuf;
@@ -7,9 +7,9 @@ import io.netty.buffer.ByteBuf;
  * Tells, without allocating, that SQL surely needs no judging. It knows nothing of quotes, so its answer holds in every
  * {@code sql_mode} and character set: each semicolon, quoted or not, is taken for the end of a statement.
  */
-final class Screen {
+public final class Screen {
     /** What follows the semicolons of a text. */
-    enum Finding {
+    public enum Finding {
         /** Nothing but white space, or there are none. */
         ONE_STATEMENT,
         HARMLESS,
@@ -25,12 +25,12 @@ final class Screen {
 
     private Screen() {}
 
-    /** @param cut whether the text goes on past {@code end} */
-    static boolean startsGuarded(ByteBuf sql, int start, int end, boolean cut, boolean mariaDb) {
+    /** Whether the first statement may need judging. {@code cut} says that the text goes on past {@code end}. */
+    public static boolean startsGuarded(ByteBuf sql, int start, int end, boolean cut, boolean mariaDb) {
         return guardedAt(sql, start, end, cut, mariaDb, false);
     }
 
-    static Finding afterSemicolons(ByteBuf sql, int start, int end, boolean cut, boolean mariaDb) {
+    public static Finding afterSemicolons(ByteBuf sql, int start, int end, boolean cut, boolean mariaDb) {
         Finding finding = cut ? Finding.HARMLESS : Finding.ONE_STATEMENT;
         int last = cut ? end : trimmedEnd(sql, start, end);
         for (int at = semicolon(sql, start, last); at >= 0; at = semicolon(sql, at + 1, last)) {
@@ -43,7 +43,7 @@ final class Screen {
     }
 
     /** Where the text ends once the white space and semicolons that the server strips are gone. */
-    static int trimmedEnd(ByteBuf sql, int start, int end) {
+    public static int trimmedEnd(ByteBuf sql, int start, int end) {
         int last = end;
         while (last > start && (sql.getByte(last - 1) == ';' || Ascii.isSpace(sql.getByte(last - 1)))) {
             last--;
@@ -51,7 +51,7 @@ final class Screen {
         return last;
     }
 
-    static int semicolon(ByteBuf sql, int from, int to) {
+    public static int semicolon(ByteBuf sql, int from, int to) {
         return from < to ? sql.indexOf(from, to, (byte) ';') : -1;
     }
 
@@ -126,7 +126,7 @@ final class Screen {
      *
      * @param inner whether to give up at a semicolon in a comment, which keeps the scan of a whole text linear
      */
-    private static int skipBlanks(ByteBuf sql, int from, int end, boolean inner) {
+    static int skipBlanks(ByteBuf sql, int from, int end, boolean inner) {
         int index = from;
         while (index < end && index != UNSURE) {
             int current = sql.getByte(index);
@@ -162,7 +162,7 @@ final class Screen {
         return end;
     }
 
-    private static int wordEnd(ByteBuf sql, int start, int end) {
+    static int wordEnd(ByteBuf sql, int start, int end) {
         int limit = Math.min(end, start + LONGEST_WORD);
         int stop = start;
         while (stop < limit && Ascii.isWordByte(sql.getByte(stop))) {
@@ -171,7 +171,7 @@ final class Screen {
         return stop;
     }
 
-    private static boolean isOneOf(String[] words, ByteBuf sql, int start, int stop) {
+    static boolean isOneOf(String[] words, ByteBuf sql, int start, int stop) {
         for (String word : words) {
             if (is(word, sql, start, stop)) {
                 return true;

@@ -1,0 +1,78 @@
+package io.bdrproxy.proxy.dial;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import java.time.Duration;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.concurrent.ConcurrentHashMap;
+
+/**
+ * The thread ids that clients know from an earlier server. A KILL of one goes to that session's present thread, or to
+ * nobody. No new backend leg may have such an id, so that no KILL is ambiguous.
+ */
+public final class ThreadIds {
+    private static final Duration REMEMBERED = Duration.ofMinutes(10);
+    private static final int MOST_REMEMBERED = 100_000;
+
+    /** Where one session is now. */
+    public static final class Seat {
+        private record Place(long generation, long threadId) {}
+
+        private volatile Place place;
+
+        public Seat(long generation, long threadId) {
+            this.place = new Place(generation, threadId);
+        }
+
+        public void moveTo(long generation, long threadId) {
+            place = new Place(generation, threadId);
+        }
+
+        public long generation() {
+            return place.generation();
+        }
+
+        public long threadId() {
+            return place.threadId();
+        }
+    }
+
+    private final Map<Long, Seat> living = new ConcurrentHashMap<>();
+    private final Cache<Long, Boolean> ended = Caffeine.newBuilder()
+            .executor(Runnable::run)
+            .expireAfterWrite(REMEMBERED)
+            .maximumSize(MOST_REMEMBERED)
+            .build();
+    private volatile boolean used;
+
+    /** The session is about to leave the thread with this id, or has lost it. */
+    public void reserve(long id, Seat seat) {
+        used = true;
+        living.put(id, seat);
+    }
+
+    public void retire(long id) {
+        ended.put(id, true);
+        living.remove(id);
+    }
+
+    /** False until an id has been reserved. */
+    public boolean inUse() {
+        return used;
+    }
+
+    boolean isReserved(long id) {
+        return used && (living.containsKey(id) || ended.getIfPresent(id) != null);
+    }
+
+    /** The thread that a KILL of this id must reach on that generation's server; empty if it must reach none. */
+    public OptionalLong translate(long id, long generation) {
+        Seat seat = living.get(id);
+        if (seat == null) {
+            return ended.getIfPresent(id) == null ? OptionalLong.of(id) : OptionalLong.empty();
+        }
+        Seat.Place place = seat.place;
+        return place.generation() == generation ? OptionalLong.of(place.threadId()) : OptionalLong.empty();
+    }
+}

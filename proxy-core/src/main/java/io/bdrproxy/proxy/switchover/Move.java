@@ -1,0 +1,160 @@
+package io.bdrproxy.proxy.switchover;
+
+import io.bdrproxy.cluster.routine.RoutineTraces;
+import io.bdrproxy.cluster.service.Password;
+import io.bdrproxy.policy.lex.ServerVersion;
+import io.bdrproxy.protocol.message.Command;
+import io.bdrproxy.protocol.message.ErrorPacket;
+import io.bdrproxy.proxy.conversation.BackendLost;
+import io.bdrproxy.proxy.conversation.Conversation;
+import io.bdrproxy.proxy.conversation.Line;
+import io.bdrproxy.proxy.conversation.ServerError;
+import io.bdrproxy.proxy.dial.Arrival;
+import io.bdrproxy.proxy.ledger.Immovable;
+import io.bdrproxy.proxy.ledger.Inventory;
+import io.bdrproxy.proxy.ledger.Ledger;
+import io.bdrproxy.proxy.ledger.Rebuild;
+import io.bdrproxy.proxy.leg.Legs;
+import io.bdrproxy.proxy.login.AbandonedLogin;
+import io.bdrproxy.proxy.login.AccountCheck;
+import io.bdrproxy.proxy.login.Relogin;
+import io.netty.buffer.Unpooled;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.Future;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** One session's move: take stock on the old server, log in to the new one, and rebuild. */
+final class Move {
+    /** An old server that takes longer over the inventory is treated as gone. */
+    private static final Duration OLD_SERVER_PATIENCE = Duration.ofSeconds(3);
+
+    private final Switchovers shared;
+    private final Line line;
+    private final Legs legs;
+    private final Ledger ledger;
+    private final Identity identity;
+    private final Consumer<Arrival.Greeted> onMoved;
+    private final Consumer<String> onFailed;
+    private final int oldStatus;
+    private @Nullable Future<?> patience;
+    private String password = "";
+    private boolean inTurnstile;
+
+    Move(
+            Switchovers shared,
+            Line line,
+            Ledger ledger,
+            Identity identity,
+            Consumer<Arrival.Greeted> onMoved,
+            Consumer<String> onFailed) {
+        this.shared = shared;
+        this.line = line;
+        this.legs = line.legs();
+        this.ledger = ledger;
+        this.identity = identity;
+        this.onMoved = onMoved;
+        this.onFailed = onFailed;
+        this.oldStatus = line.tracker().status();
+    }
+
+    void start() {
+        patience = legs.schedule(OLD_SERVER_PATIENCE, legs::closeBackend);
+        Conversation.startOutlivingBackend(line, this::takeStock, failure -> {
+            Objects.requireNonNull(patience).cancel(false);
+            if (legs.hasBackend()) {
+                legs.backend().sendCommand(new byte[] {Command.QUIT});
+                legs.detachBackend(old -> old.inbox().clear());
+            }
+            failure.ifPresentOrElse(onFailed, this::queue);
+        });
+    }
+
+    private Optional<String> takeStock(Conversation conversation) {
+        try {
+            Password source = shared.accounts.get(identity.user());
+            password = Objects.requireNonNull(source).read();
+            RoutineTraces traces = shared.traces();
+            try {
+                Inventory.take(ledger, conversation, traces);
+            } catch (BackendLost | ServerError e) {
+                Inventory.forgo(ledger, traces);
+            }
+            return Optional.empty();
+        } catch (Immovable | IOException e) {
+            return Optional.of(String.valueOf(e.getMessage()));
+        }
+    }
+
+    private void queue() {
+        shared.logins.enter(
+                legs.client().inbox().size() > 0,
+                () -> legs.execute(() -> {
+                    inTurnstile = true;
+                    if (legs.ended()) {
+                        release();
+                    } else {
+                        shared.dialer.dial(legs, this::logIn);
+                    }
+                }));
+    }
+
+    private void logIn(Arrival arrival) {
+        switch (arrival) {
+            case Arrival.Unreachable(String reason, String detail) -> onFailed.accept(reason);
+            case Arrival.Refused(ErrorPacket error) -> onFailed.accept("the new server said: " + error.message());
+            case Arrival.Greeted greeted
+            when isMariaDb(greeted.greeting().version())
+                    != isMariaDb(identity.handshake().greeting().version()) -> {
+                AbandonedLogin.beforeResponse(legs, greeted.greeting());
+                onFailed.accept("the new server is of another kind");
+            }
+            case Arrival.Greeted greeted ->
+                new Relogin(legs, shared.login, identity.handshake(), password, ok -> rebuild(greeted, ok), onFailed)
+                        .start(greeted.greeting(), identity.request(), identity.user());
+        }
+    }
+
+    private static boolean isMariaDb(String version) {
+        return ServerVersion.parse(version).mariaDb();
+    }
+
+    private void rebuild(Arrival.Greeted greeted, byte[] ok) {
+        line.tracker().loggedIn(Unpooled.wrappedBuffer(ok));
+        InetAddress client = legs.client().peer();
+        boolean local = AccountCheck.isLocal(client, legs.backend());
+        Conversation.start(
+                line,
+                conversation -> {
+                    try {
+                        Optional<ErrorPacket> refusal =
+                                local ? Optional.empty() : AccountCheck.refusal(conversation, client);
+                        if (refusal.isEmpty()) {
+                            Rebuild.run(ledger, conversation, oldStatus);
+                        }
+                        return refusal;
+                    } catch (ServerError e) {
+                        return Optional.of(ErrorPacket.parse(e.packet()));
+                    }
+                },
+                error -> {
+                    release();
+                    // The message could quote the session's data.
+                    error.ifPresentOrElse(
+                            refusal -> onFailed.accept("rebuilding it gave the error " + refusal.code()),
+                            () -> onMoved.accept(greeted));
+                });
+    }
+
+    /** Gives up the move's place among the logins, when it or its session ends. */
+    void release() {
+        if (inTurnstile) {
+            inTurnstile = false;
+            shared.logins.leave();
+        }
+    }
+}
