@@ -266,7 +266,13 @@ public final class WireClient implements AutoCloseable {
         socket.getOutputStream().write(bytes);
     }
 
-    byte[] frames(byte[] payload) {
+    /** A packet's frames, numbered from here. */
+    public byte[] frames(byte[] payload, int first) {
+        sequence = first;
+        return frames(payload);
+    }
+
+    private byte[] frames(byte[] payload) {
         var frames = new ByteArrayOutputStream(payload.length + 16);
         for (int offset = 0, length = FULL; length == FULL; offset += length) {
             length = Math.min(FULL, payload.length - offset);

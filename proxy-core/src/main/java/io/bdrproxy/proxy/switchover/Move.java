@@ -1,6 +1,5 @@
 package io.bdrproxy.proxy.switchover;
 
-import io.bdrproxy.cluster.routine.RoutineTraces;
 import io.bdrproxy.cluster.service.Password;
 import io.bdrproxy.policy.lex.ServerVersion;
 import io.bdrproxy.protocol.message.Command;
@@ -41,9 +40,11 @@ final class Move {
     private final Consumer<Arrival.Greeted> onMoved;
     private final Consumer<String> onFailed;
     private final int oldStatus;
+    private final boolean hasOldServer;
     private @Nullable Future<?> patience;
     private String password = "";
     private boolean inTurnstile;
+    private boolean inventoryTaken;
 
     Move(
             Switchovers shared,
@@ -59,6 +60,7 @@ final class Move {
         this.identity = identity;
         this.onMoved = onMoved;
         this.onFailed = onFailed;
+        this.hasOldServer = legs.hasBackend();
         this.oldStatus = line.tracker().status();
     }
 
@@ -78,12 +80,12 @@ final class Move {
         try {
             Password source = shared.accounts.get(identity.user());
             password = Objects.requireNonNull(source).read();
-            RoutineTraces traces = shared.traces();
-            try {
-                Inventory.take(ledger, conversation, traces);
-            } catch (BackendLost | ServerError e) {
-                Inventory.forgo(ledger, traces);
+            if (hasOldServer) {
+                Inventory.take(ledger, conversation, shared.traces());
+                inventoryTaken = true;
             }
+            return Optional.empty();
+        } catch (BackendLost | ServerError e) {
             return Optional.empty();
         } catch (Immovable | IOException e) {
             return Optional.of(String.valueOf(e.getMessage()));
@@ -127,27 +129,30 @@ final class Move {
         line.tracker().loggedIn(Unpooled.wrappedBuffer(ok));
         InetAddress client = legs.client().peer();
         boolean local = AccountCheck.isLocal(client, legs.backend());
-        Conversation.start(
-                line,
-                conversation -> {
-                    try {
-                        Optional<ErrorPacket> refusal =
-                                local ? Optional.empty() : AccountCheck.refusal(conversation, client);
-                        if (refusal.isEmpty()) {
-                            Rebuild.run(ledger, conversation, oldStatus);
-                        }
-                        return refusal;
-                    } catch (ServerError e) {
-                        return Optional.of(ErrorPacket.parse(e.packet()));
-                    }
-                },
-                error -> {
-                    release();
-                    // The message could quote the session's data.
-                    error.ifPresentOrElse(
-                            refusal -> onFailed.accept("rebuilding it gave the error " + refusal.code()),
-                            () -> onMoved.accept(greeted));
-                });
+        Conversation.start(line, conversation -> rebuild(conversation, client, local), failure -> {
+            release();
+            failure.ifPresentOrElse(onFailed, () -> onMoved.accept(greeted));
+        });
+    }
+
+    private Optional<String> rebuild(Conversation conversation, InetAddress client, boolean local) {
+        try {
+            if (!local && AccountCheck.refusal(conversation, client).isPresent()) {
+                return Optional.of("its account on the new server does not take the client's address");
+            }
+            // Only now is there a server from which to read the routines.
+            if (!inventoryTaken) {
+                Inventory.forgo(ledger, shared.traces());
+            }
+            Rebuild.run(ledger, conversation, oldStatus);
+            return Optional.empty();
+        } catch (Immovable e) {
+            return Optional.of(String.valueOf(e.getMessage()));
+        } catch (ServerError e) {
+            // The message could quote the session's data.
+            return Optional.of("rebuilding it gave the error "
+                    + ErrorPacket.parse(e.packet()).code());
+        }
     }
 
     /** Gives up the move's place among the logins, when it or its session ends. */
