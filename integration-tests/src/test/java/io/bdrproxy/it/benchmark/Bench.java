@@ -76,7 +76,7 @@ final class Bench implements AutoCloseable {
         login.execute(
                 "CREATE USER " + Load.TLS_USER + " IDENTIFIED BY '" + login.password() + "' REQUIRE SSL",
                 "GRANT SELECT ON " + login.schema() + ".* TO " + Load.TLS_USER);
-        proxy = Route.proxy(database);
+        proxy = Route.proxy(database, plan);
     }
 
     String versions() throws SQLException {

@@ -39,6 +39,9 @@ public final class Benchmark implements Callable<Integer> {
     @Option(names = "--only", paramLabel = "TEXT", description = "Only the loads whose name holds this text.")
     String only = "";
 
+    @Option(names = "--accounts", description = "Follow a DNS name, and track the sessions so that they could move.")
+    boolean accounts;
+
     @Option(names = "--server", description = "MYSQL or MARIADB.")
     ServerKind server = ServerKind.MYSQL;
 
@@ -59,7 +62,7 @@ public final class Benchmark implements Callable<Integer> {
         }
         PrintStream report = System.out;
         System.setOut(System.err);
-        Plan plan = new Plan(Duration.ofMillis(Math.round(seconds * 1000)), rounds, statements, only);
+        Plan plan = new Plan(Duration.ofMillis(Math.round(seconds * 1000)), rounds, statements, only, accounts);
         try (Bench bench = new Bench(server, plan)) {
             report.printf(
                     "%s; %s; Java %s; %d cores (%s). Medians of %d rounds of %s s, role primary.%n",

@@ -22,7 +22,7 @@ final class ResidentMemory {
 
     static Table take(Bench bench) throws Exception {
         try (Route haproxy = Route.haproxy(bench.database, bench.scratch);
-                Route proxy = Route.proxy(bench.database)) {
+                Route proxy = Route.proxy(bench.database, bench.plan)) {
             Map<String, Double> theirs = stages(bench, haproxy);
             Map<String, Double> ours = stages(bench, proxy);
             Table table = new Table("Resident memory", "Stage, in this order", "HAProxy, MB", "bdr-proxy, MB");

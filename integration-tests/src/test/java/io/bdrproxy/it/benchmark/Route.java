@@ -5,12 +5,17 @@ import io.bdrproxy.admin.sandbox.SandboxServer;
 import io.bdrproxy.admin.sandbox.Scratch;
 import io.bdrproxy.it.harness.Command;
 import io.bdrproxy.it.harness.Database;
+import io.bdrproxy.it.harness.DnsServer;
 import io.bdrproxy.it.harness.Proxy;
+import io.bdrproxy.it.harness.ProxyConfiguration;
+import io.bdrproxy.it.harness.ReplicatedPair;
 import io.bdrproxy.it.harness.Running;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.Map;
+import java.util.stream.Stream;
 
 /** A way to the server, and the process that relays it. The direct way's process is 0. */
 record Route(String name, int port, long pid, Runnable removal) implements AutoCloseable {
@@ -40,18 +45,33 @@ record Route(String name, int port, long pid, Runnable removal) implements AutoC
     }
 
     /** With the launcher's own JVM options and the caller's {@code BDR_JAVA_OPTS}, so without leak detection. */
-    static Route proxy(Database database) throws SQLException {
+    static Route proxy(Database database, Plan plan) throws SQLException {
         SandboxServer server = database.server();
-        Proxy proxy = Proxy.on(database)
+        ProxyConfiguration configuration = Proxy.on(database)
                 .set("tls.certificate", server.certificates().certificate())
                 .set("tls.key", server.certificates().key())
-                .environment("BDR_JAVA_OPTS", System.getenv().getOrDefault("BDR_JAVA_OPTS", ""))
-                .start();
+                .environment("BDR_JAVA_OPTS", System.getenv().getOrDefault("BDR_JAVA_OPTS", ""));
+        var dns = new DnsServer();
+        if (plan.accounts()) {
+            dns.point(ReplicatedPair.NAME, server.address().host());
+            configuration
+                    .set(
+                            "backend.address",
+                            ReplicatedPair.NAME + ":" + server.address().port())
+                    .set("dns.servers", dns.setting())
+                    .set(
+                            "accounts",
+                            Stream.of("root", Load.TLS_USER)
+                                    .map(user -> Map.of("user", user, "password", server.rootPassword()))
+                                    .toList());
+        }
+        Proxy proxy = configuration.start();
         proxy.root().execute("ADMIN SET BDR ROLE PRIMARY");
         System.err.println("bdr-proxy runs as process " + proxy.process().pid());
         return new Route("bdr-proxy", proxy.port(), proxy.process().pid(), () -> {
             proxy.stop();
             proxy.close();
+            dns.close();
         });
     }
 

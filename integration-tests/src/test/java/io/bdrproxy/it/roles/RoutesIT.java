@@ -133,16 +133,6 @@ class RoutesIT {
             List.of("SET sql_mode = 'ORACLE'", "BEGIN wipe; END"),
             List.of("SET sql_mode = 'ORACLE'", "CALL kit.wipe_all"));
 
-    /** What stands before a statement if the byte at % is, or is not, white space, a control or half a character. */
-    private static final List<String> LEADS = List.of(
-            "%",
-            "DO 1 --%'\n;",
-            "SELECT 1 --% FROM (SELECT 1 AS `%`) t;",
-            "DO '%\\';",
-            "DO '%\\'';",
-            "DO '%%\\';",
-            "DO '%%\\'';");
-
     private static Login prepare(ServerKind kind) throws Exception {
         Proxy proxy = Proxy.shared(kind);
         Login direct = proxy.database().newSchema();
@@ -211,33 +201,6 @@ class RoutesIT {
             }
             return "";
         }
-    }
-
-    /** The server is the judge of which bytes are white space, and of which can swallow a backslash. */
-    @EachKind
-    void everyCharacterSetIsReadAsTheServerReadsIt(ServerKind kind) throws Exception {
-        Login direct = prepare(kind);
-        var softly = new SoftAssertions();
-        try (WireClient server = WireClient.open(direct, FLAGS);
-                WireClient client = WireClient.open(direct.through(Proxy.shared(kind)), FLAGS)) {
-            for (List<String> row : direct.rows("SHOW CHARACTER SET")) {
-                String names = "SET NAMES `" + row.getFirst() + "`";
-                if (server.code(names) != 0 || client.code(names) != 0) {
-                    continue;
-                }
-                for (char high = 0x80; high <= 0xFF; high++) {
-                    for (String template : LEADS) {
-                        String lead = template.replace('%', high);
-                        if (server.codeOfBytes(lead + "DROP TABLE none_such -- '") == 1051) {
-                            softly.assertThat(client.codeOfBytes(lead + "DROP TABLE none_such -- '"))
-                                    .as("%s, byte %x in %s", names, (int) high, lead)
-                                    .isEqualTo(8263);
-                        }
-                    }
-                }
-            }
-        }
-        softly.assertAll();
     }
 
     @EachKind

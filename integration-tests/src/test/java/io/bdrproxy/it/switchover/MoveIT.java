@@ -12,6 +12,7 @@ import io.bdrproxy.it.harness.Queries;
 import io.bdrproxy.it.wire.Bytes;
 import io.bdrproxy.it.wire.Packet;
 import io.bdrproxy.it.wire.WireClient;
+import java.io.EOFException;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLTimeoutException;
@@ -79,6 +80,8 @@ class MoveIT {
                                     rows(called, STATE)))
                             .isEqualTo(before);
                     assertThat(called.value("SELECT @by_routine")).isEqualTo("5");
+                    assertThat(plain.value("SELECT @n := @n + 1 FROM (SELECT @n := 0) first"))
+                            .isEqualTo("1");
                     assertThat(plain.value("SELECT @@server_id"))
                             .isEqualTo(shop.successor().value("SELECT @@server_id"));
                     int late = plain.prepare("SELECT 'late'");
@@ -118,8 +121,24 @@ class MoveIT {
             doomed.add(cursor);
             cursor.exchange(cursor.execution(cursor.prepare("SELECT id FROM t"), true, true));
 
+            shop.pair()
+                    .master()
+                    .server()
+                    .execute("GRANT REPLICATION SLAVE ON *.* TO " + shop.app().user());
+            WireClient stream = shop.connect(
+                    "SET @master_binlog_checksum = 'CRC32', @source_binlog_checksum = 'CRC32', @mariadb_slave_capability = 4");
+            doomed.add(stream);
+            stream.command(new Bytes()
+                    .number(0x12, 1)
+                    .number(4, 4)
+                    .zeros(2)
+                    .number(99, 4)
+                    .toArray());
+            assertThat(stream.read().error()).isEmpty();
+
             shop.pair().switchOver();
-            assertThat(shop.watched().awaitSwitchover(1)).contains("moved: 2, closed: 7");
+            assertThat(shop.watched().awaitSwitchover(1)).contains("moved: 2, closed: 8");
+            assertThatThrownBy(stream::readToMarker).isInstanceOf(EOFException.class);
             for (WireClient client : doomed) {
                 assertThat(client.isClosedByPeer()).isTrue();
             }
@@ -130,7 +149,10 @@ class MoveIT {
                     .master()
                     .root()
                     .value(
-                            "SELECT COUNT(*) FROM information_schema.PROCESSLIST WHERE user LIKE 'user%' OR user = 'bdr'")
+                            "SELECT COUNT(*) FROM information_schema.PROCESSLIST WHERE (user LIKE 'user%' OR user = 'bdr')"
+                                    // A server sees that a binlog stream has been closed only when it next has an event
+                                    // for it.
+                                    + " AND command <> 'Binlog Dump'")
                     .equals("0"));
         } finally {
             for (WireClient client : doomed) {
@@ -231,7 +253,8 @@ class MoveIT {
 
     @EachKind
     void onlyASingleWriteIsSentAgainAndEveryWaitEnds(ServerKind kind) throws Exception {
-        try (Shop shop = Shop.open(kind, "3s", "CREATE PROCEDURE p() INSERT INTO t (tag) VALUES ('call')");
+        try (Shop shop = Shop.open(
+                        kind, "3s", "CREATE PROCEDURE p() SQL SECURITY INVOKER INSERT INTO t (tag) VALUES ('call')");
                 WireClient client = shop.connect();
                 WireClient writer = shop.connect();
                 WireClient stranger = WireClient.open(shop.stranger(), 0)) {

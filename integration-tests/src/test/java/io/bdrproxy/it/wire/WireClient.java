@@ -179,7 +179,7 @@ public final class WireClient implements AutoCloseable {
         return readToMarker();
     }
 
-    List<Packet> readToMarker() throws IOException {
+    public List<Packet> readToMarker() throws IOException {
         List<Packet> packets = new ArrayList<>();
         for (Packet packet = read(); !packet.isMarker(); packet = read()) {
             packets.add(packet);

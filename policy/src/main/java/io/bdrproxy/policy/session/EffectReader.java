@@ -17,6 +17,7 @@ final class EffectReader {
     private final Set<Trait> traits = EnumSet.noneOf(Trait.class);
     private final Set<String> variables = new HashSet<>();
     private final Set<String> variablesRead = new HashSet<>();
+    private final Set<String> assigned = new HashSet<>();
     private final List<Change> changes = new ArrayList<>();
 
     Effects read(Sql statements) {
@@ -34,6 +35,7 @@ final class EffectReader {
             traits.add(Trait.SEVERAL);
             traits.remove(Trait.SINGLE_WRITE);
         }
+        variablesRead.removeAll(assigned);
         return new Effects(traits, variables, variablesRead, changes);
     }
 
@@ -130,9 +132,8 @@ final class EffectReader {
                                 && (first.is("SET") || first.is("GET"))
                                 && tokens.peek().is('='));
                 variables.add(name);
-                if (!target) {
-                    variablesRead.add(name);
-                }
+                // A routine's argument is taken for an OUT parameter.
+                (target || first.is("CALL") ? assigned : variablesRead).add(name);
                 assigns |= target;
             } else {
                 function(token, tokens);

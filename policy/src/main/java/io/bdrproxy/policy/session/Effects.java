@@ -8,7 +8,7 @@ import java.util.Set;
  * What some SQL may do to its session.
  *
  * @param variables the user variables that it names, in lower case
- * @param variablesRead those among them whose old value it may use
+ * @param variablesRead those among them that it reads and does not itself set
  */
 public record Effects(Set<Trait> traits, Set<String> variables, Set<String> variablesRead, List<Change> changes) {
     public static final Effects NONE = new Effects(Set.of(), Set.of(), Set.of(), List.of());

@@ -43,6 +43,7 @@ public final class ReplyTracker {
     private boolean outParameters;
     private int status;
     private int statusOffset;
+    private int serverId;
     private int preparedId;
     private int preparedParameters;
     private boolean lastPrepareFailed;
@@ -135,18 +136,19 @@ public final class ReplyTracker {
     }
 
     private Step prepared(ByteBuf bytes, int payload, int length) {
-        lastPrepareFailed = false;
-        preparedId = bytes.getIntLE(payload + 1);
+        serverId = bytes.getIntLE(payload + 1);
         int columns = bytes.getUnsignedShortLE(payload + 5);
-        preparedParameters = bytes.getUnsignedShortLE(payload + 7);
-        if (observed && observer != null) {
-            preparedId = observer.prepared(preparedId, preparedParameters);
+        int parameters = bytes.getUnsignedShortLE(payload + 7);
+        if (observed) {
+            lastPrepareFailed = false;
+            preparedParameters = parameters;
+            preparedId = observer == null ? serverId : observer.prepared(serverId, parameters);
             bytes.setIntLE(payload + 1, preparedId);
         }
         boolean described = !optionalMetadata || length <= 12 || bytes.getByte(payload + 12) != 0;
-        packetsLeft = described ? columns + preparedParameters : 0;
+        packetsLeft = described ? columns + parameters : 0;
         if (eofPackets) {
-            packetsLeft += Integer.signum(columns) + Integer.signum(preparedParameters);
+            packetsLeft += Integer.signum(columns) + Integer.signum(parameters);
         }
         state = State.COUNTED;
         return packetsLeft == 0 ? Step.END : Step.MORE;
@@ -191,7 +193,12 @@ public final class ReplyTracker {
         return statusOffset;
     }
 
-    /** The id of the last statement that was prepared with success. */
+    /** The server's own id for the last statement that anyone prepared. */
+    public int serverId() {
+        return serverId;
+    }
+
+    /** The client's id for the last statement that it prepared with success. */
     public int preparedId() {
         return preparedId;
     }

@@ -4,7 +4,6 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import java.time.Duration;
 import java.util.Map;
-import java.util.OptionalLong;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
@@ -12,6 +11,9 @@ import java.util.concurrent.ConcurrentHashMap;
  * nobody. No new backend leg may have such an id, so that no KILL is ambiguous.
  */
 public final class ThreadIds {
+    /** No thread has this id, so the server itself answers a KILL of it with "unknown thread id". */
+    public static final long NOBODY = 0;
+
     private static final Duration REMEMBERED = Duration.ofMinutes(10);
     private static final int MOST_REMEMBERED = 100_000;
 
@@ -66,13 +68,13 @@ public final class ThreadIds {
         return used && (living.containsKey(id) || ended.getIfPresent(id) != null);
     }
 
-    /** The thread that a KILL of this id must reach on that generation's server; empty if it must reach none. */
-    public OptionalLong translate(long id, long generation) {
+    /** The thread that a KILL of this id must reach on that generation's server. */
+    public long translate(long id, long generation) {
         Seat seat = living.get(id);
         if (seat == null) {
-            return ended.getIfPresent(id) == null ? OptionalLong.of(id) : OptionalLong.empty();
+            return ended.getIfPresent(id) == null ? id : NOBODY;
         }
         Seat.Place place = seat.place;
-        return place.generation() == generation ? OptionalLong.of(place.threadId()) : OptionalLong.empty();
+        return place.generation() == generation ? place.threadId() : NOBODY;
     }
 }

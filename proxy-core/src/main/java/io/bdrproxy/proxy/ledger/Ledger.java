@@ -154,10 +154,12 @@ public final class Ledger implements Tap, ReplyObserver {
         if (command == Command.STMT_CLOSE) {
             holdings.binary.remove(statement.clientId);
         }
-        if (command != Command.STMT_FETCH) {
-            statement.hasLongData = command == Command.STMT_SEND_LONG_DATA;
+        if (command == Command.STMT_FETCH) {
+            return statement;
         }
-        return statement;
+        statement.hasLongData = command == Command.STMT_SEND_LONG_DATA;
+        statement.hasCursor &= statement.hasLongData;
+        return Marker.NOTHING;
     }
 
     @Override

@@ -62,7 +62,7 @@ public final class Rebuild {
         apply(Objects.requireNonNullElse(context.settings(), holdings.settings), context.schemaCommand());
         if (statement.name.isEmpty()) {
             conversation.execute(statement.text);
-            statement.serverId = conversation.tracker().preparedId();
+            statement.serverId = conversation.tracker().serverId();
             statement.serverLacksTypes = true;
         } else {
             conversation.execute("SET @bdr_proxy_text = X'" + HexFormat.of().formatHex(statement.text) + "'");

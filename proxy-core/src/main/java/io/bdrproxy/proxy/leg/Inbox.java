@@ -82,19 +82,27 @@ public final class Inbox {
             throw new FullException("the packet is larger than 1 GB");
         }
         int capacity = (int) Math.min(MAX_BYTES, Math.max(needed, 2L * size()) + read.readableBytes());
-        charge(capacity > FREE_BYTES ? capacity : 0);
+        if (!charge(capacity)) {
+            capacity = (int) Math.min(capacity, needed + needed / 8);
+            if (!charge(capacity)) {
+                throw new FullException("it has no memory left for packets of this size; try again, or give it more");
+            }
+        }
         ByteBuf larger = read.alloc().ioBuffer(capacity).writeBytes(bytes);
         bytes.release();
         bytes = larger;
     }
 
-    private void charge(int total) {
+    /** Returns whether the budget has room for a buffer of this capacity in place of the present one. */
+    private boolean charge(int capacity) {
+        int total = capacity > FREE_BYTES ? capacity : 0;
         if (total > charged && !budget.take(total - charged)) {
-            throw new FullException("it has no memory left for packets of this size; try again, or give it more");
+            return false;
         }
         if (total < charged) {
             budget.giveBack(charged - total);
         }
         charged = total;
+        return true;
     }
 }

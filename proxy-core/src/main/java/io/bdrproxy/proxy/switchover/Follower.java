@@ -309,7 +309,7 @@ public final class Follower {
     public void backendLost() {
         byte[] farewell = ByteBufUtil.getBytes(legs.backend().inbox().bytes());
         legs.dropBackend();
-        whereabouts.mayLeave();
+        whereabouts.lost();
         Snapshot now = shared.topology().current();
         if (now.access() != Access.OPEN || now.generation() != whereabouts.generation()) {
             resume();

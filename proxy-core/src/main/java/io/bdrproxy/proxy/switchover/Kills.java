@@ -18,9 +18,6 @@ import io.netty.buffer.Unpooled;
 
 /** Points a KILL at the thread that its session has now. */
 final class Kills {
-    /** No thread has this id, so the server itself answers "unknown thread id". */
-    private static final long NOBODY = 0;
-
     private Kills() {}
 
     /** Takes a COM_PROCESS_KILL, or a COM_QUERY that starts with KILL. */
@@ -30,7 +27,7 @@ final class Kills {
             long id = new PayloadReader(command).skip(1).fixed(4);
             return new PayloadWriter()
                     .int1(Command.PROCESS_KILL)
-                    .fixed(ids.translate(id, generation).orElse(NOBODY), 4)
+                    .fixed(ids.translate(id, generation), 4)
                     .toBytes();
         }
         int start = QueryAttributes.sqlStart(Unpooled.wrappedBuffer(command), 0, command.length, capabilities);
@@ -43,7 +40,7 @@ final class Kills {
         if (!id.value().matches("\\d{1,18}") || !tokens.atEnd()) {
             return command;
         }
-        long thread = ids.translate(Long.parseLong(id.value()), generation).orElse(NOBODY);
+        long thread = ids.translate(Long.parseLong(id.value()), generation);
         return new PayloadWriter()
                 .bytes(command, 0, id.start())
                 .bytes((" " + thread).getBytes(US_ASCII))

@@ -25,9 +25,15 @@ final class Whereabouts {
     }
 
     void mayLeave() {
-        if (reserved.add(seat.threadId())) {
+        if (seat.threadId() != ThreadIds.NOBODY && reserved.add(seat.threadId())) {
             ids.reserve(seat.threadId(), seat);
         }
+    }
+
+    /** A server that restarts gives the thread's id to someone else. */
+    void lost() {
+        mayLeave();
+        seat.moveTo(seat.generation(), ThreadIds.NOBODY);
     }
 
     void movedTo(long generation, long threadId) {
