@@ -36,7 +36,7 @@ public final class ParameterTypes {
         if (flag < 0 || bytes.getByte(flag) == 0) {
             return;
         }
-        long stop = flag + 1;
+        long stop = flag + 1L;
         for (long left = count(bytes, payload); left > 0 && stop <= end; left--) {
             stop += 2;
             if (named) {

@@ -122,8 +122,8 @@ final class Holdings {
         }
         for (int i = 0; i < changes.size(); i++) {
             Change change = changes.get(i);
-            if (change instanceof Change.Execute(String name)
-                    && named.get(name) instanceof PreparedStatement statement) {
+            PreparedStatement statement = executedBy(change);
+            if (statement != null) {
                 ran(statement.effects);
                 ended(statement.effects, failed, null);
             } else if (!failed) {
@@ -132,6 +132,12 @@ final class Holdings {
                 named.remove(name);
             }
         }
+    }
+
+    /** The statement that an EXECUTE names. */
+    @Nullable
+    PreparedStatement executedBy(Change change) {
+        return change instanceof Change.Execute(String name) ? named.get(name) : null;
     }
 
     private void apply(Change change, @Nullable PreparedStatement preparing) {

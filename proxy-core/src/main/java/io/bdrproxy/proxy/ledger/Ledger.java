@@ -4,7 +4,6 @@ import io.bdrproxy.policy.lex.CharacterSet;
 import io.bdrproxy.policy.lex.Dialect;
 import io.bdrproxy.policy.lex.ServerVersion;
 import io.bdrproxy.policy.lex.Sql;
-import io.bdrproxy.policy.session.Change;
 import io.bdrproxy.policy.session.Effects;
 import io.bdrproxy.policy.session.Trait;
 import io.bdrproxy.protocol.frame.Frames;
@@ -115,12 +114,10 @@ public final class Ledger implements Tap, ReplyObserver {
 
     /** The effects of the statement that an EXECUTE names. */
     private Effects resolve(Effects effects) {
-        return effects.changes().size() == 1
-                        && !effects.has(Trait.SEVERAL)
-                        && effects.changes().getFirst() instanceof Change.Execute(String name)
-                        && holdings.named.get(name) instanceof PreparedStatement statement
-                ? statement.effects
-                : effects;
+        boolean alone = effects.changes().size() == 1 && !effects.has(Trait.SEVERAL);
+        PreparedStatement statement =
+                alone ? holdings.executedBy(effects.changes().getFirst()) : null;
+        return statement == null ? effects : statement.effects;
     }
 
     private Object preparing(ByteBuf bytes, int frame) {
@@ -251,7 +248,7 @@ public final class Ledger implements Tap, ReplyObserver {
 
     /** The proxy has failed a command itself, so "the last statement" must not mean an earlier one. */
     public void failed(byte[] command) {
-        if (command[0] == Command.STMT_PREPARE) {
+        if (command.length > 0 && command[0] == Command.STMT_PREPARE) {
             ids.last = null;
         }
     }

@@ -39,7 +39,7 @@ public final class Follower {
     private final Relay relay;
     private final @Nullable Ledger ledger;
     private final Whereabouts whereabouts;
-    private final LostTransaction lostTransaction;
+    private final Aftermath aftermath;
     private final Consumer<Greeting> onMoved;
     private Identity identity;
 
@@ -72,16 +72,22 @@ public final class Follower {
         this.ledger = ledger;
         this.identity = identity;
         this.onMoved = onMoved;
-        this.lostTransaction = new LostTransaction(legs);
+
         this.whereabouts = new Whereabouts(
                 shared.dialer.threadIds(),
                 generation,
                 identity.handshake().greeting().connectionId());
+        this.aftermath = new Aftermath(
+                line,
+                ledger,
+                shared.dialer.threadIds(),
+                whereabouts,
+                ServerVersion.parse(identity.handshake().greeting().version()));
     }
 
     public void userChanged(String user, String schema) {
         identity = new Identity(identity.handshake(), identity.request(), user);
-        lostTransaction.forget();
+        aftermath.lostTransaction.forget();
         if (ledger != null) {
             ledger.userChanged(schema);
         }
@@ -163,20 +169,7 @@ public final class Follower {
         }
         stopHolding();
         resending = false;
-        if (lostTransaction.answers(command, bytes, frame, line.capabilities())) {
-            return Passage.DIVERT;
-        }
-        boolean kills = command == Command.PROCESS_KILL || command == Command.QUERY;
-        if (kills
-                && shared.dialer.threadIds().inUse()
-                && Verb.ofCommand(bytes, frame, line.capabilities()) == Verb.KILL) {
-            return Passage.DIVERT;
-        }
-        boolean needsCare = whereabouts.hasMoved()
-                && ledger != null
-                && command != Command.SLEEP
-                && (ledger.needsTypes(bytes, frame) || ledger.missingFor(bytes, frame) != null);
-        return needsCare ? Passage.DIVERT : Passage.PASS;
+        return aftermath.concerns(command, bytes, frame) ? Passage.DIVERT : Passage.PASS;
     }
 
     private boolean admits(ByteBuf bytes, int frame, int command) {
@@ -230,35 +223,11 @@ public final class Follower {
 
     /** Takes a diverted command first. Returns it as the guard is to have it, or null if it has been dealt with. */
     public byte @Nullable [] diverted(byte[] command) {
-        ByteBuf frames = Frames.encode(Unpooled.EMPTY_BUFFER.alloc(), command, 0);
-        try {
-            if (lostTransaction.answers(command[0] & 0xFF, frames, 0, line.capabilities())) {
-                if (ledger != null) {
-                    ledger.failed(command);
-                }
-                lostTransaction.tell();
-                relay.resume();
-                return null;
-            }
-            String missing = ledger == null ? null : ledger.missingFor(frames, 0);
-            if (missing != null) {
-                legs.fail(
-                        ClientError.BACKEND_UNAVAILABLE.saying(
-                                "bdr-proxy moved this session to a new master, but could not" + " carry " + missing
-                                        + ". The statement has not run; connect again"),
-                        CloseCause.SWITCHOVER);
-                return null;
-            }
-            if (Verb.ofCommand(frames, 0, line.capabilities()) == Verb.KILL) {
-                ServerVersion server =
-                        ServerVersion.parse(identity.handshake().greeting().version());
-                return Kills.redirect(
-                        command, line.capabilities(), server, shared.dialer.threadIds(), whereabouts.generation());
-            }
-            return ledger != null && ledger.needsTypes(frames, 0) ? ledger.withTypes(command) : command;
-        } finally {
-            frames.release();
+        byte[] onward = aftermath.take(command);
+        if (onward == null && !legs.ended()) {
+            resume();
         }
+        return onward;
     }
 
     /** The server's first reply was "read-only". Whether a switchover is the cause decides what the client hears. */
@@ -295,7 +264,7 @@ public final class Follower {
             if (ErrorPacket.is(reply.getLast())) {
                 close("its transaction could not be rolled back");
             } else {
-                lostTransaction.tell();
+                aftermath.lostTransaction.tell();
                 resume();
             }
         });
@@ -336,7 +305,7 @@ public final class Follower {
             return;
         }
         if (inTransaction()) {
-            lostTransaction.lose();
+            aftermath.lostTransaction.lose();
         }
         take();
         if (holdDeadline == null) {

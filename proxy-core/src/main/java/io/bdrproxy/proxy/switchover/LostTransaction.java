@@ -25,6 +25,10 @@ final class LostTransaction {
         untold = true;
     }
 
+    boolean isUntold() {
+        return untold;
+    }
+
     void forget() {
         untold = false;
     }
