@@ -4,11 +4,16 @@ import io.bdrproxy.cluster.service.BackendSettings.Verification;
 import io.bdrproxy.policy.lex.ServerVersion;
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.security.cert.X509Certificate;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
+import java.util.List;
 import java.util.Properties;
+import org.jspecify.annotations.Nullable;
 import org.mariadb.jdbc.Configuration;
 import org.mariadb.jdbc.Driver;
 import org.mariadb.jdbc.HostAddress;
@@ -18,6 +23,11 @@ public final class ServiceLogin extends ServiceDataSource {
     private static final Duration SOCKET_TIMEOUT = Duration.ofSeconds(40);
 
     private static final int ACCESS_DENIED = 1045;
+    private static final int HOST_BLOCKED = 1129;
+    private static final String NOBODY = "bdr-proxy-abandoned-login";
+
+    /** The server keeps one count for the whole process, whichever part of it dials. */
+    private static final TlsFailures TLS_FAILURES = new TlsFailures();
 
     /** Like the mysql client, we do not let an unverified server ask for mysql_clear_password. */
     private static final String WITHOUT_CLEAR_TEXT =
@@ -68,8 +78,19 @@ public final class ServiceLogin extends ServiceDataSource {
 
     private Connection logIn(String password) throws SQLException {
         try {
-            return Driver.connect(configuration(password));
+            Verification tls = settings.tls();
+            Configuration configuration = configuration(settings.user(), password, tls);
+            return tls == null
+                    ? Driver.connect(configuration)
+                    : TLS_FAILURES.attempt(
+                            List.of(server, settings.address(), tls),
+                            () -> List.of(authority(tls), shownCertificates()),
+                            () -> Driver.connect(configuration));
         } catch (SQLException failure) {
+            if (failure.getErrorCode() == HOST_BLOCKED) {
+                String cure = ". Run TRUNCATE performance_schema.host_cache there, or FLUSH HOSTS on MariaDB";
+                throw new SQLException(failure.getMessage() + cure, failure.getSQLState(), HOST_BLOCKED);
+            }
             for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
                 if (cause instanceof DirectSockets.Unreachable) {
                     throw new SQLException(
@@ -84,14 +105,37 @@ public final class ServiceLogin extends ServiceDataSource {
         }
     }
 
-    private Configuration configuration(String password) throws SQLException {
+    /** The file's bytes, or why there are none. */
+    private static Object authority(Verification tls) {
+        try {
+            return ByteBuffer.wrap(Files.readAllBytes(tls.ca()));
+        } catch (IOException failure) {
+            return failure.toString();
+        }
+    }
+
+    /** Learns them from a login that is denied, which gives away no password and which the server does not count. */
+    private List<X509Certificate> shownCertificates() throws SQLException {
+        UnverifiedTls.SHOWN.remove();
+        try {
+            Driver.connect(configuration(NOBODY, "", null)).close();
+        } catch (SQLException failure) {
+            boolean unanswered = failure.getErrorCode() == HOST_BLOCKED || failure.getCause() instanceof IOException;
+            if (unanswered && UnverifiedTls.SHOWN.get().isEmpty()) {
+                throw failure;
+            }
+        }
+        return UnverifiedTls.SHOWN.get();
+    }
+
+    private Configuration configuration(String user, String password, @Nullable Verification tls) throws SQLException {
         var options = new Properties();
         options.setProperty(DirectSockets.OPTION, server.getAddress().getHostAddress());
         // Without the cache, a replaced CA file counts from the next login.
         var builder = Configuration.parse("jdbc:mariadb:///?disableSslContextCache=true", options).toBuilder()
                 .addresses(HostAddress.from(settings.address().certifiedHost(), server.getPort()))
                 .socketFactory(DirectSockets.class.getName())
-                .user(settings.user())
+                .user(user)
                 .password(password)
                 .connectTimeout((int) Math.min(CONNECT_TIMEOUT.toMillis(), timeout.toMillis()))
                 .socketTimeout((int) timeout.toMillis())
@@ -102,7 +146,6 @@ public final class ServiceLogin extends ServiceDataSource {
                 .connectionTimeZone("UTC")
                 .fallbackToSystemKeyStore(false)
                 .connectionAttributes("program_name:bdr-proxy");
-        Verification tls = settings.tls();
         if (tls == null) {
             return builder.sslMode("allow")
                     .tlsSocketType(UnverifiedTls.TYPE)

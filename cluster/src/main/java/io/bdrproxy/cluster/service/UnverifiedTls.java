@@ -1,5 +1,7 @@
 package io.bdrproxy.cluster.service;
 
+import java.security.cert.X509Certificate;
+import java.util.List;
 import javax.net.ssl.SSLSession;
 import javax.net.ssl.TrustManager;
 import org.mariadb.jdbc.Configuration;
@@ -16,6 +18,9 @@ import org.mariadb.jdbc.plugin.tls.main.DefaultTlsSocketPlugin;
 public final class UnverifiedTls extends DefaultTlsSocketPlugin {
     static final String TYPE = "bdr-unverified";
 
+    /** The certificates of this thread's last handshake. The driver offers no way to ask for them. */
+    static final ThreadLocal<List<X509Certificate>> SHOWN = ThreadLocal.withInitial(List::of);
+
     @Override
     public String type() {
         return TYPE;
@@ -23,7 +28,14 @@ public final class UnverifiedTls extends DefaultTlsSocketPlugin {
 
     @Override
     public TrustManager[] getTrustManager(Configuration configuration, ExceptionFactory errors, HostAddress host) {
-        return new TrustManager[] {new MariaDbX509TrustingManager()};
+        return new TrustManager[] {
+            new MariaDbX509TrustingManager() {
+                @Override
+                public void checkServerTrusted(X509Certificate[] chain, String authenticationType) {
+                    SHOWN.set(List.of(chain));
+                }
+            }
+        };
     }
 
     @Override

@@ -26,6 +26,7 @@ import java.sql.SQLException;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Callable;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -161,16 +162,20 @@ class LoginIT {
             proxy.database().server().execute("CREATE USER expired@'%' IDENTIFIED BY 'old' PASSWORD EXPIRE");
             Login expired = proxy.root().as("expired", "old");
             try (WireClient client = WireClient.dial(expired, ELSEWHERE)) {
-                assertThat(client.logIn(expired, WireClient.EXPIRED_PASSWORDS, false, NATIVE)
+                assertThat(client.logIn(
+                                        expired,
+                                        WireClient.EXPIRED_PASSWORDS | WireClient.MULTI_STATEMENTS,
+                                        false,
+                                        NATIVE)
                                 .error())
                         .isEmpty();
                 String change = kind == ServerKind.MYSQL
-                        ? "ALTER USER USER() IDENTIFIED BY 'new'"
-                        : "SET PASSWORD = PASSWORD('new')";
+                        ? "ALTER USER USER() IDENTIFIED BY 'ne;w'"
+                        : "SET PASSWORD = PASSWORD('ne;w')";
                 client.command(client.query(change));
                 assertThat(client.read().error()).isEmpty();
             }
-            assertThat(attempt(expired.as("expired", "new"), ELSEWHERE, false)).isEmpty();
+            assertThat(attempt(expired.as("expired", "ne;w"), ELSEWHERE, false)).isEmpty();
         }
     }
 
@@ -295,6 +300,77 @@ class LoginIT {
                         .lines())
                 .filteredOn(line -> line.contains("Access denied for user 'bdr-proxy-abandoned-login'"))
                 .hasSize(30));
+    }
+
+    @Test
+    void aClientThatLeavesWhenItsPasswordIsDueIsADeniedLogin() throws Exception {
+        Proxy proxy = withoutTls(ServerKind.MYSQL);
+        Login user = proxy.database().newUser().through(proxy);
+        try (WireClient client = WireClient.dial(user, LOCAL)) {
+            client.respond(user, 0, false, "caching_sha2_password");
+            assertThat(client.read().text()).isEqualTo("\1\4");
+        }
+        await().until(() -> proxy.database().server().log().contains("Access denied for user '" + user.user() + "'"));
+    }
+
+    @EachKind
+    void aLoginThatTheServerWouldCountAsBrokenNeverReachesIt(ServerKind kind) throws Exception {
+        Proxy proxy = withoutTls(kind);
+        assertThat(answerTo(proxy, 54, 20, 0).error()).contains("1835", "utf16");
+        assertThat(answerTo(proxy, 45, 20, 100).error()).contains("1835", "attributes");
+        assertThat(answerTo(proxy, 45, 7, 0).marker())
+                .as("a request to start again")
+                .isEqualTo(0xFE);
+    }
+
+    private static Packet answerTo(Proxy proxy, int collation, int scramble, int attributes) throws IOException {
+        try (WireClient client = WireClient.dial(proxy.root(), LOCAL)) {
+            client.read();
+            client.send(new Bytes()
+                    .number(1 | 1 << 9 | 1 << 15 | 1 << 19 | 1 << 20, 8)
+                    .number(collation, 1)
+                    .zeros(23)
+                    .terminated("root")
+                    .value(new byte[scramble])
+                    .terminated(NATIVE)
+                    .number(attributes, 1)
+                    .toArray());
+            return client.read();
+        }
+    }
+
+    @EachKind
+    void aWrongCaBreaksNoFurtherHandshakesAndIsMendedAtOnce(ServerKind kind, @TempDir Path directory) throws Exception {
+        String verbose = kind == ServerKind.MYSQL ? "--log-error-verbosity=3" : "--log-warnings=2";
+        Path authority = Certificates.create(directory).authority();
+        try (Database database = Database.start(kind, ServerOptions.DEFAULT.with("--skip-name-resolve", verbose));
+                Proxy proxy = Proxy.on(database)
+                        .createServiceAccount()
+                        .set("backend.tls.ca", authority)
+                        .launch()) {
+            Callable<Long> denied = () -> database.server()
+                    .log()
+                    .lines()
+                    .filter(line -> line.contains("Access denied for user 'bdr-proxy-abandoned-login'"))
+                    .count();
+            await().until(() -> denied.call() >= 4);
+            for (int i = 0; i < 10; i++) {
+                assertThat(attempt(proxy.root(), LOCAL, i % 2 == 0))
+                        .startsWith("1158")
+                        .contains("TLS");
+            }
+            await().untilAsserted(() -> {
+                long aborted = Long.parseLong(database.root()
+                        .rows("SHOW GLOBAL STATUS LIKE 'Aborted_connects'")
+                        .getFirst()
+                        .getLast());
+                assertThat(aborted - denied.call()).isBetween(1L, 4L);
+            });
+            Files.write(
+                    authority,
+                    Files.readAllBytes(database.server().certificates().authority()));
+            proxy.awaitReady();
+        }
     }
 
     @EachKind

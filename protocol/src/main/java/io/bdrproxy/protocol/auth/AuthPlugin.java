@@ -10,6 +10,9 @@ public enum AuthPlugin {
     ED25519,
     OTHER;
 
+    private static final int SCRAMBLE_LENGTH = 20;
+    private static final int SIGNATURE_LENGTH = 64;
+
     public static AuthPlugin named(String name) {
         return switch (name) {
             case "mysql_native_password" -> NATIVE;
@@ -28,6 +31,21 @@ public enum AuthPlugin {
 
     /** An answer that is well formed and proves nothing. */
     public byte[] wrongAnswer() {
-        return new byte[this == ED25519 ? 64 : 0];
+        return new byte
+                [switch (this) {
+                    case ED25519 -> SIGNATURE_LENGTH;
+                    case CACHING_SHA2, SHA256 -> 1;
+                    case NATIVE, CLEAR_TEXT, OTHER -> 0;
+                }];
+    }
+
+    /** A server counts an answer of another length as a broken handshake, not as a wrong password. */
+    public boolean takesAnswerOf(int length) {
+        return switch (this) {
+            case NATIVE -> length == 0 || length == SCRAMBLE_LENGTH;
+            case ED25519 -> length == SIGNATURE_LENGTH;
+            case CACHING_SHA2, SHA256 -> length > 0;
+            case CLEAR_TEXT, OTHER -> true;
+        };
     }
 }

@@ -12,6 +12,7 @@ public record Capabilities(long bits) {
     public static final long SECURE_CONNECTION = 1 << 15;
     public static final long MULTI_STATEMENTS = 1 << 16;
     public static final long PLUGIN_AUTH = 1 << 19;
+    public static final long CONNECT_ATTRIBUTES = 1 << 20;
     public static final long LENGTH_ENCODED_AUTH = 1 << 21;
     public static final long DEPRECATE_EOF = 1 << 24;
     public static final long OPTIONAL_METADATA = 1 << 25;

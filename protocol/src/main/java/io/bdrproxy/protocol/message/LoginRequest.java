@@ -9,17 +9,25 @@ import static io.bdrproxy.protocol.message.Capabilities.SECURE_CONNECTION;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.bdrproxy.protocol.auth.AuthPlugin;
 import io.bdrproxy.protocol.frame.MalformedPacketException;
 import io.bdrproxy.protocol.frame.PayloadReader;
 import io.bdrproxy.protocol.frame.PayloadWriter;
 import io.netty.buffer.Unpooled;
 import java.util.Arrays;
+import java.util.Set;
 
-/** A handshake response or a COM_CHANGE_USER: who wants in, and the first answer of which plugin. */
+/**
+ * A handshake response or a COM_CHANGE_USER: who wants in, and the first answer of which plugin. What a server would
+ * count as a broken handshake is refused here, since it would count against the address that all clients share.
+ */
 public final class LoginRequest {
     /** The fixed start of a handshake response. Sent alone, it asks for TLS. */
     public static final int FIXED_LENGTH = 32;
 
+    private static final int COLLATION = 8;
+    private static final int MAX_ATTRIBUTES = 0xFFFF;
+    private static final Set<Long> WIDE_COLLATIONS = Set.of(35L, 54L, 55L, 56L, 60L, 61L, 62L, 90L);
     private static final int EXTENDED_FLAGS = 28;
     private static final int UTF8MB4_GENERAL = 45;
 
@@ -29,6 +37,7 @@ public final class LoginRequest {
     private final String schema;
     private final int answerStart;
     private final int answerEnd;
+    private final int answerLength;
     private final int pluginStart;
     private final String plugin;
     private final int pluginEnd;
@@ -39,21 +48,41 @@ public final class LoginRequest {
         user = new String(reader.terminated().getBytes(ISO_8859_1), UTF_8);
         answerStart = reader.position();
         if (flags.has(LENGTH_ENCODED_AUTH) && !changeUser) {
-            reader.skip(reader.lengthEncoded());
+            answerLength = reader.bytes(reader.lengthEncoded()).length;
         } else if (flags.has(SECURE_CONNECTION)) {
-            reader.skip(reader.int1());
+            answerLength = reader.bytes(reader.int1()).length;
         } else {
-            reader.terminated();
+            answerLength = reader.terminated().length();
         }
         answerEnd = reader.position();
         hasSchema = changeUser || flags.has(CONNECT_WITH_DB);
         schema = hasSchema ? reader.terminated() : "";
-        if (changeUser) {
-            reader.skip(Math.min(2, reader.remaining()));
+        if (!schema.isEmpty() && payload[reader.position() - 1] != 0) {
+            throw new MalformedPacketException("the login's schema has no end");
+        }
+        long collation = changeUser ? reader.fixed(Math.min(2, reader.remaining())) : payload[COLLATION] & 0xFF;
+        if (isWide(collation)) {
+            throw new MalformedPacketException("no client may log in with ucs2, utf16 or utf32");
         }
         pluginStart = reader.position();
         plugin = flags.has(PLUGIN_AUTH) ? reader.terminated() : "";
         pluginEnd = reader.position();
+        if (plugin.isEmpty() && !changeUser && !AuthPlugin.NATIVE.takesAnswerOf(answerLength)) {
+            throw new MalformedPacketException("the login's scramble has the wrong length");
+        }
+        if (flags.has(Capabilities.CONNECT_ATTRIBUTES) && reader.remaining() > 0) {
+            long length = reader.lengthEncoded();
+            if (length < 0 || length > Math.min(reader.remaining(), MAX_ATTRIBUTES)) {
+                throw new MalformedPacketException("the connection attributes reach past their packet or past 64 KB");
+            }
+        }
+    }
+
+    private static boolean isWide(long collation) {
+        return WIDE_COLLATIONS.contains(collation)
+                || (collation >= 101 && collation <= 124)
+                || (collation >= 128 && collation <= 151)
+                || (collation >= 159 && collation <= 183);
     }
 
     /** The flags of a handshake response or a TLS request. */
@@ -103,6 +132,10 @@ public final class LoginRequest {
 
     public String plugin() {
         return plugin;
+    }
+
+    public int answerLength() {
+        return answerLength;
     }
 
     public byte[] payload() {

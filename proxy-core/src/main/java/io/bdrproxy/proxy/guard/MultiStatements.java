@@ -2,6 +2,7 @@ package io.bdrproxy.proxy.guard;
 
 import io.bdrproxy.protocol.message.Command;
 import io.bdrproxy.proxy.conversation.Conversation;
+import io.bdrproxy.proxy.conversation.ServerError;
 
 /**
  * Whether the client may send several statements in a packet, and whether the server would run them. The server's
@@ -58,7 +59,15 @@ final class MultiStatements {
 
     void switchOff(Conversation conversation, SessionProbe session) {
         if (server != Server.OFF) {
-            session.confirmInStep();
+            try {
+                session.confirmInStep();
+            } catch (ServerError e) {
+                // Such a session may neither ask nor switch, so only a text that splits alike in every mode gets here.
+                if (e.isPasswordExpired()) {
+                    return;
+                }
+                throw e;
+            }
             send(conversation, false);
         }
     }

@@ -2,6 +2,7 @@ package io.bdrproxy.proxy.login;
 
 import io.bdrproxy.protocol.auth.AuthPlugin;
 import io.bdrproxy.protocol.auth.AuthStep;
+import io.bdrproxy.protocol.message.Capabilities;
 import io.bdrproxy.protocol.message.Command;
 import io.bdrproxy.protocol.message.ErrorPacket;
 import io.bdrproxy.protocol.message.Greeting;
@@ -37,6 +38,13 @@ public final class AbandonedLogin {
             legs.backend().send(plugin.wrongAnswer());
         }
         legs.detachBackend(new AbandonedLogin(plugin)::read);
+    }
+
+    /** What goes before {@link #beforeResponse}, for it to take place under TLS. */
+    static byte[] tlsRequest(Greeting greeting) {
+        byte[] response = LoginRequest.withoutPassword(USER, greeting.plugin());
+        return LoginRequest.handshake(response, LoginRequest.flags(response).with(Capabilities.SSL, true))
+                .tlsRequest();
     }
 
     private void respond(Leg server, Greeting greeting) {

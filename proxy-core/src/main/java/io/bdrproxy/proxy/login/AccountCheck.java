@@ -16,7 +16,6 @@ import java.util.regex.Pattern;
  * have taken its own address too.
  */
 public final class AccountCheck {
-    private static final int PASSWORD_EXPIRED = 1820;
     private static final Pattern REJECTED_VALUE = Pattern.compile("'autocommit'[^']*'(.*)'", Pattern.DOTALL);
 
     private AccountCheck() {}
@@ -53,7 +52,7 @@ public final class AccountCheck {
         try {
             return conversation.select("COALESCE(@@proxy_user, CURRENT_USER())").text(0);
         } catch (ServerError e) {
-            if (ErrorPacket.parse(e.packet()).code() != PASSWORD_EXPIRED) {
+            if (!e.isPasswordExpired()) {
                 throw e;
             }
             // Such a session may run only SET, which names the value that it rejects.

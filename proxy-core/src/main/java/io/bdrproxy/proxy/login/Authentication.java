@@ -35,6 +35,7 @@ public final class Authentication implements Phase {
     public void start(LoginRequest request, boolean changeUser) {
         plugin = AuthPlugin.named(request.plugin());
         boolean withhold = bridge.isNeeded() && (plugin == AuthPlugin.SHA256 || plugin == AuthPlugin.CLEAR_TEXT);
+        withhold |= plugin == AuthPlugin.NATIVE && !plugin.takesAnswerOf(request.answerLength());
         byte[] payload = withhold ? request.askingForSwitch() : request.payload();
         if (changeUser) {
             legs.backend().sendCommand(payload);
@@ -89,7 +90,8 @@ public final class Authentication implements Phase {
                 throw new MalformedPacketException("the login has more than " + MAX_PACKETS + " steps");
             }
             try {
-                answerDue = !bridge.fromClient(packet, plugin);
+                byte[] answer = plugin.takesAnswerOf(packet.length) ? packet : plugin.wrongAnswer();
+                answerDue = !bridge.fromClient(answer, plugin);
             } catch (GeneralSecurityException e) {
                 refuse("the password was encrypted with the database's RSA key, but only the proxy's works here. Use"
                         + " TLS, or let the client ask for the key");

@@ -87,6 +87,15 @@ public final class Greeter implements Phase {
                     CloseCause.BACKEND_TLS_FAILED);
             return;
         }
+        if (rules.backendTls().distrustsServer()) {
+            legs.backend().send(AbandonedLogin.tlsRequest(greeting));
+            legs.backend().startTls(rules.backendTls().newWatchingHandler());
+            legs.fail(
+                    ClientError.BACKEND_UNAVAILABLE.saying(
+                            "TLS from bdr-proxy to the database failed: its certificate does not pass backend.tls"),
+                    CloseCause.BACKEND_TLS_FAILED);
+            return;
+        }
         boolean backendTls = serverHasTls && (required || clientTls);
         Capabilities agreed = flags.with(SSL, backendTls).with(COMPRESS | ZSTD, false);
         Compression compression = flags.has(COMPRESS) ? Compression.ZLIB : flags.has(ZSTD) ? Compression.ZSTD : null;

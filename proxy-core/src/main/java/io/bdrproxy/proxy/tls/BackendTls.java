@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.security.cert.Certificate;
+import java.security.cert.CertificateException;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLEngine;
 import javax.net.ssl.SSLParameters;
@@ -21,6 +22,8 @@ public final class BackendTls {
     private final boolean required;
     private final boolean verifyName;
     private final SSLContext context;
+    private final SSLContext unverified;
+    private final Distrust distrust = new Distrust();
 
     public BackendTls(BackendSettings settings) throws IOException {
         BackendSettings.Verification verification = settings.tls();
@@ -32,6 +35,8 @@ public final class BackendTls {
                     verification == null ? InsecureTrustManagerFactory.INSTANCE : trusting(verification.ca());
             this.context = SSLContext.getInstance("TLS");
             context.init(null, trust.getTrustManagers(), null);
+            this.unverified = SSLContext.getInstance("TLS");
+            unverified.init(null, InsecureTrustManagerFactory.INSTANCE.getTrustManagers(), null);
         } catch (GeneralSecurityException e) {
             throw new IOException("cannot set up TLS to the database: " + e.getMessage(), e);
         }
@@ -61,6 +66,34 @@ public final class BackendTls {
             parameters.setEndpointIdentificationAlgorithm("HTTPS");
             engine.setSSLParameters(parameters);
         }
-        return Handlers.of(engine);
+        SslHandler handler = Handlers.of(engine);
+        if (required) {
+            handler.handshakeFuture().addListener(ended -> {
+                if (ended.isSuccess()) {
+                    distrust.accepted();
+                } else if (ended.cause().getCause() instanceof CertificateException) {
+                    distrust.rejected();
+                }
+            });
+        }
+        return handler;
+    }
+
+    /** Whether the server's certificate was rejected, and nothing suggests that it would now pass. */
+    public boolean distrustsServer() {
+        return distrust.holds();
+    }
+
+    /** It only looks at the certificate, so nothing of a client's may pass through it. */
+    public SslHandler newWatchingHandler() {
+        SSLEngine engine = unverified.createSSLEngine();
+        engine.setUseClientMode(true);
+        SslHandler handler = Handlers.of(engine);
+        handler.handshakeFuture().addListener(ended -> {
+            if (ended.isSuccess()) {
+                distrust.saw(engine.getSession().getPeerCertificates()[0]);
+            }
+        });
+        return handler;
     }
 }
