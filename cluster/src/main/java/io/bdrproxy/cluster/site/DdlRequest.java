@@ -6,6 +6,7 @@ import io.bdrproxy.policy.ddl.Verdict;
  * Managed DDL that a client's session is about to run.
  *
  * @param server the session's value of {@link #SERVER_IDENTITY}
+ * @param pseudoThreadId the thread id that the DDL will have in the binlog, which a session may set
  */
 public record DdlRequest(
         Verdict verdict,
@@ -14,6 +15,7 @@ public record DdlRequest(
         String user,
         String server,
         long threadId,
+        long pseudoThreadId,
         boolean logsToBinlog) {
     /** An expression that tells servers apart. Thread ids mean something only on their own server. */
     public static final String SERVER_IDENTITY = "CONCAT(@@server_id, '@', @@hostname, ':', @@port)";

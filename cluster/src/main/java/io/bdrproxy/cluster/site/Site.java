@@ -30,6 +30,7 @@ public final class Site {
     public static final int FORMAT = 1;
 
     private static final Logger LOG = LoggerFactory.getLogger(Site.class);
+    private static final int LOCK_WAIT_TIMEOUT = 1205;
     private static final Duration ROLE_CHANGE_WAIT = Duration.ofSeconds(10);
     private static final Duration ROLE_CHANGE_POLL = Duration.ofMillis(20);
 
@@ -118,6 +119,14 @@ public final class Site {
                 return role() == Role.UNSET
                         ? new Admission.Unstamped()
                         : new Admission.ReadOnly(cause.getErrorCode(), Queries.describe(cause));
+            }
+            if (failure.getCause() instanceof SQLException cause && cause.getErrorCode() == LOCK_WAIT_TIMEOUT) {
+                return role() == Role.UNSET
+                        ? new Admission.Unstamped()
+                        : new Admission.Refused(
+                                "bdr-proxy refuses " + request.verdict().clause()
+                                        + " for now: a lock keeps it from writing the statement's stamp to _bdr, such as a"
+                                        + " backup's FLUSH TABLES WITH READ LOCK. Try again once the lock is released.");
             }
             throw failure;
         }

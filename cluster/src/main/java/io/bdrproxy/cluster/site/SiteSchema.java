@@ -26,6 +26,7 @@ public final class SiteSchema {
               server VARCHAR(300) NOT NULL,
               server_started BIGINT NOT NULL,
               thread_id BIGINT NOT NULL,
+              pseudo_thread_id BIGINT NOT NULL,
               user VARCHAR(400) NOT NULL,
               default_schema VARCHAR(64) NOT NULL,
               statement MEDIUMTEXT NOT NULL,

@@ -12,10 +12,15 @@ import java.util.List;
 
 /**
  * The table {@code _bdr.stamp}. A stamp is inserted before its DDL and closed after it, so in the binlog the two row
- * events stand around the DDL event that has the stamp's thread id.
+ * events stand around the DDL event that has the stamp's {@code pseudo_thread_id}.
  */
 final class Stamps {
     private static final int STATEMENT_CHARACTERS = 100_000;
+    private static final int WAIT_SECONDS = 20;
+
+    /** With no role, DDL that meets a backup's lock goes on unstamped. */
+    private static final int OPTIONAL_WAIT_SECONDS = 2;
+
     private static final int KEPT = 10_000;
 
     /** A stamp whose DDL may still be running. */
@@ -32,15 +37,17 @@ final class Stamps {
         long id = Queries.insert(
                 connection,
                 """
-                INSERT INTO _bdr.stamp (site, origin, role, class, server, server_started, thread_id, user,
+                /*M! SET STATEMENT lock_wait_timeout = %1$s FOR */ INSERT /*+ SET_VAR(lock_wait_timeout = %1$s) */
+                INTO _bdr.stamp (site, origin, role, class, server, server_started, thread_id, pseudo_thread_id, user,
                   default_schema, statement, opened_at, outcome)
-                VALUES (?, ?, ?, ?, ?, @bdr_server_started, ?, ?, ?, ?, UTC_TIMESTAMP(6), 'running')""",
+                VALUES (?, ?, ?, ?, ?, @bdr_server_started, ?, ?, ?, ?, ?, UTC_TIMESTAMP(6), 'running')""".formatted(role == Role.UNSET ? OPTIONAL_WAIT_SECONDS : WAIT_SECONDS),
                 site,
                 site,
                 role.label(),
                 request.verdict().ddlClass().label(),
                 request.server(),
                 request.threadId(),
+                request.pseudoThreadId(),
                 request.user(),
                 request.schema(),
                 statement.substring(0, Math.min(statement.length(), STATEMENT_CHARACTERS)));

@@ -1,16 +1,23 @@
 package io.bdrproxy.it.roles;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.bdrproxy.admin.sandbox.Client;
 import io.bdrproxy.admin.sandbox.ServerKind;
 import io.bdrproxy.admin.sandbox.ServerOptions;
+import io.bdrproxy.it.harness.Command;
 import io.bdrproxy.it.harness.Database;
 import io.bdrproxy.it.harness.EachKind;
 import io.bdrproxy.it.harness.Login;
 import io.bdrproxy.it.harness.Proxy;
 import io.bdrproxy.it.wire.Packet;
 import io.bdrproxy.it.wire.WireClient;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
 class RoleIT {
@@ -124,5 +131,143 @@ class RoleIT {
     private static void expectOnlyManagedDdlRefused(WireClient client, String why) throws Exception {
         assertThat(client.run("CREATE TABLE t (a INT)").getLast().error()).contains("8263", why);
         client.execute("CREATE TEMPORARY TABLE w (a INT)", "INSERT INTO w VALUES (1)", "DROP TABLE w", "CALL p");
+    }
+
+    @EachKind
+    void noConnectionCharacterSetHidesPreparedDdl(ServerKind kind) throws Exception {
+        Login login = Proxy.shared(kind).newSchema();
+        login.execute("ADMIN SET BDR ROLE PRIMARY", "CREATE TABLE victim (a INT)");
+        for (String set : List.of("utf16", "utf16le", "utf32", "ucs2", "binary", "ascii")) {
+            try (WireClient client = WireClient.open(login, 0)) {
+                client.execute(
+                        "SET @text = 'DROP TABLE victim', @odd = BINARY @text, @even = BINARY CONCAT(@text, '   ')",
+                        "SET @wide = CONVERT(@even USING utf16), character_set_connection = " + set,
+                        "PREPARE s FROM 'DROP TABLE victim'");
+                assertThat(client.code("EXECUTE s")).as(set).isEqualTo(8263);
+                for (String source : List.of("@text", "@odd", "@even", "@wide", "'DROP TABLE victim'")) {
+                    client.run("PREPARE s FROM " + source);
+                    client.run("EXECUTE s");
+                    client.run("EXECUTE IMMEDIATE " + source);
+                    assertThat(login.rows("SHOW TABLES"))
+                            .as("%s, %s", set, source)
+                            .hasSize(1);
+                }
+            }
+        }
+    }
+
+    @EachKind
+    void aBoundParameterThatARoutineRunsIsJudged(ServerKind kind) throws Exception {
+        Login login = Proxy.shared(kind).newSchema();
+        login.execute(
+                "ADMIN SET BDR ROLE PRIMARY",
+                "CREATE TABLE victim (a INT)",
+                "CREATE PROCEDURE run(n TEXT, s TEXT) BEGIN SET @s = s; PREPARE p FROM @s; EXECUTE p; END",
+                "CREATE PROCEDURE keep(n TEXT, s TEXT) SET @s = s");
+        byte[] other = "it's \\".getBytes(UTF_8);
+        byte[] drop = "DROP TABLE victim".getBytes(UTF_8);
+        byte[] harmless = "DO 1".getBytes(UTF_8);
+        for (long flags : new long[] {0, WireClient.QUERY_ATTRIBUTES}) {
+            for (String routine : List.of("run", "keep")) {
+                int expected = routine.equals("run") ? 8263 : 0;
+                try (WireClient client = WireClient.open(login, flags)) {
+                    int id = client.prepare("CALL " + routine + "(?, ?)");
+                    assertThat(code(client, client.execution(id, false, true, other, harmless)))
+                            .isZero();
+                    assertThat(code(client, client.execution(id, false, false, other, drop)))
+                            .isEqualTo(expected);
+                    byte[] longData = ByteBuffer.allocate(7 + drop.length)
+                            .order(ByteOrder.LITTLE_ENDIAN)
+                            .put((byte) 0x18)
+                            .putInt(id)
+                            .putShort((short) 1)
+                            .put(drop)
+                            .array();
+                    byte[] execution = client.execution(id, false, true, other, new byte[0]);
+                    assertThat(code(client, longData, Arrays.copyOf(execution, execution.length - 1)))
+                            .isEqualTo(expected);
+                    assertThat(code(client, client.execution(id, false, true, other, harmless)))
+                            .isZero();
+                }
+            }
+        }
+        assertThat(login.rows("SHOW TABLES")).hasSize(1);
+    }
+
+    private static int code(WireClient client, byte[]... commands) throws Exception {
+        return client.exchange(commands).getLast().code();
+    }
+
+    @EachKind
+    void aCallIsJudgedInTheSchemaThatTheSessionHasReached(ServerKind kind) throws Exception {
+        Login safe = Proxy.shared(kind).newSchema();
+        Login unsafe = Proxy.shared(kind).newSchema();
+        String use = "USE " + unsafe.schema();
+        unsafe.execute("ADMIN SET BDR ROLE PRIMARY", "CREATE PROCEDURE p() DROP TABLE IF EXISTS hidden_name");
+        safe.execute(
+                "CREATE PROCEDURE p() DO 1",
+                "CREATE PROCEDURE run(s TEXT) BEGIN SET @s = s; PREPARE p FROM @s; EXECUTE p; END");
+        List<String> ways = new ArrayList<>(List.of(use, "DO 1; /*! " + use + " */"));
+        if (kind == ServerKind.MARIADB) {
+            ways.addAll(List.of(
+                    "PREPARE u FROM '" + use + "'; EXECUTE u",
+                    "EXECUTE IMMEDIATE '" + use + "'",
+                    "SET STATEMENT sql_mode='' FOR " + use,
+                    "CALL run('" + use + "')"));
+        }
+        try (WireClient client = WireClient.open(safe, WireClient.MULTI_STATEMENTS)) {
+            for (String way : ways) {
+                client.execute("USE " + safe.schema(), "CALL p", way);
+                int code = client.code("CALL p");
+                assertThat(code)
+                        .as(way)
+                        .isEqualTo(client.value("SELECT DATABASE()").equals(safe.schema()) ? 0 : 8263);
+            }
+            assertThat(client.changeUser(safe).error()).isEmpty();
+            client.execute("CALL p");
+            assertThat(code(client, ("\2" + unsafe.schema()).getBytes(UTF_8))).isZero();
+            assertThat(client.run("CALL p").getLast().error()).contains("8263", "hidden_name");
+        }
+        try (WireClient stranger =
+                WireClient.open(Proxy.shared(kind).database().newUser().through(Proxy.shared(kind)), 0)) {
+            assertThat(stranger.run("CALL " + unsafe.schema() + ".p").getLast().error())
+                    .contains("8263")
+                    .doesNotContain("hidden_name");
+        }
+    }
+
+    @EachKind
+    void aDumpOfEverySchemaIsRestoredWholeOrNotAtAll(ServerKind kind) throws Exception {
+        try (Database database = Database.start(kind, ServerOptions.DEFAULT.withoutTls());
+                Proxy proxy = Proxy.on(database).start()) {
+            Login login = proxy.newSchema();
+            login.execute("ADMIN SET BDR ROLE PRIMARY", "CREATE TABLE t (a INT)", "INSERT INTO t VALUES (1)");
+            Command dumper = Command.client(Client.dump(kind), proxy.root()).arguments("--all-databases");
+            String dump = (kind == ServerKind.MYSQL ? dumper.arguments("--set-gtid-purged=OFF") : dumper)
+                    .run()
+                    .success();
+            login.execute("INSERT INTO t VALUES (2)", "CREATE USER later", "ADMIN SET BDR ROLE SECONDARY");
+
+            assertThat(Command.client(Client.shell(kind), proxy.root())
+                            .input(dump)
+                            .run()
+                            .err())
+                    .contains("8263", "start the restore again");
+            assertThat(login.value("ADMIN SHOW BDR ROLE")).isEqualTo("secondary");
+            assertThat(login.rows("SELECT 1 FROM mysql.user WHERE user = 'later'"))
+                    .hasSize(1);
+
+            login.execute("ADMIN UNSET BDR ROLE");
+            try (WireClient stranger = WireClient.open(database.newUser().through(proxy), 0)) {
+                assertThat(stranger.code("DROP TABLE IF EXISTS _bdr.site")).isEqualTo(1142);
+                Command.client(Client.shell(kind), proxy.root())
+                        .input(dump)
+                        .run()
+                        .success();
+                assertThat(stranger.code("DROP TABLE " + login.schema() + ".t")).isEqualTo(8263);
+            }
+            assertThat(login.value("SELECT COUNT(*) FROM t")).isEqualTo("1");
+            assertThat(login.value("ADMIN SHOW BDR ROLE")).isEqualTo("primary");
+        }
     }
 }

@@ -8,11 +8,13 @@ import io.bdrproxy.admin.sandbox.ServerKind;
 import io.bdrproxy.it.harness.Command;
 import io.bdrproxy.it.harness.EachKind;
 import io.bdrproxy.it.harness.Login;
+import io.bdrproxy.it.harness.Needs;
 import io.bdrproxy.it.harness.Proxy;
 import io.bdrproxy.it.wire.WireClient;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
+import org.junit.jupiter.api.Test;
 
 class StampIT {
     @EachKind
@@ -99,6 +101,39 @@ class StampIT {
         }
         await().until(() -> lastOutcome(login).equals("unknown"));
         assertThat(login.rows("SHOW TABLES LIKE 'late'")).hasSize(1);
+    }
+
+    @EachKind
+    void theStampHasTheThreadIdThatTheBinlogWillShow(ServerKind kind) throws Exception {
+        try (WireClient client = WireClient.open(Proxy.shared(kind).newSchema(), 0)) {
+            client.execute("ADMIN SET BDR ROLE PRIMARY", "SET pseudo_thread_id = 777777", "CREATE TABLE t (a INT)");
+            assertThat(client.value(
+                            "SELECT CONCAT(pseudo_thread_id, ' ', thread_id) FROM _bdr.stamp ORDER BY id DESC LIMIT 1"))
+                    .isEqualTo("777777 " + client.connectionId());
+        }
+    }
+
+    @EachKind
+    void withNoRoleDdlWaitsForABackupAsItWouldDirect(ServerKind kind) throws Exception {
+        Login login = Proxy.shared(kind).newSchema();
+        try (WireClient backup = WireClient.open(login, 0);
+                WireClient client = WireClient.open(login, 0)) {
+            backup.execute("ADMIN UNSET BDR ROLE", "FLUSH TABLES WITH READ LOCK");
+            client.command(client.query("CREATE TABLE t (a INT)"));
+            await().until(() -> backup.value("SELECT COUNT(*) FROM information_schema.PROCESSLIST WHERE id = "
+                            + client.connectionId() + " AND info LIKE 'CREATE%'")
+                    .equals("1"));
+            backup.execute("UNLOCK TABLES");
+            assertThat(client.read().error()).isEmpty();
+        }
+    }
+
+    @Test
+    void underARoleABackupsLockIsNamed() throws Exception {
+        try (WireClient backup = WireClient.open(Proxy.shared(Needs.anyKind()).newSchema(), 0)) {
+            backup.execute("ADMIN SET BDR ROLE PRIMARY", "FLUSH TABLES WITH READ LOCK");
+            assertThat(backup.run("CREATE TABLE t (a INT)").getLast().error()).contains("8263", "READ LOCK");
+        }
     }
 
     private static String lastOutcome(Login login) throws SQLException {

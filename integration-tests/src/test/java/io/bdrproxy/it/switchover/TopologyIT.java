@@ -116,7 +116,7 @@ class TopologyIT {
     private static Stamp stamp(Site site, Database server) throws Exception {
         String identity = server.root().value("SELECT " + DdlRequest.SERVER_IDENTITY);
         var verdict = new Verdict(DdlClass.REPLICABLE, "CREATE TABLE", "", "");
-        var request = new DdlRequest(verdict, "CREATE TABLE t (id INT)", "shop", "app", identity, 7, true);
+        var request = new DdlRequest(verdict, "CREATE TABLE t (id INT)", "shop", "app", identity, 7, 7, true);
         return ((Admission.Stamped) site.admit(request)).stamp();
     }
 

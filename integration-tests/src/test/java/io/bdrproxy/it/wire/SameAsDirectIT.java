@@ -125,6 +125,35 @@ class SameAsDirectIT {
     }
 
     @EachKind
+    void aStatementSeesWhatTheOneBeforeItLeft(ServerKind kind) throws Exception {
+        compare(
+                kind,
+                new long[] {0, MODERN},
+                session -> {
+                    WireClient client = session.client();
+                    String echo = "CALL echo(CONCAT(ROW_COUNT(), ' ', @@warning_count))";
+                    session.queries("BEGIN", "DELETE FROM t WHERE a < 4", echo, "ROLLBACK", "DO 1/0", echo);
+                    String use = "USE " + client.value("SELECT DATABASE()");
+                    session.queries(use, echo, "BEGIN", "DELETE FROM t", echo, "ROLLBACK");
+                    int call = client.prepare("CALL echo(ROW_COUNT())");
+                    session.step(client.query("BEGIN"), client.query("DELETE FROM t"), client.execution(call));
+                    session.queries("ROLLBACK", "SET @found = 'SELECT FOUND_ROWS()'");
+                    for (int rows : new int[] {0, 1, 3, 10, 123}) {
+                        String count = "SELECT SQL_CALC_FOUND_ROWS a FROM t WHERE a <= " + rows + " ORDER BY a LIMIT 1";
+                        session.queries(count, "CALL echo(FOUND_ROWS())");
+                        session.queries(count, "PREPARE s FROM 'SELECT FOUND_ROWS()'", "EXECUTE s");
+                        session.queries(count, "PREPARE s FROM @found", "EXECUTE s");
+                        session.queries(count, use, "SELECT FOUND_ROWS()");
+                        session.queries(
+                                "CREATE TEMPORARY TABLE w (a INT)", count, "DROP TABLE w", "SELECT FOUND_ROWS()");
+                    }
+                },
+                "CREATE TABLE t (a INT)",
+                "INSERT INTO t WITH RECURSIVE n AS (SELECT 1 i UNION SELECT i + 1 FROM n WHERE i < 123) SELECT i FROM n",
+                "CREATE PROCEDURE echo(v TEXT) SELECT v");
+    }
+
+    @EachKind
     void aSplitPacketAnswersAsOne(ServerKind kind) throws Exception {
         compare(
                 kind,

@@ -17,6 +17,11 @@ final class Findings {
             "which tables and routines its other statements mean cannot be judged",
             "write each name with its schema");
 
+    static final Verdict UNSEEN_VALUE = refused(
+            "a parameter sent as long data or in an unknown form",
+            "the routine may run it as SQL, and it could not be seen",
+            "bind it as a plain string");
+
     private Findings() {}
 
     static Verdict unreadable(String what, String cause) {

@@ -7,6 +7,7 @@ import io.bdrproxy.policy.lex.Sql;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /** Follows one statement of a client to the DDL that it runs. */
@@ -20,6 +21,9 @@ final class Inspection {
     /** Servers let no prepared text execute another by name, save from inside a program. */
     private boolean inPreparedText;
 
+    private boolean hasUnseenValues;
+    private boolean mayChangeSchema;
+
     Inspection(Judge judge, SessionView session, NamedStatements named) {
         this.judge = judge;
         this.session = session;
@@ -30,9 +34,22 @@ final class Inspection {
         return preparedNames;
     }
 
+    boolean mayChangeSchema() {
+        return mayChangeSchema;
+    }
+
+    Verdict bound(Prepared statement, Optional<Sql> values) {
+        values.ifPresent(parameterValues::add);
+        hasUnseenValues = values.isEmpty();
+        return prepared(statement);
+    }
+
     Verdict statement(Route route, SessionFacts facts) {
         return switch (route) {
-            case Route.Direct(Sql statement) -> judge.classifier.classify(statement, facts);
+            case Route.Direct(Sql statement) -> {
+                mayChangeSchema |= statement.tokens().at("USE");
+                yield judge.classifier.classify(statement, facts);
+            }
             case Route.Admin admin -> Verdict.NOT_DDL;
             case Route.Prepare prepare -> Verdict.NOT_DDL;
             case Route.Deallocate deallocate -> Verdict.NOT_DDL;
@@ -61,12 +78,26 @@ final class Inspection {
     /** MySQL parses prepared DDL again when it runs, under the settings of that time; MariaDB keeps the old ones. */
     Verdict prepared(Prepared statement) {
         if (!(statement instanceof Prepared.Known(Sql text, String schema))) {
+            mayChangeSchema = true;
             return Findings.OPAQUE;
         }
         var facts = new Scope(session, schema);
         Verdict then = text(text, facts);
+        if (readsAlikeInEveryDialect(text)) {
+            return then;
+        }
         Dialect now = session.dialect().snapshot();
         return now.equals(text.dialect()) ? then : then.and(text(text.in(now), facts));
+    }
+
+    private static boolean readsAlikeInEveryDialect(Sql text) {
+        for (byte current : text.toBytes()) {
+            if (current < 0 || current == '\\' || current == '"' || current == '[') {
+                return false;
+            }
+        }
+        // Modes also change what the words of DDL and of blocks mean.
+        return text.tokens().at("CALL");
     }
 
     private Verdict text(Sql text, SessionFacts facts) {
@@ -101,6 +132,7 @@ final class Inspection {
     private Verdict finish(Reach reach) {
         Verdict verdict = reach.verdict();
         preparedNames.addAll(reach.preparedNames());
-        return verdict;
+        mayChangeSchema |= reach.mayChangeSchema();
+        return hasUnseenValues && reach.mayRunArgument() ? verdict.and(Findings.UNSEEN_VALUE) : verdict;
     }
 }

@@ -10,6 +10,7 @@ import io.bdrproxy.policy.lex.Dialect;
 import io.bdrproxy.policy.lex.ServerVersion;
 import io.bdrproxy.policy.lex.Sql;
 import io.bdrproxy.policy.route.Routines.Definition;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 
@@ -40,8 +41,9 @@ public final class Judge {
         return inspect(session, session.namedStatements(), inspection -> inspection.statement(route, session));
     }
 
-    public Judgement judge(Prepared statement, SessionView session) {
-        return inspect(session, session.namedStatements(), inspection -> inspection.prepared(statement));
+    /** @param values the strings bound to its parameters, as a list of literals; empty if some cannot be seen */
+    public Judgement judge(Prepared statement, Optional<Sql> values, SessionView session) {
+        return inspect(session, session.namedStatements(), inspection -> inspection.bound(statement, values));
     }
 
     /** Judges any number of statements as if they ran in order. */
@@ -70,12 +72,14 @@ public final class Judge {
     private Judgement inspect(SessionView session, NamedStatements named, Function<Inspection, Verdict> start) {
         var inspection = new Inspection(this, session, named);
         try {
-            return new Judgement(start.apply(inspection), inspection.preparedNames(), false);
+            return new Judgement(
+                    start.apply(inspection), inspection.preparedNames(), false, inspection.mayChangeSchema());
         } catch (Routines.UnreadableException e) {
-            return new Judgement(Findings.unreadable("this CALL", String.valueOf(e.getMessage())), Set.of(), true);
+            return new Judgement(
+                    Findings.unreadable("this CALL", String.valueOf(e.getMessage())), Set.of(), true, true);
         } catch (Catalog.UnavailableException e) {
             return new Judgement(
-                    Findings.unreadable("this statement", String.valueOf(e.getMessage())), Set.of(), false);
+                    Findings.unreadable("this statement", String.valueOf(e.getMessage())), Set.of(), false, true);
         }
     }
 

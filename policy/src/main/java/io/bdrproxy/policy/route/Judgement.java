@@ -8,5 +8,6 @@ import java.util.Set;
  *
  * @param preparedNames the statements that a routine or block may leave prepared in the session
  * @param routineUnread whether the verdict only says that a routine's body could not be read
+ * @param mayChangeSchema whether the session may be left with another default schema
  */
-public record Judgement(Verdict verdict, Set<String> preparedNames, boolean routineUnread) {}
+public record Judgement(Verdict verdict, Set<String> preparedNames, boolean routineUnread, boolean mayChangeSchema) {}

@@ -47,10 +47,24 @@ final class Reach {
     /** Adds the values that the client passes, which may be the text that a routine runs. */
     Reach given(List<Sql> arguments, SessionFacts facts) {
         followAll();
-        if (programs.stream().anyMatch(placed -> placed.program().mayRunArgument())) {
+        if (mayRunArgument()) {
             arguments.forEach(passed -> program(new Program(passed), facts, "the CALL's arguments"));
         }
         return this;
+    }
+
+    boolean mayRunArgument() {
+        return programs.stream().anyMatch(placed -> placed.program().mayRunArgument());
+    }
+
+    /** Only MariaDB runs a USE from prepared text. */
+    boolean mayChangeSchema() {
+        return server().mariaDb()
+                && programs.stream()
+                        .map(Placed::program)
+                        .anyMatch(program -> program.changesSchema()
+                                || program.isDynamic()
+                                || program.steps.stream().anyMatch(Route.Execute.class::isInstance));
     }
 
     Verdict event(Route.Event event, SessionFacts facts) {

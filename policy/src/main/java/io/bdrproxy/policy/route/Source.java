@@ -23,7 +23,7 @@ public record Source(Token first, Token last) {
     }
 
     /** The text, if the source is nothing but string literals. */
-    Optional<String> literal() {
+    public Optional<String> literal() {
         Tokens tokens = first.through(last.end()).tokens();
         if (first.is("N") || first.keyword().startsWith("_UTF8")) {
             tokens.next();

@@ -1,9 +1,14 @@
 package io.bdrproxy.protocol.message;
 
 import io.bdrproxy.protocol.frame.LengthEncoded;
+import io.bdrproxy.protocol.frame.MalformedPacketException;
+import io.bdrproxy.protocol.frame.PayloadReader;
 import io.bdrproxy.protocol.frame.PayloadWriter;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
 
 /**
  * The parameter types that a client last bound to a statement. Clients send them once and then rely on the server to
@@ -69,6 +74,38 @@ public final class ParameterTypes {
                 .bytes(types)
                 .bytes(execute, flag + 1, execute.length)
                 .toBytes();
+    }
+
+    /** The strings that an execution binds, once its types have been noted; empty if it cannot be read. */
+    public Optional<List<byte[]>> strings(byte[] execute) {
+        ByteBuf bytes = Unpooled.wrappedBuffer(execute);
+        int flag = boundFlag(bytes, 0, execute.length);
+        if (flag < 0) {
+            return parameters == 0 ? Optional.of(List.of()) : Optional.empty();
+        }
+        long count = count(bytes, 0);
+        int nulls = flag - (int) ((count + 7) / 8);
+        List<byte[]> strings = new ArrayList<>();
+        try {
+            var declared = new PayloadReader(types);
+            var values = new PayloadReader(execute).skip(flag + 1L + (execute[flag] == 0 ? 0 : types.length));
+            for (int i = 0; i < count; i++) {
+                int type = declared.int2() & 0xFF;
+                declared.skip(named ? declared.lengthEncoded() : 0);
+                if ((execute[nulls + i / 8] >> i % 8 & 1) != 0) {
+                    continue;
+                }
+                int width = QueryAttributes.width(type);
+                if (width == QueryAttributes.LENGTH_ENCODED) {
+                    strings.add(values.bytes(values.lengthEncoded()));
+                } else {
+                    values.skip(width);
+                }
+            }
+            return values.remaining() == 0 ? Optional.of(strings) : Optional.empty();
+        } catch (MalformedPacketException e) {
+            return Optional.empty();
+        }
     }
 
     /** Where the byte is that says whether types follow, or -1 if there is none. */

@@ -7,7 +7,7 @@ import io.netty.buffer.ByteBuf;
 
 /** What stands between a COM_QUERY's first byte and its SQL, once the client has negotiated query attributes. */
 public final class QueryAttributes {
-    private static final int LENGTH_ENCODED = -1;
+    static final int LENGTH_ENCODED = -1;
 
     private QueryAttributes() {}
 
@@ -54,7 +54,7 @@ public final class QueryAttributes {
     }
 
     /** Any other type is refused: reading it differently from the server would hide the start of the SQL. */
-    private static int width(int type) {
+    static int width(int type) {
         return switch (type) {
             case 0x01 -> 1; // TINY
             case 0x02 -> 2; // SHORT

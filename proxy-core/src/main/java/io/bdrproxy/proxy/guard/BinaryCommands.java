@@ -1,6 +1,7 @@
 package io.bdrproxy.proxy.guard;
 
 import io.bdrproxy.policy.lex.Sql;
+import io.bdrproxy.policy.route.Judgement;
 import io.bdrproxy.policy.route.Prepared;
 import io.bdrproxy.policy.route.Route;
 import io.bdrproxy.protocol.frame.PayloadReader;
@@ -39,7 +40,7 @@ final class BinaryCommands {
             conversation.tell(prepareCommand("?"));
             throw e;
         }
-        Reply reply = Reply.of(conversation.relay(sent));
+        Reply reply = session.relay(sent);
         if (!reply.failed()) {
             ReplyTracker tracker = conversation.tracker();
             state.binary.put(
@@ -74,20 +75,19 @@ final class BinaryCommands {
         byte[] complete = statement.complete(command);
         Enforcer.Outcome outcome;
         try {
-            outcome = new Enforcer(services, conversation, session)
-                    .enforce(services.judge().judge(statement.prepared, session), text, complete);
+            Judgement judgement = services.judge().judge(statement.prepared, statement.values(complete), session);
+            outcome = new Enforcer(services, state, conversation, session).enforce(judgement, text, complete);
         } catch (ServerError e) {
             outcome = new Enforcer.Refused(Reply.of(e.packet()));
         }
         if (outcome instanceof Enforcer.Refused && statement.parameters > 0) {
-            statement.refused(complete);
+            statement.refused();
+            session.putBack();
             // The server would have dropped the long data that was sent for this execution.
             conversation.tell(
                     new PayloadWriter().int1(Command.STMT_RESET).fixed(id, 4).toBytes());
         }
         return outcome.answer()
-                .or(() -> complete.length == command.length
-                        ? Optional.empty()
-                        : Optional.of(Reply.of(conversation.relay(complete))));
+                .or(() -> complete.length == command.length ? Optional.empty() : Optional.of(session.relay(complete)));
     }
 }

@@ -8,6 +8,7 @@ import io.bdrproxy.policy.lex.Sql;
 import io.bdrproxy.policy.role.Role;
 import io.bdrproxy.policy.route.Judgement;
 import io.bdrproxy.policy.route.Prepared;
+import io.bdrproxy.policy.route.Route;
 import io.bdrproxy.protocol.message.ErrorPacket;
 import io.bdrproxy.proxy.conversation.Conversation;
 import io.bdrproxy.proxy.leg.ClientError;
@@ -18,6 +19,10 @@ import org.slf4j.LoggerFactory;
 /** Puts a judged statement to the site, and then refuses it or runs it inside its stamp. */
 final class Enforcer {
     private static final Logger LOG = LoggerFactory.getLogger(Enforcer.class);
+
+    private static final String UNSEEN_ROUTINE =
+            "bdr-proxy refuses this CALL under the site's BDR role, and says why only"
+                    + " to an account that may call the routine.";
 
     /** What became of a statement. */
     sealed interface Outcome {
@@ -38,25 +43,31 @@ final class Enforcer {
     record Refused(Reply reply) implements Outcome {}
 
     private final GuardServices services;
+    private final GuardState state;
     private final Conversation conversation;
     private final SessionProbe session;
 
-    Enforcer(GuardServices services, Conversation conversation, SessionProbe session) {
+    Enforcer(GuardServices services, GuardState state, Conversation conversation, SessionProbe session) {
         this.services = services;
+        this.state = state;
         this.conversation = conversation;
         this.session = session;
     }
 
     /** @param statement the text for the stamp */
     Outcome enforce(Judgement judgement, Sql statement, byte[] command) {
+        if (judgement.mayChangeSchema()) {
+            session.doubtSchema();
+        }
         if (!judgement.verdict().ddlClass().managed()) {
             return new Free();
         }
         Site site = services.site();
         // Most routines hold no DDL, and a site with no role would run it anyway.
-        Admission admission = judgement.routineUnread() && site.lastKnownRole().equals(Optional.of(Role.UNSET))
-                ? new Admission.Unstamped()
-                : admit(judgement, statement);
+        boolean unreadWithNoRole =
+                judgement.routineUnread() && site.lastKnownRole().equals(Optional.of(Role.UNSET));
+        Admission admission =
+                state.restoring || unreadWithNoRole ? new Admission.Unstamped() : admit(judgement, statement);
         Outcome outcome = switch (admission) {
             case Admission.Unstamped() -> new Free();
             case Admission.Stamped(Stamp stamp) -> run(stamp, command);
@@ -64,7 +75,8 @@ final class Enforcer {
                 new Refused(session.error(new ErrorPacket(code, "HY000", message)));
             case Admission.Refused(String message) -> {
                 LOG.info("Refused {}", judgement.verdict().clause().replaceAll("\\p{Cntrl}", " "));
-                yield new Refused(session.error(ClientError.DDL_REFUSED.saying(message)));
+                yield new Refused(session.error(
+                        ClientError.DDL_REFUSED.saying(mayKnowWhy(judgement, statement) ? message : UNSEEN_ROUTINE)));
             }
         };
         services.stats().ddlDecided(!(outcome instanceof Refused));
@@ -72,6 +84,13 @@ final class Enforcer {
             judgement.preparedNames().forEach(name -> session.namedStatements().put(name, new Prepared.Opaque()));
         }
         return outcome;
+    }
+
+    /** A refusal quotes the routine's body. */
+    private boolean mayKnowWhy(Judgement judgement, Sql statement) {
+        return judgement.routineUnread()
+                || !(Route.of(statement).core() instanceof Route.Call call)
+                || !session.isHidden(call.name());
     }
 
     private Admission admit(Judgement judgement, Sql statement) {
@@ -88,6 +107,7 @@ final class Enforcer {
      * stays open until the thread has ended: DDL goes on running after its connection is lost.
      */
     private Outcome run(Stamp stamp, byte[] command) {
+        session.putBack();
         byte[] last = conversation.relayToTheEnd(command);
         services.site()
                 .close(

@@ -4,14 +4,20 @@ import io.bdrproxy.policy.lex.ServerVersion;
 import io.bdrproxy.protocol.message.Capabilities;
 import io.bdrproxy.protocol.message.Command;
 import io.bdrproxy.protocol.message.Greeting;
+import io.bdrproxy.protocol.message.LoginRequest;
 import io.bdrproxy.proxy.conversation.Conversation;
 import io.bdrproxy.proxy.conversation.ServerError;
 import io.bdrproxy.proxy.relay.Gate;
 import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /** Keeps one session to the role matrix. */
 public final class Guard {
+    /** A name that is the same in every character set. */
+    private static final Pattern PLAIN_NAME = Pattern.compile("[\\w$-]+");
+
     private final GuardServices services;
     private final GuardState state;
 
@@ -29,12 +35,14 @@ public final class Guard {
     public void movedTo(Greeting greeting) {
         state.server = ServerVersion.parse(greeting.version());
         state.threadId = greeting.connectionId();
+        state.schema = null;
         state.multiStatements.serverChanged(state.capabilities.has(Capabilities.MULTI_STATEMENTS));
     }
 
-    /** The server has dropped the session's prepared statements. */
-    public void sessionWasReset() {
-        state.forgetStatements();
+    /** The session has begun, or begun afresh as another user. */
+    public void loggedIn(LoginRequest request) {
+        state.reset();
+        state.schema = PLAIN_NAME.matcher(request.schema()).matches() ? request.schema() : null;
     }
 
     /** Takes a diverted command. Returns whether it has been answered; if not, it is to be relayed as it came. */
@@ -42,7 +50,9 @@ public final class Guard {
         services.stats().commandInspected();
         Optional<Reply> reply;
         try {
-            reply = take(conversation, new SessionProbe(conversation, state), command);
+            var session = new SessionProbe(conversation, state);
+            reply = take(conversation, session, command);
+            session.putBack();
         } catch (ServerError e) {
             reply = Optional.of(Reply.of(e.packet()));
         }
@@ -57,14 +67,19 @@ public final class Guard {
                 Optional.of(new BinaryCommands(services, state, conversation, session).prepare(command));
             case Command.RESET_CONNECTION -> {
                 session.confirmInStep();
-                Reply reply = Reply.of(conversation.relay(command));
+                Reply reply = session.relay(command);
                 if (!reply.failed()) {
-                    sessionWasReset();
+                    state.reset();
                 }
                 yield Optional.of(reply);
             }
             case Command.STMT_EXECUTE, (byte) Command.STMT_BULK_EXECUTE ->
                 new BinaryCommands(services, state, conversation, session).execute(command);
+            case Command.INIT_DB -> Optional.of(session.changeSchema(command));
+            case Command.STMT_SEND_LONG_DATA -> {
+                state.longDataSent(Unpooled.wrappedBuffer(command).getIntLE(1));
+                yield Optional.empty();
+            }
             default -> Optional.empty();
         };
     }

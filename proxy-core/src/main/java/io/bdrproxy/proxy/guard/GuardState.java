@@ -3,8 +3,10 @@ package io.bdrproxy.proxy.guard;
 import io.bdrproxy.policy.lex.ServerVersion;
 import io.bdrproxy.policy.route.NamedStatements;
 import io.bdrproxy.protocol.message.Capabilities;
+import io.bdrproxy.protocol.message.Command;
 import io.netty.util.collection.IntObjectHashMap;
 import io.netty.util.collection.IntObjectMap;
+import org.jspecify.annotations.Nullable;
 
 /** What the guard remembers of a session. The event loop and the session's conversations use it in turn. */
 final class GuardState {
@@ -18,6 +20,13 @@ final class GuardState {
 
     NamedStatements named = new NamedStatements();
 
+    /** The default schema, empty if there is none; null if it is in doubt. */
+    @Nullable
+    String schema;
+
+    /** Whether the session has dropped {@code _bdr.site} while no role was set, as a dump's restore does. */
+    boolean restoring;
+
     GuardState(Capabilities capabilities, ServerVersion server, long threadId) {
         this.capabilities = capabilities;
         this.server = server;
@@ -25,11 +34,20 @@ final class GuardState {
         this.multiStatements = new MultiStatements(capabilities.has(Capabilities.MULTI_STATEMENTS));
     }
 
-    boolean hasStatements() {
-        return !binary.isEmpty() || !named.isEmpty();
+    void longDataSent(int id) {
+        if (id == Command.LAST_STATEMENT) {
+            binary.values().forEach(statement -> statement.hasLongData = true);
+        } else if (binary.containsKey(id)) {
+            binary.get(id).hasLongData = true;
+        }
     }
 
-    void forgetStatements() {
+    boolean needsResetting() {
+        return restoring || !binary.isEmpty() || !named.isEmpty();
+    }
+
+    void reset() {
+        restoring = false;
         binary.clear();
         named = new NamedStatements();
     }

@@ -1,5 +1,7 @@
 package io.bdrproxy.proxy.guard;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.bdrproxy.cluster.site.DdlRequest;
 import io.bdrproxy.policy.ddl.ObjectName;
 import io.bdrproxy.policy.ddl.Verdict;
@@ -16,19 +18,23 @@ import io.bdrproxy.protocol.message.ResultWriter;
 import io.bdrproxy.protocol.message.TextResult;
 import io.bdrproxy.proxy.conversation.Conversation;
 import io.bdrproxy.proxy.conversation.Row;
+import io.bdrproxy.proxy.conversation.ServerError;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Learns a session's settings by asking the session itself, since no tracking could be sure of them. It asks only when
- * an answer is needed: each query resets the client's warnings and ROW_COUNT().
+ * an answer is needed: each query resets the client's warnings and ROW_COUNT(). FOUND_ROWS() it puts back.
  */
 final class SessionProbe implements SessionView, Dialect {
+    static final String CLEARS_WARNINGS = "SELECT 1 FROM (SELECT 1) AS a LIMIT 0";
+
     private static final int INTERRUPTED = 1317;
     private static final int UTF8MB4_GENERAL = 45;
 
@@ -42,13 +48,18 @@ final class SessionProbe implements SessionView, Dialect {
             String defaultEngine,
             boolean explicitDefaults,
             String user,
-            String server) {}
+            String server,
+            long pseudoThreadId,
+            CharacterSet connection) {}
 
     private final Conversation conversation;
     private final GuardState state;
     private final Map<ObjectName, Boolean> temporary = new HashMap<>();
     private @Nullable Settings settings;
     private boolean leftError;
+    private boolean schemaInDoubt;
+    private boolean trustsRememberedSchema;
+    private final FoundRows foundRows = new FoundRows();
 
     SessionProbe(Conversation conversation, GuardState state) {
         this.conversation = conversation;
@@ -59,12 +70,52 @@ final class SessionProbe implements SessionView, Dialect {
     void forget() {
         settings = null;
         temporary.clear();
+        trustsRememberedSchema = false;
+        schemaInDoubt = false;
         leftError = false;
     }
 
     /** Makes sure that the next reply is to the next command, before trusting one that carries no proof. */
     void confirmInStep() {
         settings();
+    }
+
+    /** Undoes what can be undone of our queries, before the client's statement runs or is answered. */
+    void putBack() {
+        foundRows.putBack(conversation);
+    }
+
+    Reply relay(byte[] command) {
+        putBack();
+        return Reply.of(conversation.relay(command));
+    }
+
+    /** For a CALL, whose arguments may read what a query would reset. */
+    void trustRememberedSchema() {
+        trustsRememberedSchema = true;
+    }
+
+    /** The statement that is about to run may change the schema. */
+    void doubtSchema() {
+        schemaInDoubt = true;
+        state.schema = null;
+    }
+
+    /** Relays a USE or a COM_INIT_DB, and asks for the schema at once, when ROW_COUNT() is known to be 0. */
+    Reply changeSchema(byte[] command) {
+        state.schema = null;
+        Reply reply = relay(command);
+        forget();
+        if (!reply.failed()) {
+            try {
+                settings();
+                putBack();
+                conversation.query("DO 0");
+            } catch (ServerError e) {
+                // The client's command has succeeded, and the next CALL asks again.
+            }
+        }
+        return reply;
     }
 
     private Settings settings() {
@@ -78,7 +129,10 @@ final class SessionProbe implements SessionView, Dialect {
                     "@@default_storage_engine",
                     "@@explicit_defaults_for_timestamp + 0",
                     "USER()",
-                    "CONVERT(" + DdlRequest.SERVER_IDENTITY + " USING utf8mb4)");
+                    "CONVERT(" + DdlRequest.SERVER_IDENTITY + " USING utf8mb4)",
+                    "@@pseudo_thread_id & 4294967295",
+                    "@@character_set_connection",
+                    "FOUND_ROWS()");
             settings = new Settings(
                     row.text(0),
                     new CharacterSet(row.text(1)),
@@ -89,7 +143,11 @@ final class SessionProbe implements SessionView, Dialect {
                     row.text(5),
                     !row.text(6).equals("0"),
                     row.text(7),
-                    row.text(8));
+                    row.text(8),
+                    Long.parseLong(row.text(9)),
+                    new CharacterSet(row.text(10)));
+            foundRows.note(row.text(11));
+            state.schema = schemaInDoubt ? null : settings.schema();
         }
         return settings;
     }
@@ -116,7 +174,10 @@ final class SessionProbe implements SessionView, Dialect {
 
     @Override
     public @Nullable String schema() {
-        return settings().schema().isEmpty() ? null : settings().schema();
+        String schema = trustsRememberedSchema && state.schema != null
+                ? state.schema
+                : settings().schema();
+        return schema.isEmpty() ? null : schema;
     }
 
     @Override
@@ -144,31 +205,60 @@ final class SessionProbe implements SessionView, Dialect {
     }
 
     private boolean askIfTemporary(ObjectName table) {
+        return show("SHOW CREATE TABLE " + table.quoted())
+                .filter(result -> column(result, 1).getFirst().startsWith("CREATE TEMPORARY "))
+                .isPresent();
+    }
+
+    /** Whether the account has no right at all on the procedure, or on the package that holds it. */
+    boolean isHidden(List<String> routine) {
+        return show("SHOW CREATE PROCEDURE " + quoted(routine)).isEmpty()
+                && (routine.size() < 2
+                        || show("SHOW CREATE PACKAGE " + quoted(routine.subList(0, routine.size() - 1)))
+                                .isEmpty());
+    }
+
+    private static String quoted(List<String> name) {
+        return name.stream().map(ObjectName::quote).collect(Collectors.joining("."));
+    }
+
+    private Optional<TextResult> show(String sql) {
         Charset charset = characterSet().java();
-        String sql = "SHOW CREATE TABLE " + table.quoted();
         if (!charset.newEncoder().canEncode(sql)) {
-            return false;
+            return Optional.empty();
         }
         List<byte[]> reply = conversation.query(sql.getBytes(charset));
         if (ErrorPacket.is(reply.getLast())
                 && ErrorPacket.parse(reply.getLast()).code() != INTERRUPTED) {
             leftError = true;
-            return false;
+            return Optional.empty();
         }
-        return column(conversation.result(reply), 1).getFirst().startsWith("CREATE TEMPORARY ");
+        return Optional.of(conversation.result(reply));
     }
 
-    /** The server converts the text to the connection's character set, then reads it in the client's. */
+    /**
+     * The server converts the text, and then reads it in the client's character set. MariaDB converts it to that one;
+     * MySQL converts a literal to UTF-8, and a variable to the connection's.
+     */
     @Override
     public Optional<Sql> evaluate(Source source) {
         Dialect now = snapshot();
-        byte[] expression = new PayloadWriter()
-                .text("CAST((")
-                .bytes(source.expression())
-                .text(") AS CHAR)")
-                .toBytes();
-        return Optional.ofNullable(conversation.select(List.of(expression)).bytes(0))
+        Optional<String> literal = state.server.mariaDb() ? Optional.empty() : source.literal();
+        CharacterSet target =
+                state.server.mariaDb() ? settings().client() : settings().connection();
+        return literal.map(text -> text.getBytes(UTF_8))
+                .or(() -> Optional.ofNullable(convert(source, target)))
                 .map(text -> new Sql(text, 0, text.length, now));
+    }
+
+    /** Neither server converts a binary string. */
+    private byte @Nullable [] convert(Source source, CharacterSet target) {
+        byte[] expression = new PayloadWriter()
+                .text("CONVERT((")
+                .bytes(source.expression())
+                .text(") USING " + target.name() + ")")
+                .toBytes();
+        return conversation.select(List.of(expression)).bytes(0);
     }
 
     /** The session's privileges, with those of its active roles. */
@@ -188,7 +278,14 @@ final class SessionProbe implements SessionView, Dialect {
     DdlRequest request(Verdict verdict, Sql statement) {
         Settings now = settings();
         return new DdlRequest(
-                verdict, statement.text(), now.schema(), now.user(), now.server(), state.threadId, now.logsToBinlog());
+                verdict,
+                statement.text(),
+                now.schema(),
+                now.user(),
+                now.server(),
+                state.threadId,
+                now.pseudoThreadId(),
+                now.logsToBinlog());
     }
 
     /** Writes the proxy's own results as this session expects them. */
@@ -213,7 +310,7 @@ final class SessionProbe implements SessionView, Dialect {
     private void clean() {
         if (leftError) {
             leftError = false;
-            conversation.query("SELECT 1 FROM (SELECT 1) AS a LIMIT 0");
+            conversation.query(CLEARS_WARNINGS);
         }
     }
 }

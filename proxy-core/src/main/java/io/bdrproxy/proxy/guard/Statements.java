@@ -69,6 +69,17 @@ final class Statements {
                 }
                 yield Optional.of(reply);
             }
+            case Route.Direct(Sql text)
+            when route instanceof Route.Direct && text.tokens().at("USE") ->
+                Optional.of(session.changeSchema(asCommand.apply(statement)));
+            case Route.Direct(Sql text) ->
+                new Restores(services, state, session)
+                        .take(text, () -> enforce(route, statement, statement).orElseGet(() -> relay(statement)))
+                        .or(() -> enforce(route, statement, statement));
+            case Route.Call call -> {
+                session.trustRememberedSchema();
+                yield enforce(route, statement, statement);
+            }
             case Route.Execute(String name) -> execute(route, state.named.find(name), statement);
             default -> enforce(route, statement, statement);
         };
@@ -80,10 +91,14 @@ final class Statements {
     }
 
     private Reply prepare(Route route, Route.Prepare prepare, Sql statement) {
-        Optional<Sql> text = session.evaluate(prepare.source());
-        String schema = session.schema();
+        Optional<Sql> text = harmlessLiteral(prepare.source()).or(() -> session.evaluate(prepare.source()));
+        boolean harmless = text.isPresent() && !startsGuarded(text.get());
+        if (!state.named.find(prepare.name()).isEmpty()) {
+            session.confirmInStep();
+        }
+        String schema = harmless ? null : session.schema();
         Sql sent = statement;
-        if (text.isPresent() && Route.of(text.get()) instanceof Route.Admin) {
+        if (!harmless && text.isPresent() && Route.of(text.get()) instanceof Route.Admin) {
             String standIn = admin.standIn(text.get());
             sent = prepare.source().replacedIn(statement, " '" + standIn + "' ");
             conversation.tap().preparing(standIn.getBytes(US_ASCII));
@@ -94,7 +109,7 @@ final class Statements {
         if (reply.failed()) {
             return reply;
         }
-        if (text.isPresent() && !startsGuarded(text.get())) {
+        if (harmless) {
             state.named.remove(prepare.name());
         } else if (text.isEmpty() || Judge.changesReading(route)) {
             state.named.put(prepare.name(), new Prepared.Opaque());
@@ -102,6 +117,14 @@ final class Statements {
             state.named.put(prepare.name(), new Prepared.Known(text.get(), schema));
         }
         return reply;
+    }
+
+    /** ASCII is the same in every character set, so the session need not be asked. */
+    private Optional<Sql> harmlessLiteral(Source source) {
+        return source.literal()
+                .filter(US_ASCII.newEncoder()::canEncode)
+                .map(text -> new Sql(text.getBytes(US_ASCII), 0, text.length(), session))
+                .filter(text -> !startsGuarded(text));
     }
 
     private Optional<Reply> execute(Route route, List<Prepared> candidates, Sql statement) {
@@ -115,7 +138,7 @@ final class Statements {
 
     private Optional<Reply> enforce(Route route, Sql statement, Sql stamped) {
         Judgement judgement = services.judge().judge(route, session);
-        return new Enforcer(services, conversation, session)
+        return new Enforcer(services, state, conversation, session)
                 .enforce(judgement, stamped, asCommand.apply(statement))
                 .answer();
     }
@@ -126,6 +149,6 @@ final class Statements {
     }
 
     Reply relay(Sql statement) {
-        return Reply.of(conversation.relay(asCommand.apply(statement)));
+        return session.relay(asCommand.apply(statement));
     }
 }

@@ -31,12 +31,16 @@ final class Triage {
                 state.binary.remove(bytes.getIntLE(payload + 1));
                 yield Passage.PASS;
             }
+            case Command.STMT_SEND_LONG_DATA -> {
+                state.longDataSent(bytes.getIntLE(payload + 1));
+                yield Passage.PASS;
+            }
             case Command.SET_OPTION -> {
                 state.multiStatements.optionSent(bytes.getUnsignedShortLE(payload + 1));
                 yield Passage.PASS;
             }
-            case Command.RESET_CONNECTION -> divertIf(state.hasStatements());
-            case Command.CHANGE_USER -> Passage.DIVERT;
+            case Command.RESET_CONNECTION -> divertIf(state.needsResetting());
+            case Command.CHANGE_USER, Command.INIT_DB -> Passage.DIVERT;
             default -> Passage.PASS;
         };
     }

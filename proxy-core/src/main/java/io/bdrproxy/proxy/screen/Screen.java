@@ -17,7 +17,18 @@ public final class Screen {
     }
 
     private static final String[] GUARDED = {
-        "call", "drop", "alter", "admin", "create", "rename", "import", "prepare", "execute", "truncate", "deallocate"
+        "use",
+        "call",
+        "drop",
+        "alter",
+        "admin",
+        "create",
+        "rename",
+        "import",
+        "prepare",
+        "execute",
+        "truncate",
+        "deallocate"
     };
     private static final String[] BLOCKS = {"if", "for", "case", "loop", "while", "repeat", "declare"};
     private static final int LONGEST_WORD = 11;

@@ -54,6 +54,7 @@ final class Established implements Gate {
         this.line = new Line(
                 legs, capabilities, new ReplyTracker(capabilities, ledger), ledger == null ? Tap.NONE : ledger);
         this.guard = new Guard(rules.guard(), handshake.greeting(), capabilities);
+        guard.loggedIn(identity.request());
         this.relay = new Relay(line, this, rules.guard().stats());
         this.follower = rules.dialer().topology().canMove()
                 ? new Follower(rules.switchovers(), line, relay, ledger, identity, generation, guard::movedTo)
@@ -89,7 +90,7 @@ final class Established implements Gate {
     }
 
     void userChanged(LoginRequest request) {
-        guard.sessionWasReset();
+        guard.loggedIn(request);
         if (follower != null) {
             follower.userChanged(request.user(), request.schema());
         }
