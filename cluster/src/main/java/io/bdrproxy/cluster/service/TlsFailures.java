@@ -27,7 +27,7 @@ final class TlsFailures {
 
     private final Map<Object, Failure> byServer = new ConcurrentHashMap<>();
 
-    /** @param circumstances gives the CA and the certificate, by means that the server does not count */
+    /** The circumstances are the CA and the certificate, learnt by means that the server does not count */
     <T> T attempt(Object server, Attempt<Object> circumstances, Attempt<T> login) throws SQLException {
         Failure last = byServer.get(server);
         Duration pause = FIRST_PAUSE;

@@ -41,7 +41,7 @@ public final class Judge {
         return inspect(session, session.namedStatements(), inspection -> inspection.statement(route, session));
     }
 
-    /** @param values the strings bound to its parameters, as a list of literals; empty if some cannot be seen */
+    /** Takes the strings bound to its parameters as a list of literals, or nothing if some cannot be seen. */
     public Judgement judge(Prepared statement, Optional<Sql> values, SessionView session) {
         return inspect(session, session.namedStatements(), inspection -> inspection.bound(statement, values));
     }

@@ -13,6 +13,7 @@ import io.bdrproxy.policy.route.NamedStatements;
 import io.bdrproxy.policy.route.SessionView;
 import io.bdrproxy.policy.route.Source;
 import io.bdrproxy.protocol.frame.PayloadWriter;
+import io.bdrproxy.protocol.message.Command;
 import io.bdrproxy.protocol.message.ErrorPacket;
 import io.bdrproxy.protocol.message.ResultWriter;
 import io.bdrproxy.protocol.message.TextResult;
@@ -110,7 +111,8 @@ final class SessionProbe implements SessionView, Dialect {
             try {
                 settings();
                 putBack();
-                conversation.query("DO 0");
+                // Its OK makes ROW_COUNT() 0 again, and unlike a DO it leaves FOUND_ROWS() alone.
+                conversation.ask(new byte[] {Command.PING});
             } catch (ServerError e) {
                 // The client's command has succeeded, and the next CALL asks again.
             }
