@@ -23,7 +23,8 @@ import java.util.List;
 /** What a session takes along, and what makes it stay behind. */
 class MoveIT {
     private static final String STATE = "SELECT DATABASE(), @@time_zone, @@sql_mode, @@character_set_client,"
-            + " @@collation_connection, @@autocommit, @@max_sort_length, @@sql_select_limit, CURRENT_ROLE(), LAST_INSERT_ID()";
+            + " @@collation_connection, @@autocommit, @@max_sort_length, @@sql_select_limit, CURRENT_ROLE(), LAST_INSERT_ID(),"
+            + " YEAR(NOW()) = 2001";
     private static final String VARIABLES =
             "SELECT @i, @u, @d, @f, @n, HEX(@s), COLLATION(@s), HEX(@b), @d / 3, @f / 3, -@i";
 
@@ -56,11 +57,14 @@ class MoveIT {
                             shop.connect("SET NAMES latin1; SET sql_mode = 'ANSI_QUOTES'", "SET ROLE " + role, insert);
                     WireClient computed = shop.connect(
                             "SET @zone = '+01:00'",
-                            "SET time_zone = @zone, sql_select_limit = 3",
+                            "SET time_zone = @zone, sql_select_limit = 3, timestamp = 1000000000",
                             "SELECT -7, CAST(7 AS UNSIGNED), 1.50, 1e0 / 3, NULL, CONVERT('é' USING latin1), 0x00FF INTO @i, @u, @d, @f, @n, @s, @b",
                             "SET autocommit = 0");
                     WireClient called =
-                            shop.connect("SET ROLE " + role, insert, "CALL tune", "USE information_schema")) {
+                            shop.connect("SET ROLE " + role, insert, "CALL tune", "USE information_schema");
+                    WireClient reset = shop.connect("SET ROLE " + role, "SET time_zone = '+02:00'")) {
+                reset.exchange(new byte[] {0x1F});
+                String afterReset = rows(reset, STATE);
                 int early = plain.prepare("SELECT CONCAT(\"tag\", ?) FROM t LIMIT 1");
                 plain.exchange(plain.execution(early, false, true, "!".getBytes(UTF_8)));
                 plain.execute("SET @q = 'SELECT COUNT(\"id\") > 0 FROM t'", "PREPARE named FROM @q", "SET @q = NULL");
@@ -72,13 +76,15 @@ class MoveIT {
                     shop.pair().switchOver();
                     assertThat(shop.watched().awaitSwitchover(number))
                             .as(shop.watched().proxy().log())
-                            .contains("moved: 3, closed: 0");
+                            .contains("moved: 4, closed: 0");
+                    assertThat(rows(reset, STATE)).isEqualTo(afterReset);
                     assertThat(List.of(
                                     rows(plain, STATE),
                                     rows(computed, STATE),
                                     rows(computed, VARIABLES),
                                     rows(called, STATE)))
                             .isEqualTo(before);
+                    assertThat(called.value("SELECT NOW(6)")).isNotEqualTo(called.value("SELECT NOW(6)"));
                     assertThat(called.value("SELECT @by_routine")).isEqualTo("5");
                     assertThat(plain.value("SELECT @n := @n + 1 FROM (SELECT @n := 0) first"))
                             .isEqualTo("1");
@@ -104,6 +110,7 @@ class MoveIT {
                         "15s",
                         "INSERT INTO t (tag) VALUES ('a'), ('b')",
                         "CREATE PROCEDURE locks() DO GET_LOCK('by_routine', 0)",
+                        "CREATE PROCEDURE fails() BEGIN START TRANSACTION; INSERT INTO t (tag) VALUES ('half'); SIGNAL SQLSTATE '45000'; END",
                         "CREATE PROCEDURE makes() CREATE TEMPORARY TABLE w (a INT)");
                 WireClient released = shop.connect(
                         "DO GET_LOCK('once', 0)", "DO RELEASE_LOCK('once')", "LOCK TABLES t READ", "UNLOCK TABLES");
@@ -117,6 +124,11 @@ class MoveIT {
                 doomed.add(shop.connect(sql));
             }
             doomed.add(WireClient.open(shop.stranger(), 0));
+            WireClient failed = shop.connect();
+            doomed.add(failed);
+            // No marker follows, and the error does not say that a transaction is open.
+            failed.command(failed.query("CALL fails"));
+            assertThat(failed.read().code()).isEqualTo(1644);
             WireClient cursor = shop.connect();
             doomed.add(cursor);
             cursor.exchange(cursor.execution(cursor.prepare("SELECT id FROM t"), true, true));
@@ -137,7 +149,7 @@ class MoveIT {
             assertThat(stream.read().error()).isEmpty();
 
             shop.pair().switchOver();
-            assertThat(shop.watched().awaitSwitchover(1)).contains("moved: 2, closed: 8");
+            assertThat(shop.watched().awaitSwitchover(1)).contains("moved: 2, closed: 9");
             assertThatThrownBy(stream::readToMarker).isInstanceOf(EOFException.class);
             for (WireClient client : doomed) {
                 assertThat(client.isClosedByPeer()).isTrue();
@@ -257,6 +269,7 @@ class MoveIT {
                         kind, "3s", "CREATE PROCEDURE p() SQL SECURITY INVOKER INSERT INTO t (tag) VALUES ('call')");
                 WireClient client = shop.connect();
                 WireClient writer = shop.connect();
+                WireClient caller = shop.connect("BEGIN");
                 WireClient stranger = WireClient.open(shop.stranger(), 0)) {
             String insert = "INSERT INTO t (tag) VALUES ('once')";
             shop.pair()
@@ -280,6 +293,7 @@ class MoveIT {
             shop.watched().awaitState("demoted");
             assertThat(client.value("SELECT 1")).isEqualTo("1");
             assertThat(client.code("CALL p")).isEqualTo(1290);
+            assertThat(caller.code("CALL p")).isEqualTo(1290);
             assertThat(client.code("DO 1; " + insert)).isEqualTo(1290);
             assertThat(stranger.code(insert)).isEqualTo(1290);
             shop.pair().promote();

@@ -65,12 +65,20 @@ final class EffectReader {
             case "LOCK", "UNLOCK" ->
                 changes.add(new Change.Hold(
                         tokens.at("INSTANCE") ? "an instance lock" : "table locks", verb.equals("LOCK")));
+            case "XA" -> xa(tokens.next().keyword());
             case "FLUSH" -> flush(tokens);
             case "HANDLER", "BACKUP" -> changes.add(new Change.Hold("what " + verb + " opened", true));
             case "CREATE" -> create(tokens);
             case "DROP" -> drop(tokens);
             case "ALTER", "RENAME" -> changes.add(new Change.RenameTable());
             default -> {}
+        }
+    }
+
+    /** A prepared transaction outlives its session, so nobody may say that it was rolled back. */
+    private void xa(String step) {
+        if (step.matches("PREPARE|COMMIT|ROLLBACK")) {
+            changes.add(new Change.Hold("a prepared XA transaction", step.equals("PREPARE")));
         }
     }
 

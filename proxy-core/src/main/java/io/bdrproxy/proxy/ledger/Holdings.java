@@ -71,6 +71,18 @@ final class Holdings {
         this.schemaCommand = schemaCommand;
     }
 
+    /** COM_RESET_CONNECTION leaves only the schema and the roles. */
+    Holdings afterReset() {
+        var next = new Holdings(capabilities, schemaCommand);
+        next.wasReset = true;
+        settings.stream().filter(Holdings::setsRoles).forEach(next::add);
+        return next;
+    }
+
+    private static boolean setsRoles(Change.Setting setting) {
+        return setting.statement().tokens().at("SET", "ROLE");
+    }
+
     /** Something that no server but this one has. */
     Optional<String> anchor() {
         return temporaryTables.isEmpty() ? immovable.stream().findFirst() : Optional.of("a temporary table");
@@ -102,7 +114,8 @@ final class Holdings {
         mark(Unseen.SETTING, effects.has(Trait.COMPUTES_SETTING));
         mark(Unseen.ROUTINE, effects.has(Trait.RUNS_ROUTINE));
         mark(Unseen.NAMED_LOCK, effects.has(Trait.TAKES_NAMED_LOCK));
-        mark(Unseen.INSERT_ID, effects.has(Trait.SETS_INSERT_ID) || effects.has(Trait.RUNS_ROUTINE));
+        // The reply to INSERT ... RETURNING does not show the id.
+        mark(Unseen.INSERT_ID, effects.has(Trait.SETS_INSERT_ID) || effects.has(Trait.WRITES));
     }
 
     private void mark(Unseen what, boolean happened) {

@@ -8,6 +8,7 @@ import io.bdrproxy.policy.lex.CharacterSet;
 import io.bdrproxy.policy.lex.Dialect;
 import io.bdrproxy.policy.lex.Sql;
 import io.bdrproxy.policy.session.Change;
+import io.bdrproxy.protocol.message.Status;
 import io.bdrproxy.protocol.message.TextResult;
 import io.bdrproxy.proxy.conversation.Conversation;
 import io.bdrproxy.proxy.conversation.Row;
@@ -44,7 +45,8 @@ public final class Inventory {
     private static final int SCHEMA = 2;
     private static final int ROLES = 3;
     private static final int LOG_BIN = 4;
-    private static final int FIRST_SETTING = 5;
+    private static final int TIMESTAMP = 5;
+    private static final int FIRST_SETTING = 6;
 
     private final Ledger ledger;
     private final Holdings holdings;
@@ -77,9 +79,19 @@ public final class Inventory {
 
     private void take(RoutineTraces traces) throws Immovable {
         List<String> asked = new ArrayList<>(List.of(
-                "LAST_INSERT_ID()", "RELEASE_ALL_LOCKS()", "DATABASE()", "CURRENT_ROLE()", "@@sql_log_bin + 0"));
+                "LAST_INSERT_ID()",
+                "RELEASE_ALL_LOCKS()",
+                "DATABASE()",
+                "CURRENT_ROLE()",
+                "@@sql_log_bin + 0",
+                "@@timestamp"));
         READ_FIRST.forEach(name -> asked.add("@@" + name));
+        boolean knownOpen = inTransaction();
         Row row = conversation.select(asked.toArray(String[]::new));
+        // An error carries no status flags.
+        if (!knownOpen && inTransaction() && holdings.unseen.contains(Unseen.ROUTINE)) {
+            throw new Immovable("a routine that failed has left a transaction open");
+        }
         if (!row.text(NAMED_LOCKS).equals("0")) {
             throw new Immovable("it holds a named lock");
         }
@@ -107,6 +119,10 @@ public final class Inventory {
         holdings.insertId = row.text(INSERT_ID);
         holdings.schemaCommand = row.bytes(SCHEMA) == null ? null : holdings.schemaCommand;
         ledger.doubts.unnamedVariables |= holdings.hasWritten && !listed;
+    }
+
+    private boolean inTransaction() {
+        return (conversation.tracker().status() & Status.IN_TRANSACTION) != 0;
     }
 
     /** No server lists a session's temporary tables or prepared statements, but each counts them, in routines too. */
@@ -141,6 +157,11 @@ public final class Inventory {
             String name = READ_FIRST.get(i);
             boolean isNull = row.bytes(FIRST_SETTING + i) == null;
             assignments.add(isNull ? name + " = NULL" : assignment(name, row.text(FIRST_SETTING + i)));
+        }
+        // It has no global value to differ from, but it stands still only if it was set.
+        String timestamp = conversation.select("@@timestamp").text(0);
+        if (timestamp.equals(row.text(TIMESTAMP))) {
+            assignments.add(assignment("timestamp", timestamp));
         }
         if (row.text(LOG_BIN).equals("0")) {
             assignments.add("sql_log_bin = 0");

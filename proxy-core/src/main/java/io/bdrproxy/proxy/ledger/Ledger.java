@@ -31,6 +31,9 @@ import org.jspecify.annotations.Nullable;
  * that may change the session is copied and read. Commands must have arrived whole.
  */
 public final class Ledger implements Tap, ReplyObserver {
+    private static final int BULK_FLAGS = 5;
+    private static final int BULK_SENDS_TYPES = 0x80;
+
     private record Preparing(PreparedStatement statement) {}
 
     @SuppressWarnings("ArrayRecordComponent")
@@ -62,6 +65,7 @@ public final class Ledger implements Tap, ReplyObserver {
 
     /** The session has begun afresh as another user, in a character set that only the server now knows. */
     public void userChanged(String schema) {
+        ids.last = null;
         holdings = new Holdings(capabilities, schemaCommand(schema));
         holdings.unseen.add(Holdings.Unseen.SETTING);
         doubts.clear();
@@ -138,6 +142,7 @@ public final class Ledger implements Tap, ReplyObserver {
         if (statement.types != null && !statement.types.areReliedOn(bytes, payload, end)) {
             statement.types.note(bytes, payload, end);
             statement.serverLacksTypes = false;
+            statement.boundInBulk = isBulk(bytes, payload);
         }
         return statement;
     }
@@ -150,6 +155,7 @@ public final class Ledger implements Tap, ReplyObserver {
         int command = bytes.getUnsignedByte(payload);
         if (command == Command.STMT_CLOSE) {
             holdings.binary.remove(statement.clientId);
+            ids.forget(statement);
         }
         if (command == Command.STMT_FETCH) {
             return statement;
@@ -171,6 +177,7 @@ public final class Ledger implements Tap, ReplyObserver {
         int start = sqlStart(bytes, payload, end);
         Verb verb = start < 0 ? Verb.OTHER : Verb.of(bytes, start, end);
         boolean plain = verb != Verb.OTHER
+                && verb != Verb.XA
                 && length < Frames.FULL
                 && !(verb == Verb.BEGIN && Screen.startsGuarded(bytes, start, end, false, server.mariaDb()))
                 && Screen.semicolon(bytes, start, Screen.trimmedEnd(bytes, start, end)) < 0
@@ -220,7 +227,8 @@ public final class Ledger implements Tap, ReplyObserver {
     public void ended(boolean failed, int endStatus) {
         status = endStatus;
         Object note = due.poll();
-        if (due.isEmpty()) {
+        // A write that was sent behind a failed command must not succeed without it.
+        if (due.isEmpty() || failed) {
             resend.release();
         }
         if (note instanceof Effects effects) {
@@ -230,13 +238,13 @@ public final class Ledger implements Tap, ReplyObserver {
             statement.hasCursor =
                     !failed && (status & Status.CURSOR_EXISTS) != 0 && !statement.effects.has(Trait.RUNS_ROUTINE);
             holdings.ended(statement.effects, failed, null);
-        } else if (note instanceof Preparing(PreparedStatement statement) && failed && statement.equals(ids.last)) {
-            ids.last = null;
+        } else if (note instanceof Preparing(PreparedStatement statement) && failed) {
+            ids.forget(statement);
         } else if (note instanceof Using(byte[] command) && !failed) {
             holdings.use(command);
         } else if (note == Marker.RESETTING && !failed) {
-            holdings = new Holdings(capabilities, holdings.schemaCommand);
-            holdings.wasReset = true;
+            holdings.binary.values().forEach(ids::forget);
+            holdings = holdings.afterReset();
             doubts.clear();
         }
     }
@@ -244,6 +252,12 @@ public final class Ledger implements Tap, ReplyObserver {
     /** The frames of the last command as the client sent it, if it is one that may be sent again. The caller owns them. */
     public @Nullable ByteBuf takeResendable() {
         return resend.take();
+    }
+
+    /** Whether the command whose reply is due runs a routine, which may commit before it fails. */
+    public boolean awaitsRoutine() {
+        Object note = due.peek() instanceof PreparedStatement statement ? statement.effects : due.peek();
+        return note instanceof Effects effects && resolve(effects).has(Trait.RUNS_ROUTINE);
     }
 
     /** The proxy has failed a command itself, so "the last statement" must not mean an earlier one. */
@@ -266,8 +280,21 @@ public final class Ledger implements Tap, ReplyObserver {
         if (statement == null) {
             return null;
         }
-        boolean typesLost = needsTypes(bytes, frame) && statement.types != null && !statement.types.areKnown();
+        boolean typesLost = isBulk(bytes, payload)
+                ? statement.serverLacksTypes && !bulkSendsTypes(bytes, frame)
+                : needsTypes(bytes, frame)
+                        && statement.types != null
+                        && (statement.boundInBulk || !statement.types.areKnown());
         return typesLost ? "the types of a statement's parameters" : doubts.missingFor(statement.effects, holdings);
+    }
+
+    private static boolean isBulk(ByteBuf bytes, int payload) {
+        return bytes.getUnsignedByte(payload) == Command.STMT_BULK_EXECUTE;
+    }
+
+    private static boolean bulkSendsTypes(ByteBuf bytes, int frame) {
+        return Frames.length(bytes, frame) > BULK_FLAGS
+                && (bytes.getByte(frame + Frames.HEADER + BULK_FLAGS) & BULK_SENDS_TYPES) != 0;
     }
 
     /** Whether this is an execution that counts on types which only an earlier server was told. */

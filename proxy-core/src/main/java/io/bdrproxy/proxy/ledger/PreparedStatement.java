@@ -35,6 +35,9 @@ final class PreparedStatement {
     int clientId;
     int serverId;
     boolean serverLacksTypes;
+    /** Whether the types in force came with a bulk execution, and so are not the ones that were kept. */
+    boolean boundInBulk;
+
     boolean hasCursor;
     boolean hasLongData;
 

@@ -19,6 +19,13 @@ final class StatementIds {
         highest = statement.clientId;
     }
 
+    /** The statement is gone, and a later server may give its id to another. */
+    void forget(PreparedStatement statement) {
+        if (statement.equals(last)) {
+            last = null;
+        }
+    }
+
     /** New statements get ids above all that the client has had. */
     void serverChanged() {
         offset = highest;

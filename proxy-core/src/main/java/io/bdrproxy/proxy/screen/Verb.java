@@ -11,7 +11,8 @@ public enum Verb {
     /** It leaves the session as it was, unless it names a variable or calls a function. */
     READ("select", "commit", "show", "with", "do", "savepoint", "release", "explain", "describe", "desc"),
     WRITE("insert", "update", "delete", "replace"),
-    BEGIN("begin", "start", "xa"),
+    BEGIN("begin", "start"),
+    XA("xa"),
     ROLLBACK("rollback"),
     KILL("kill"),
     OTHER;

@@ -114,7 +114,7 @@ public final class Follower {
         Snapshot now = shared.topology().current();
         boolean replaced = now.generation() != whereabouts.generation();
         boolean orphaned = !legs.hasBackend();
-        steady = !replaced && !orphaned && now.access() == Access.OPEN;
+        steady = move == null && !replaced && !orphaned && now.access() == Access.OPEN;
         if (steady) {
             stopHolding();
         } else {
@@ -179,8 +179,8 @@ public final class Follower {
         }
         boolean manual = (line.tracker().status() & Status.AUTOCOMMIT) == 0;
         boolean statement = command == Command.QUERY || command == Command.STMT_EXECUTE;
-        boolean starts =
-                resending || (statement && (manual || Verb.ofCommand(bytes, frame, line.capabilities()) == Verb.BEGIN));
+        Verb verb = Verb.ofCommand(bytes, frame, line.capabilities());
+        boolean starts = resending || (statement && (manual || verb == Verb.BEGIN || verb == Verb.XA));
         return command == Command.QUIT
                 || Course.admits(now.access(), activity() == Activity.TRANSACTION, starts && isMovable());
     }
@@ -237,6 +237,8 @@ public final class Follower {
         if (kept != null) {
             kept.release();
         }
+        // "Rolled back whole" invites a retry, so it is not said of what may have committed a part.
+        boolean whole = ledger != null && !ledger.awaitsRoutine();
         line.tracker().abandon();
         take();
         Conversation.startOutlivingBackend(
@@ -245,7 +247,7 @@ public final class Follower {
                         shared.topology().readOnlySeen().toCompletableFuture().join(),
                 seen -> {
                     boolean switching = seen.access() != Access.OPEN || seen.generation() != whereabouts.generation();
-                    if (switching && inTransaction()) {
+                    if (switching && whole && inTransaction()) {
                         rollBack();
                         return;
                     }
