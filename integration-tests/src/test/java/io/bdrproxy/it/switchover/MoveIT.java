@@ -190,6 +190,8 @@ class MoveIT {
                     .equals("0"));
             shop.pair().killMaster();
             assertThat(inFlight.isClosedByPeer()).isTrue();
+            // A command that the proxy reads before the close of its own session's backend is in flight too.
+            await().until(() -> shop.watched().proxy().get("/readyz").statusCode() == 503);
             idle.command(idle.query("SELECT CONCAT(@@time_zone, @a)"));
             shop.pair().promote();
             shop.pair().moveName();
