@@ -316,7 +316,7 @@ class LoginIT {
     @EachKind
     void aLoginThatTheServerWouldCountAsBrokenNeverReachesIt(ServerKind kind) throws Exception {
         Proxy proxy = withoutTls(kind);
-        assertThat(answerTo(proxy, 54, 20, 0).error()).contains("1835", "utf16");
+        assertThat(answerTo(proxy, 54, 20, 0).error()).contains("1231", "utf16");
         assertThat(answerTo(proxy, 45, 20, 100).error()).contains("1835", "attributes");
         assertThat(answerTo(proxy, 45, 7, 0).marker())
                 .as("a request to start again")

@@ -60,9 +60,8 @@ public final class LoginRequest {
         if (!schema.isEmpty() && payload[reader.position() - 1] != 0) {
             throw new MalformedPacketException("the login's schema has no end");
         }
-        long collation = changeUser ? reader.fixed(Math.min(2, reader.remaining())) : payload[COLLATION] & 0xFF;
-        if (isWide(collation)) {
-            throw new MalformedPacketException("no client may log in with ucs2, utf16 or utf32");
+        if (changeUser) {
+            reader.skip(Math.min(2, reader.remaining()));
         }
         pluginStart = reader.position();
         plugin = flags.has(PLUGIN_AUTH) ? reader.terminated() : "";
@@ -78,7 +77,9 @@ public final class LoginRequest {
         }
     }
 
-    private static boolean isWide(long collation) {
+    /** Whether a handshake response asks for ucs2, utf16 or utf32, in which no server takes a login. */
+    public boolean hasWideCharacterSet() {
+        long collation = payload[COLLATION] & 0xFF;
         return WIDE_COLLATIONS.contains(collation)
                 || (collation >= 101 && collation <= 124)
                 || (collation >= 128 && collation <= 151)

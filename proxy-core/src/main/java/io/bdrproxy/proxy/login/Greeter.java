@@ -8,6 +8,7 @@ import static io.bdrproxy.protocol.message.Capabilities.ZSTD;
 import io.bdrproxy.protocol.frame.Compression;
 import io.bdrproxy.protocol.frame.MalformedPacketException;
 import io.bdrproxy.protocol.message.Capabilities;
+import io.bdrproxy.protocol.message.ErrorPacket;
 import io.bdrproxy.protocol.message.Greeting;
 import io.bdrproxy.protocol.message.LoginRequest;
 import io.bdrproxy.proxy.leg.ClientError;
@@ -18,6 +19,10 @@ import java.util.function.BiConsumer;
 
 /** From the server's greeting to the client's handshake response, with TLS set up on each leg that needs it. */
 public final class Greeter implements Phase {
+    /** It has the code that a server gives. */
+    private static final ErrorPacket WIDE_CHARACTER_SET =
+            new ErrorPacket(1231, "42000", "Variable 'character_set_client' can't be set to ucs2, utf16 or utf32");
+
     private final Legs legs;
     private final LoginRules rules;
     private final BiConsumer<Handshake, LoginRequest> next;
@@ -100,6 +105,10 @@ public final class Greeter implements Phase {
         Capabilities agreed = flags.with(SSL, backendTls).with(COMPRESS | ZSTD, false);
         Compression compression = flags.has(COMPRESS) ? Compression.ZLIB : flags.has(ZSTD) ? Compression.ZSTD : null;
         LoginRequest request = LoginRequest.handshake(response, agreed);
+        if (request.hasWideCharacterSet()) {
+            legs.fail(WIDE_CHARACTER_SET, CloseCause.LOGIN_DENIED);
+            return;
+        }
         if (backendTls) {
             legs.backend().send(request.tlsRequest());
             legs.backend().startTls(rules.backendTls().newHandler());
