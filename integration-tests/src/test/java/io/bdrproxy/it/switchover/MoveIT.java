@@ -34,6 +34,14 @@ class MoveIT {
         return reply.get(reply.size() - 2).text();
     }
 
+    /** The error's code for a command with none pipelined behind it, which is the only kind that is sent again. */
+    private static int alone(WireClient client, String sql) throws IOException {
+        client.command(client.query(sql));
+        Packet packet = client.read();
+        // The OK of an earlier statement in the packet announces more.
+        return packet.isError() ? packet.code() : client.read().code();
+    }
+
     private static String lastRow(List<Packet> reply) {
         assertThat(reply.getLast().error()).isEmpty();
         return reply.get(reply.size() - 2).text();
@@ -279,14 +287,15 @@ class MoveIT {
                     .server()
                     .execute("GRANT FILE ON *.* TO " + shop.app().user());
             try (WireClient exporter = shop.connect("BEGIN")) {
-                assertThat(exporter.code("SELECT 1 INTO OUTFILE '/forbidden'")).isEqualTo(1290);
+                assertThat(alone(exporter, "SELECT 1 INTO OUTFILE '/forbidden'"))
+                        .isEqualTo(1290);
             }
 
             // No name moves, so after the hold the server is simply a replica, with its own error.
             shop.pair().demote();
-            assertThat(writer.code(insert)).isEqualTo(1290);
+            assertThat(alone(writer, insert)).isEqualTo(1290);
             assertThat(shop.watched().backend()).containsEntry("STATE", "open");
-            assertThat(writer.code(insert)).isEqualTo(1290);
+            assertThat(alone(writer, insert)).isEqualTo(1290);
             shop.pair().setReadOnly(shop.pair().master(), false);
             await().until(() -> shop.watched().backend().get("DETAIL").contains("takes writes"));
 
@@ -294,10 +303,10 @@ class MoveIT {
             writer.command(writer.query(insert));
             shop.watched().awaitState("demoted");
             assertThat(client.value("SELECT 1")).isEqualTo("1");
-            assertThat(client.code("CALL p")).isEqualTo(1290);
+            assertThat(alone(client, "CALL p")).isEqualTo(1290);
             assertThat(caller.code("CALL p")).isEqualTo(1290);
-            assertThat(client.code("DO 1; " + insert)).isEqualTo(1290);
-            assertThat(stranger.code(insert)).isEqualTo(1290);
+            assertThat(alone(client, "DO 1; " + insert)).isEqualTo(1290);
+            assertThat(alone(stranger, insert)).isEqualTo(1290);
             shop.pair().promote();
             shop.pair().moveName();
             assertThat(writer.read().error()).isEmpty();
