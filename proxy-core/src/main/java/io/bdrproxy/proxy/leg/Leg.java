@@ -45,6 +45,11 @@ public final class Leg {
         return channel.localAddress().getAddress();
     }
 
+    /** It turns false a moment before the phase hears of the close. */
+    public boolean isOpen() {
+        return channel.isOpen();
+    }
+
     public boolean isWritable() {
         return channel.isWritable();
     }

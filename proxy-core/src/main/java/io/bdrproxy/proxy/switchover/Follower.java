@@ -164,6 +164,10 @@ public final class Follower {
         if (ledger != null && Frames.packetEnd(bytes, frame) < 0) {
             return Passage.UNDECIDED;
         }
+        if (legs.hasBackend() && !legs.backend().isOpen()) {
+            // Unsent, the command can outlive the server.
+            return Passage.HOLD;
+        }
         if (!steady && !admits(bytes, frame, command)) {
             return hold(command);
         }
