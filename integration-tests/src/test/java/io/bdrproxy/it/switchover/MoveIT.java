@@ -250,6 +250,9 @@ class MoveIT {
                 WireClient moved = shop.connect();
                 WireClient closed = WireClient.open(shop.stranger(), 0);
                 Connection jdbc = shop.app().connect(Driver.MYSQL)) {
+            WireClient gone = shop.connect();
+            gone.close();
+            await().until(() -> shop.watched().metric("bdr_sessions") == 3);
             shop.pair().switchOver();
             shop.watched().awaitSwitchover(1);
 
@@ -263,6 +266,8 @@ class MoveIT {
             try (WireClient killer = shop.connect()) {
                 assertThat(killer.run("KILL " + closed.connectionId()).getLast().error())
                         .startsWith("1094")
+                        .endsWith(": 0");
+                assertThat(killer.run("KILL " + gone.connectionId()).getLast().error())
                         .endsWith(": 0");
                 killer.execute("KILL CONNECTION " + moved.connectionId());
                 await().until(() ->

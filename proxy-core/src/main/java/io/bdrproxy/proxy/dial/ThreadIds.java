@@ -5,6 +5,8 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLongArray;
 
 /**
  * The thread ids that clients know from an earlier server. A KILL of one goes to that session's present thread, or to
@@ -15,6 +17,7 @@ public final class ThreadIds {
     public static final long NOBODY = 0;
 
     private static final Duration REMEMBERED = Duration.ofMinutes(10);
+    private static final int LAST_ENDED = 256;
     private static final int MOST_REMEMBERED = 100_000;
 
     /** Where one session is now. */
@@ -46,6 +49,8 @@ public final class ThreadIds {
             .expireAfterWrite(REMEMBERED)
             .maximumSize(MOST_REMEMBERED)
             .build();
+    private final AtomicLongArray lastEnded = new AtomicLongArray(LAST_ENDED);
+    private final AtomicInteger endings = new AtomicInteger();
     private volatile boolean used;
 
     /** The session is about to leave the thread with this id, or has lost it. */
@@ -57,6 +62,22 @@ public final class ThreadIds {
     public void retire(long id) {
         ended.put(id, true);
         living.remove(id);
+    }
+
+    /** A session has ended in steady times. A driver's timer may yet send a KILL for it. */
+    public void sessionEnded(long id) {
+        lastEnded.set(Math.floorMod(endings.getAndIncrement(), LAST_ENDED), id);
+    }
+
+    /** The master may be about to change, so the ids of the sessions that ended last are retired too. */
+    public void masterChanging() {
+        for (int i = 0; i < LAST_ENDED; i++) {
+            long id = lastEnded.getAndSet(i, NOBODY);
+            if (id != NOBODY) {
+                used = true;
+                ended.put(id, true);
+            }
+        }
     }
 
     /** False until an id has been reserved. */

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What a session holds on its server, as far as its commands and their outcomes show. */
@@ -111,6 +112,11 @@ final class Holdings {
         mark(
                 Unseen.VARIABLE,
                 effects.has(Trait.COMPUTES_VARIABLE) || (effects.has(Trait.WRITES) && !variables.isEmpty()));
+        if (effects.has(Trait.COMPUTES_SETTING)
+                && Stream.concat(binary.values().stream(), named.values().stream())
+                        .anyMatch(statement -> statement.context != null && statement.context.settings() == null)) {
+            immovable.add("a statement that was prepared under computed settings, which have since changed");
+        }
         mark(Unseen.SETTING, effects.has(Trait.COMPUTES_SETTING));
         mark(Unseen.ROUTINE, effects.has(Trait.RUNS_ROUTINE));
         mark(Unseen.NAMED_LOCK, effects.has(Trait.TAKES_NAMED_LOCK));

@@ -38,6 +38,7 @@ public final class Sessions {
 
     /** Completes once every session has done what the new snapshot asks of it. */
     public CompletionStage<?> masterChanged() {
+        rules.dialer().threadIds().masterChanging();
         return CompletableFuture.allOf(open.stream().map(Session::masterChanged).toArray(CompletableFuture<?>[]::new));
     }
 

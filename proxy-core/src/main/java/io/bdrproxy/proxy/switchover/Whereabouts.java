@@ -43,5 +43,8 @@ final class Whereabouts {
 
     void ended() {
         reserved.forEach(ids::retire);
+        if (reserved.isEmpty()) {
+            ids.sessionEnded(seat.threadId());
+        }
     }
 }
