@@ -303,6 +303,42 @@ class LoginIT {
     }
 
     @Test
+    void aHealthCheckThatKnowsNoPluginsLogsInOrIsADeniedLogin() throws Exception {
+        Proxy proxy = withoutTls(ServerKind.MYSQL);
+        Login modern = proxy.database().newUser().through(proxy);
+        assertThat(checkWithoutPlugins(modern).code()).isEqualTo(1251);
+        await().until(() -> proxy.database().server().log().contains("Access denied for user '" + modern.user() + "'"));
+
+        String hasNative = "SELECT COUNT(*) FROM information_schema.PLUGINS WHERE plugin_name = '" + NATIVE + "'";
+        if (proxy.root().value(hasNative).equals("1")) {
+            proxy.database().server().execute("CREATE USER checker IDENTIFIED WITH " + NATIVE);
+            assertThat(checkWithoutPlugins(modern.as("checker", "")).error()).isEmpty();
+            proxy.database().server().execute("ALTER USER checker IDENTIFIED BY 'secret'");
+            assertThat(checkWithoutPlugins(modern.as("checker", "secret")).error())
+                    .isEmpty();
+            assertThat(checkWithoutPlugins(modern.as("checker", "wrong")).code())
+                    .isEqualTo(1045);
+        }
+    }
+
+    /** As HAProxy's {@code option mysql-check ... post-41} does it. */
+    private static Packet checkWithoutPlugins(Login login) throws IOException {
+        try (WireClient client = WireClient.dial(login, LOCAL)) {
+            client.readGreeting();
+            byte[] answer = new WireLogin(client, login.password(), NATIVE, client.scramble(), false).firstAnswer();
+            client.send(new Bytes()
+                    .number(0x8200, 4)
+                    .number(1 << 23, 4)
+                    .number(33, 1)
+                    .zeros(23)
+                    .terminated(login.user())
+                    .value(answer)
+                    .toArray());
+            return client.read();
+        }
+    }
+
+    @Test
     void aClientThatLeavesWhenItsPasswordIsDueIsADeniedLogin() throws Exception {
         Proxy proxy = withoutTls(ServerKind.MYSQL);
         Login user = proxy.database().newUser().through(proxy);

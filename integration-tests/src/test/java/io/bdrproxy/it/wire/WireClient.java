@@ -74,7 +74,7 @@ public final class WireClient implements AutoCloseable {
 
     /** Goes as far as the handshake response. Returns null if an error came in place of the greeting. */
     WireLogin respond(Login login, long wanted, boolean tls, String firstPlugin) throws IOException {
-        greeting = read();
+        readGreeting();
         if (greeting.isError()) {
             return null;
         }
@@ -118,7 +118,11 @@ public final class WireClient implements AutoCloseable {
         return greeting.text().indexOf('\0') + 14;
     }
 
-    private byte[] scramble() {
+    void readGreeting() throws IOException {
+        greeting = read();
+    }
+
+    byte[] scramble() {
         int at = flagsOffset();
         return new Bytes()
                 .add(greeting.slice(at - 9, at - 1))

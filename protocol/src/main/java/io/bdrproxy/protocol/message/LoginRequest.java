@@ -135,6 +135,11 @@ public final class LoginRequest {
         return plugin;
     }
 
+    /** The plugin's first answer, from a client that gives its length. */
+    public byte[] answer() {
+        return Arrays.copyOfRange(payload, answerEnd - answerLength, answerEnd);
+    }
+
     public int answerLength() {
         return answerLength;
     }
@@ -145,6 +150,17 @@ public final class LoginRequest {
 
     public byte[] tlsRequest() {
         return Arrays.copyOf(payload, FIXED_LENGTH);
+    }
+
+    /** A request from a client that knows no plugins, in the form that one which does would give it. */
+    public LoginRequest namingItsPlugin(Capabilities flags, boolean changeUser) {
+        byte[] named = new PayloadWriter()
+                .bytes(payload, 0, pluginStart)
+                .terminated("mysql_native_password")
+                .bytes(payload, pluginEnd, payload.length)
+                .toBytes();
+        Capabilities withPlugins = flags.with(PLUGIN_AUTH, true);
+        return changeUser ? changeUser(named, withPlugins) : handshake(named, withPlugins);
     }
 
     /** The request without its answer, naming a plugin that no account has, so that the server asks again. */

@@ -23,6 +23,7 @@ public final class Authentication implements Phase {
     private AuthPlugin plugin = AuthPlugin.OTHER;
     private boolean answerDue;
     private int packets;
+    private byte[] firstAnswer = new byte[0];
 
     /** @param next takes the OK or the error */
     public Authentication(Legs legs, LoginRules rules, Handshake handshake, Consumer<byte[]> next) {
@@ -32,8 +33,12 @@ public final class Authentication implements Phase {
         this.next = next;
     }
 
-    public void start(LoginRequest request, boolean changeUser) {
+    public void start(LoginRequest sent, boolean changeUser) {
+        LoginRequest request = changeUser && handshake.speaksForOldClient()
+                ? sent.namingItsPlugin(handshake.capabilities(), true)
+                : sent;
         plugin = AuthPlugin.named(request.plugin());
+        firstAnswer = request.answer();
         boolean withhold = bridge.isNeeded() && (plugin == AuthPlugin.SHA256 || plugin == AuthPlugin.CLEAR_TEXT);
         withhold |= plugin == AuthPlugin.NATIVE && !plugin.takesAnswerOf(request.answerLength());
         byte[] payload = withhold ? request.askingForSwitch() : request.payload();
@@ -61,6 +66,20 @@ public final class Authentication implements Phase {
             answerDue = !(step instanceof AuthStep.CacheHit);
             if (step instanceof AuthStep.Switch change) {
                 plugin = change.plugin();
+            }
+            if (step instanceof AuthStep.Switch && handshake.speaksForOldClient()) {
+                if (plugin == AuthPlugin.NATIVE) {
+                    // The server repeats the greeting's scramble, which the client has already answered.
+                    legs.backend().send(firstAnswer);
+                    answerDue = false;
+                    continue;
+                }
+                legs.fail(
+                        ClientError.NEEDS_PLUGIN.saying(
+                                "Client does not support authentication protocol requested by server"),
+                        CloseCause.LOGIN_DENIED,
+                        "");
+                return;
             }
             if (plugin == AuthPlugin.CLEAR_TEXT && exposesClearText()) {
                 refuse("this account sends its password in clear text, and the database offers no TLS to protect it");

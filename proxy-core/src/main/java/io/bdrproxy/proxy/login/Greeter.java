@@ -109,11 +109,15 @@ public final class Greeter implements Phase {
             legs.fail(WIDE_CHARACTER_SET, CloseCause.LOGIN_DENIED);
             return;
         }
+        var handshake = new Handshake(greeting, agreed, clientTls, backendTls, compression);
+        if (handshake.speaksForOldClient()) {
+            request = request.namingItsPlugin(agreed, false);
+        }
         if (backendTls) {
             legs.backend().send(request.tlsRequest());
             legs.backend().startTls(rules.backendTls().newHandler());
         }
-        next.accept(new Handshake(greeting, agreed, clientTls, backendTls, compression), request);
+        next.accept(handshake, request);
     }
 
     @Override

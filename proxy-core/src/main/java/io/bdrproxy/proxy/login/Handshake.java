@@ -11,4 +11,10 @@ public record Handshake(
         Capabilities capabilities,
         boolean clientTls,
         boolean backendTls,
-        @Nullable Compression compression) {}
+        @Nullable Compression compression) {
+    /** MySQL counts it as a broken handshake if a client that knows no plugins needs one, so the proxy speaks for such a client. HAProxy's health check is one. */
+    boolean speaksForOldClient() {
+        return !capabilities.has(Capabilities.PLUGIN_AUTH)
+                && greeting.capabilities().has(Capabilities.MYSQL);
+    }
+}
