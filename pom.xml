@@ -14,6 +14,7 @@
     <module>policy</module>
     <module>cluster</module>
     <module>proxy-core</module>
+    <module>replicator</module>
     <module>admin</module>
     <module>deploy</module>
     <module>integration-tests</module>
@@ -49,6 +50,11 @@
       </dependency>
       <dependency>
         <groupId>io.bdrproxy</groupId>
+        <artifactId>replicator</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.bdrproxy</groupId>
         <artifactId>admin</artifactId>
         <version>${project.version}</version>
       </dependency>
@@ -75,6 +81,11 @@
         <groupId>com.github.jsqlparser</groupId>
         <artifactId>jsqlparser</artifactId>
         <version>5.4</version>
+      </dependency>
+      <dependency>
+        <groupId>io.debezium</groupId>
+        <artifactId>mysql-binlog-connector-java</artifactId>
+        <version>0.42.1</version>
       </dependency>
       <dependency>
         <groupId>com.zaxxer</groupId>

@@ -17,6 +17,10 @@
       <artifactId>proxy-core</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.bdrproxy</groupId>
+      <artifactId>replicator</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.testcontainers</groupId>
       <artifactId>testcontainers</artifactId>
       <version>2.0.5</version>

@@ -66,7 +66,7 @@ public final class SiteSchema {
         }
     }
 
-    static boolean isMissing(SQLException failure) {
+    public static boolean isMissing(SQLException failure) {
         return failure.getErrorCode() == UNKNOWN_SCHEMA || failure.getErrorCode() == UNKNOWN_TABLE;
     }
 }
