@@ -16,6 +16,8 @@
     <bdr.strict>false</bdr.strict>
     <!-- The MySQL series to test on: 8.0, 8.4 or 9. -->
     <bdr.mysql>8.4</bdr.mysql>
+    <!-- Test classes that run at once. Most of them wait more than they compute. -->
+    <bdr.forks>3</bdr.forks>
     <flyway.version>13.13.0</flyway.version>
   </properties>
 
@@ -92,6 +94,9 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
           <argLine>-XX:+UseSerialGC -XX:TieredStopAtLevel=1 --enable-native-access=ALL-UNNAMED</argLine>
+          <forkCount>${bdr.forks}</forkCount>
+          <!-- The longest classes, in wire and switchover, start first. -->
+          <runOrder>reversealphabetical</runOrder>
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
           <systemPropertyVariables>
             <bdr.home>${project.basedir}/../deploy/target/bdr-proxy</bdr.home>

@@ -22,13 +22,16 @@ final class LocalServer implements ServerProcess {
     private static final Duration STOP_LIMIT = Duration.ofSeconds(60);
 
     private final Installation installation;
+    private final DataDirectories dataDirectories;
     private final ServerPlan plan;
     private final Consumer<String> progress;
     private final Path directory;
     private final Path data;
     private @Nullable Process process;
 
-    LocalServer(Installation installation, ServerPlan plan, Consumer<String> progress) {
+    LocalServer(
+            Installation installation, DataDirectories dataDirectories, ServerPlan plan, Consumer<String> progress) {
+        this.dataDirectories = dataDirectories;
         this.installation = installation;
         this.plan = plan;
         this.progress = progress;
@@ -84,14 +87,8 @@ final class LocalServer implements ServerProcess {
 
     /** Makes the data directory, and returns a script for the first start that gives root its password. */
     private Path initialize() {
-        List<String> options = new ArrayList<>(plan.options().storageOptions());
-        options.add("--tmpdir=" + directory);
+        dataDirectories.create(data, plan);
         try {
-            // mariadb-install-db splits paths at spaces, which a home directory may hold.
-            Path link = Files.createSymbolicLink(directory.resolve("base"), installation.base());
-            Installation linked = new Installation(link, installation.libraries());
-            new Shell(plan.scratch(), progress)
-                    .run("making a data directory", plan.distribution().initialize(linked, data, options));
             return Files.writeString(directory.resolve("first-start.sql"), """
                     SET sql_log_bin = 0;
                     RENAME USER root@localhost TO root@'%%';

@@ -1,6 +1,7 @@
 package io.bdrproxy.admin.sandbox;
 
 import java.io.IOException;
+import java.net.DatagramSocket;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
@@ -13,7 +14,8 @@ public final class Loopback {
     /** Not {@code localhost}, which makes many clients use a Unix socket. */
     public static final String HOST = "127.0.0.1";
 
-    private static final Set<Integer> GIVEN_OUT = ConcurrentHashMap.newKeySet();
+    /** Holding the UDP port of the same number keeps a port from being given out twice, even by another process. */
+    private static final Set<DatagramSocket> CLAIMS = ConcurrentHashMap.newKeySet();
 
     private Loopback() {}
 
@@ -21,7 +23,7 @@ public final class Loopback {
     public static int freePort() {
         for (int attempt = 0; attempt < 1000; attempt++) {
             int port = ThreadLocalRandom.current().nextInt(12_000, 32_000);
-            if (GIVEN_OUT.add(port) && isFree(port)) {
+            if (isFree(port) && claim(port)) {
                 return port;
             }
         }
@@ -30,10 +32,22 @@ public final class Loopback {
 
     public static boolean isFree(int port) {
         try (ServerSocket socket = new ServerSocket()) {
-            socket.bind(new InetSocketAddress(InetAddress.getAllByName(HOST)[0], port));
+            socket.bind(address(port));
             return true;
         } catch (IOException taken) {
             return false;
         }
+    }
+
+    private static boolean claim(int port) {
+        try {
+            return CLAIMS.add(new DatagramSocket(address(port)));
+        } catch (IOException taken) {
+            return false;
+        }
+    }
+
+    private static InetSocketAddress address(int port) throws IOException {
+        return new InetSocketAddress(InetAddress.getAllByName(HOST)[0], port);
     }
 }

@@ -49,7 +49,7 @@ public final class Sandbox {
     private Source find(Distribution distribution) {
         Optional<Installation> installed = Installation.installed(distribution.server(), distribution);
         if (installed.isPresent()) {
-            return local(installed.get());
+            return local(installed.get(), distribution);
         }
         // The first test loads none of Testcontainers, which is slow and noisy in finding that there is no engine.
         if (DockerSocket.exists() && ContainerServer.engineRuns()) {
@@ -61,14 +61,16 @@ public final class Sandbox {
             }
         }
         try {
-            return local(cache.get(distribution.download()));
+            return local(cache.get(distribution.download()), distribution);
         } catch (SandboxException e) {
             throw new SandboxException(distribution.name() + " is not to be had: " + distribution.advice()
                     + ". It is not installed, Docker does not provide it, and " + e.getMessage());
         }
     }
 
-    private Source local(Installation installation) {
-        return new Source(installation.base().toString(), plan -> new LocalServer(installation, plan, progress));
+    private Source local(Installation installation, Distribution distribution) {
+        var directories = new DataDirectories(installation, distribution, progress);
+        return new Source(
+                installation.base().toString(), plan -> new LocalServer(installation, directories, plan, progress));
     }
 }

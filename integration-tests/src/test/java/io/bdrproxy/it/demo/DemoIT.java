@@ -93,7 +93,7 @@ class DemoIT {
 
     private Running start(ServerKind kind) {
         return Command.bdrProxy("demo", "--server=" + kind.name(), "--port=" + Loopback.freePort())
-                .environment("BDR_JAVA_OPTS", "-Djava.io.tmpdir=" + temporary)
+                .environment("BDR_JAVA_OPTS", Command.QUICK_START + " -Djava.io.tmpdir=" + temporary)
                 .timeout(Duration.ofMinutes(4))
                 .interruptible()
                 .start();

@@ -11,6 +11,9 @@ import java.util.List;
 
 /** A program to run. Unless told otherwise it gets no input, and a minute to finish. */
 public final class Command {
+    /** A process that lives for seconds spends more on the optimising compiler than it gets back. */
+    public static final String QUICK_START = "-XX:TieredStopAtLevel=1";
+
     private final ProcessBuilder builder;
     private byte[] input = new byte[0];
     private Duration timeout = Duration.ofMinutes(1);
@@ -28,7 +31,7 @@ public final class Command {
         return of(Path.of(System.getProperty("bdr.home"), "bin", "bdr-proxy").toString())
                 .arguments(arguments)
                 .environment("JAVA_HOME", System.getProperty("java.home"))
-                .environment("BDR_JAVA_OPTS", "-Dio.netty.leakDetection.level=paranoid");
+                .environment("BDR_JAVA_OPTS", QUICK_START + " -Dio.netty.leakDetection.level=paranoid");
     }
 
     /** A database client with the options that log it in. The schema is not among them: clients differ in that. */

@@ -175,7 +175,7 @@ public final class Proxy implements AutoCloseable {
             return;
         }
         String jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd").toString();
-        Command.of(jcmd, "-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC", Long.toString(process.pid()), "GC.run")
+        Command.of(jcmd, "-J" + Command.QUICK_START, "-J-XX:+UseSerialGC", Long.toString(process.pid()), "GC.run")
                 .run();
         try {
             root().connect(Driver.MARIADB, "connectTimeout=2000").close();

@@ -16,8 +16,8 @@ public final class SharedFixtures implements BeforeAllCallback, AfterEachCallbac
     public void beforeAll(ExtensionContext context) {
         Awaitility.setDefaultTimeout(Duration.ofSeconds(30));
         Awaitility.setDefaultPollInterval(Duration.ofMillis(25));
-        context.getRoot()
-                .getStore(ExtensionContext.Namespace.GLOBAL)
+        // A fork runs each class under a root context of its own, but all in one session.
+        context.getStore(ExtensionContext.StoreScope.LAUNCHER_SESSION, ExtensionContext.Namespace.GLOBAL)
                 .getOrComputeIfAbsent(EndOfRun.class, type -> new EndOfRun(), EndOfRun.class);
     }
 

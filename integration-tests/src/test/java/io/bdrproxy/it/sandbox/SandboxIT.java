@@ -85,6 +85,18 @@ class SandboxIT {
     }
 
     @Test
+    void noTwoServersShareAnIdentity() throws SQLException {
+        Login shared = Database.shared(ServerKind.MYSQL).root();
+        try (Database other = Database.start(ServerKind.MYSQL, ServerOptions.DEFAULT)) {
+            for (String question :
+                    List.of("SELECT @@server_uuid", "SHOW STATUS LIKE 'Caching_sha2_password_rsa_public_key'")) {
+                assertThat(other.root().rows(question)).isNotEqualTo(shared.rows(question));
+            }
+            assertThat(other.root().password()).isNotEqualTo(shared.password());
+        }
+    }
+
+    @Test
     void aServerThatCannotStartSaysWhy() {
         assertThatThrownBy(() -> Database.start(Needs.anyKind(), ServerOptions.DEFAULT.with("--no-such-option=1")))
                 .isInstanceOf(SandboxException.class)

@@ -95,7 +95,8 @@ class NameIT {
         dns.ttl(300);
         dns.fail(Fault.NXDOMAIN);
         pair.killMaster();
-        var configuration = pair.proxy().environment("BDR_JAVA_OPTS", "-Dsun.net.inetaddr.ttl=-1");
+        var configuration =
+                pair.proxy().environment("BDR_JAVA_OPTS", Command.QUICK_START + " -Dsun.net.inetaddr.ttl=-1");
         try (var watched = new Watched(pair, configuration.launch())) {
             watched.awaitUnready(NAME + " cannot be looked up");
             dns.fail(Fault.NONE);
