@@ -3,13 +3,9 @@ package io.bdrproxy.policy.ddl;
 import io.bdrproxy.policy.lex.Dialect;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.Set;
 
 /** What the names in one statement mean. It asks the session and the server only when the answer matters. */
 record Scope(Dialect dialect, SessionFacts session, Catalog catalog) {
-    private static final Set<String> SYSTEM_SCHEMAS =
-            Set.of("mysql", "sys", "performance_schema", "information_schema", "_bdr");
-
     /** Stands for the schema of a bare name in a session that has none. The server will reject the statement. */
     private static final String NO_SCHEMA = "";
 
@@ -36,7 +32,7 @@ record Scope(Dialect dialect, SessionFacts session, Catalog catalog) {
 
     boolean isSystem(String schema) {
         String folded = fold(schema);
-        return SYSTEM_SCHEMAS.contains(folded)
+        return SystemSchemas.NAMES.contains(folded)
                 && (folded.equals(schema) || folded.equals("information_schema") || catalog.ignoresLetterCase());
     }
 
