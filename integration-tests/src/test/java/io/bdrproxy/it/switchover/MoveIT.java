@@ -70,8 +70,12 @@ class MoveIT {
                             "SET autocommit = 0");
                     WireClient called =
                             shop.connect("SET ROLE " + role, insert, "CALL tune", "USE information_schema");
-                    WireClient reset = shop.connect("SET ROLE " + role, "SET time_zone = '+02:00'")) {
+                    WireClient reset = shop.connect("SET ROLE " + role, "SET time_zone = '+02:00'");
+                    WireClient changed = shop.connect()) {
                 reset.exchange(new byte[] {0x1F});
+                assertThat(changed.changeUser(shop.app().in("")).error()).isEmpty();
+                String schema = "SELECT COALESCE(DATABASE(), 'none')";
+                assertThat(changed.value(schema)).isEqualTo("none");
                 String afterReset = rows(reset, STATE);
                 int early = plain.prepare("SELECT CONCAT(\"tag\", ?) FROM t LIMIT 1");
                 plain.exchange(plain.execution(early, false, true, "!".getBytes(UTF_8)));
@@ -84,7 +88,8 @@ class MoveIT {
                     shop.pair().switchOver();
                     assertThat(shop.watched().awaitSwitchover(number))
                             .as(shop.watched().proxy().log())
-                            .contains("moved: 4, closed: 0");
+                            .contains("moved: 5, closed: 0");
+                    assertThat(changed.value(schema)).isEqualTo("none");
                     assertThat(rows(reset, STATE)).isEqualTo(afterReset);
                     assertThat(List.of(
                                     rows(plain, STATE),

@@ -1,33 +1,23 @@
 package io.bdrproxy.proxy.switchover;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.bdrproxy.cluster.topology.Access;
 import io.bdrproxy.cluster.topology.Snapshot;
 import io.bdrproxy.policy.lex.ServerVersion;
 import io.bdrproxy.protocol.frame.Frames;
 import io.bdrproxy.protocol.message.Command;
-import io.bdrproxy.protocol.message.ErrorPacket;
 import io.bdrproxy.protocol.message.Greeting;
-import io.bdrproxy.protocol.message.Status;
-import io.bdrproxy.proxy.conversation.Conversation;
 import io.bdrproxy.proxy.conversation.Line;
 import io.bdrproxy.proxy.dial.Arrival;
 import io.bdrproxy.proxy.ledger.Ledger;
-import io.bdrproxy.proxy.leg.ClientError;
 import io.bdrproxy.proxy.leg.CloseCause;
 import io.bdrproxy.proxy.leg.Legs;
-import io.bdrproxy.proxy.login.AbandonedLogin;
 import io.bdrproxy.proxy.relay.Gate.Passage;
 import io.bdrproxy.proxy.relay.Relay;
-import io.bdrproxy.proxy.screen.Verb;
 import io.bdrproxy.proxy.switchover.Course.Activity;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
-import io.netty.buffer.Unpooled;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Future;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -41,7 +31,8 @@ public final class Follower {
     private final Whereabouts whereabouts;
     private final Aftermath aftermath;
     private final Consumer<Greeting> onMoved;
-    private Identity identity;
+    private final Standing standing;
+    private final Hold hold;
 
     /** Whether the session's server is the master, with nothing in the offing. The common path tests only this. */
     private boolean steady;
@@ -53,7 +44,7 @@ public final class Follower {
     private boolean resending;
 
     private @Nullable Move move;
-    private @Nullable Future<?> holdDeadline;
+
     private @Nullable CompletableFuture<Void> awaited;
 
     /** A session without a ledger is never moved, only closed. */
@@ -70,13 +61,15 @@ public final class Follower {
         this.legs = line.legs();
         this.relay = relay;
         this.ledger = ledger;
-        this.identity = identity;
+
         this.onMoved = onMoved;
 
         this.whereabouts = new Whereabouts(
                 shared.dialer.threadIds(),
                 generation,
                 identity.handshake().greeting().connectionId());
+        this.standing = new Standing(shared, line, relay, ledger, whereabouts, identity);
+        this.hold = new Hold(legs, shared.dialer.holdTimeout());
         this.aftermath = new Aftermath(
                 line,
                 ledger,
@@ -86,7 +79,7 @@ public final class Follower {
     }
 
     public void userChanged(String user, String schema) {
-        identity = new Identity(identity.handshake(), identity.request(), user);
+        standing.userChanged(user);
         aftermath.lostTransaction.forget();
         if (ledger != null) {
             ledger.userChanged(schema);
@@ -112,17 +105,17 @@ public final class Follower {
 
     private void review() {
         Snapshot now = shared.topology().current();
-        boolean replaced = now.generation() != whereabouts.generation();
+        boolean replaced = standing.isReplaced(now);
         boolean orphaned = !legs.hasBackend();
         steady = move == null && !replaced && !orphaned && now.access() == Access.OPEN;
         if (steady) {
-            stopHolding();
+            hold.stop();
         } else {
             whereabouts.mayLeave();
         }
-        Activity activity = busy ? Activity.NOTHING : activity();
+        Activity activity = busy ? Activity.NOTHING : standing.activity();
         if (!busy && !legs.ended()) {
-            switch (Course.decide(now.access(), replaced, orphaned, isMovable(), activity, holdDeadline != null)) {
+            switch (Course.decide(now.access(), replaced, orphaned, standing.isMovable(), activity, hold.isOn())) {
                 case STAY -> {}
                 case MOVE -> move();
                 case CLOSE, CUT -> close("");
@@ -132,23 +125,6 @@ public final class Follower {
         if (!moving && (now.access() != Access.FINISHING || orphaned || activity == Activity.NOTHING)) {
             acknowledge();
         }
-    }
-
-    private Activity activity() {
-        if (relay.hasOpenCommand()) {
-            return Activity.COMMAND;
-        }
-        return inTransaction() || (ledger != null && ledger.isMidway()) ? Activity.TRANSACTION : Activity.NOTHING;
-    }
-
-    private boolean inTransaction() {
-        return (line.tracker().status() & Status.IN_TRANSACTION) != 0;
-    }
-
-    private boolean isMovable() {
-        return ledger != null
-                && shared.moves(identity.user())
-                && ledger.anchor().isEmpty();
     }
 
     private void acknowledge() {
@@ -168,60 +144,31 @@ public final class Follower {
             // Unsent, the command can outlive the server.
             return Passage.HOLD;
         }
-        if (!steady && !admits(bytes, frame, command)) {
+        if (!steady && !standing.admits(bytes, frame, command, resending)) {
             return hold(command);
         }
-        stopHolding();
+        hold.stop();
         resending = false;
         return aftermath.concerns(command, bytes, frame) ? Passage.DIVERT : Passage.PASS;
-    }
-
-    private boolean admits(ByteBuf bytes, int frame, int command) {
-        Snapshot now = shared.topology().current();
-        if (!legs.hasBackend() || now.generation() != whereabouts.generation() || relay.hasOpenCommand()) {
-            return false;
-        }
-        boolean manual = (line.tracker().status() & Status.AUTOCOMMIT) == 0;
-        boolean statement = command == Command.QUERY || command == Command.STMT_EXECUTE;
-        Verb verb = Verb.ofCommand(bytes, frame, line.capabilities());
-        boolean starts = resending || (statement && (manual || verb == Verb.BEGIN || verb == Verb.XA));
-        return command == Command.QUIT
-                || Course.admits(now.access(), activity() == Activity.TRANSACTION, starts && isMovable());
     }
 
     private Passage hold(int command) {
         if (command == Command.QUIT && !relay.hasOpenCommand()) {
             legs.execute(() -> legs.end(CloseCause.CLIENT_QUIT));
-        } else if (holdDeadline == null && !relay.hasOpenCommand()) {
-            holdDeadline = legs.schedule(shared.dialer.holdTimeout(), this::heldTooLong);
+        } else if (!hold.isOn() && !relay.hasOpenCommand()) {
+            hold.start(this::heldTooLong);
             legs.execute(this::review);
         }
         return Passage.HOLD;
     }
 
     private void heldTooLong() {
-        holdDeadline = null;
         Snapshot now = shared.topology().current();
-        if (now.access() == Access.DEMOTED
-                && !busy
-                && legs.hasBackend()
-                && now.generation() == whereabouts.generation()) {
+        if (now.access() == Access.DEMOTED && !busy && legs.hasBackend() && !standing.isReplaced(now)) {
             // That state is about to end by its own deadline, and then the server gives its own answer.
             relay.nudge();
-            return;
-        }
-        String reason = now.access() == Access.OPEN ? "the database does not answer" : now.reason();
-        legs.client().continueAt(1);
-        legs.fail(
-                ClientError.BACKEND_UNAVAILABLE.saying("bdr-proxy has had no master to use for "
-                        + shared.dialer.holdTimeout().toMillis() + " ms, and has not sent this command: " + reason),
-                CloseCause.BACKEND_UNREACHABLE);
-    }
-
-    private void stopHolding() {
-        if (holdDeadline != null) {
-            holdDeadline.cancel(false);
-            holdDeadline = null;
+        } else {
+            hold.giveUp(now);
         }
     }
 
@@ -234,74 +181,37 @@ public final class Follower {
         return onward;
     }
 
-    /** The server's first reply was "read-only". Whether a switchover is the cause decides what the client hears. */
+    /** The server's first reply was "read-only". */
     public void readOnly(byte[] error) {
-        ByteBuf kept = ledger == null ? null : ledger.takeResendable();
-        byte[] resendable = kept == null ? null : ByteBufUtil.getBytes(kept);
-        if (kept != null) {
-            kept.release();
-        }
-        // "Rolled back whole" invites a retry, so it is not said of what may have committed a part.
-        boolean whole = ledger != null && !ledger.awaitsRoutine();
-        line.tracker().abandon();
         take();
-        Conversation.startOutlivingBackend(
-                line,
-                conversation ->
-                        shared.topology().readOnlySeen().toCompletableFuture().join(),
-                seen -> {
-                    boolean switching = seen.access() != Access.OPEN || seen.generation() != whereabouts.generation();
-                    if (switching && whole && inTransaction()) {
-                        rollBack();
-                        return;
-                    }
-                    if (switching && resendable != null && isMovable()) {
-                        legs.client().inbox().prepend(Unpooled.wrappedBuffer(resendable));
-                        resending = true;
-                    } else {
-                        legs.client().send(error);
-                    }
-                    resume();
-                });
-    }
-
-    private void rollBack() {
-        Conversation.start(line, conversation -> conversation.query("ROLLBACK AND NO CHAIN NO RELEASE"), reply -> {
-            if (ErrorPacket.is(reply.getLast())) {
-                close("its transaction could not be rolled back");
-            } else {
-                aftermath.lostTransaction.tell();
+        new ReadOnlyReply(shared.topology(), line, ledger, standing).settle(error, outcome -> {
+            switch (outcome) {
+                case PASSED_ON -> {}
+                case TO_BE_RESENT -> resending = true;
+                case ROLLED_BACK -> aftermath.lostTransaction.tell();
+                case ROLLBACK_FAILED -> close("its transaction could not be rolled back");
+            }
+            if (!legs.ended()) {
                 resume();
             }
         });
     }
 
     public boolean couldOutliveBackend() {
-        return isMovable();
+        return standing.isMovable();
     }
 
-    /** A server that still greets has closed this one session on purpose, by KILL or a timeout, and that stands. */
+    /** The idle backend leg has closed. */
     public void backendLost() {
         byte[] farewell = ByteBufUtil.getBytes(legs.backend().inbox().bytes());
         legs.dropBackend();
         whereabouts.lost();
-        Snapshot now = shared.topology().current();
-        if (now.access() != Access.OPEN || now.generation() != whereabouts.generation()) {
+        if (standing.isSwitching(shared.topology().current())) {
             resume();
-            return;
+        } else {
+            take();
+            Dismissal.check(shared.dialer, legs, whereabouts.generation(), farewell, this::resume);
         }
-        take();
-        shared.dialer.dialOnce(legs, arrival -> {
-            if (arrival instanceof Arrival.Greeted greeted) {
-                AbandonedLogin.beforeResponse(legs, greeted.greeting());
-            }
-            if (arrival instanceof Arrival.Greeted greeted && greeted.generation() == whereabouts.generation()) {
-                legs.client().pass(Unpooled.wrappedBuffer(farewell));
-                legs.end(CloseCause.BACKEND_CLOSED);
-            } else {
-                resume();
-            }
-        });
     }
 
     private void move() {
@@ -310,20 +220,18 @@ public final class Follower {
             close("it has a cursor open or an execution half sent");
             return;
         }
-        if (inTransaction()) {
+        if (standing.inTransaction()) {
             aftermath.lostTransaction.lose();
         }
         take();
-        if (holdDeadline == null) {
-            holdDeadline = legs.schedule(shared.dialer.holdTimeout(), this::heldTooLong);
-        }
-        move = new Move(shared, line, books, identity, this::moved, this::close);
+        hold.start(this::heldTooLong);
+        move = new Move(shared, line, books, standing.identity(), this::moved, this::close);
         move.start();
     }
 
     private void moved(Arrival.Greeted greeted) {
         move = null;
-        stopHolding();
+        hold.stop();
         resending = false;
         whereabouts.movedTo(greeted.generation(), greeted.greeting().connectionId());
         shared.topology().sessionMoved();
@@ -352,20 +260,14 @@ public final class Follower {
         boolean waiting = (move != null || !relay.hasOpenCommand())
                 && legs.client().inbox().size() > 0;
         if (waiting) {
-            legs.client().continueAt(1);
-            legs.client()
-                    .send(ClientError.BACKEND_UNAVAILABLE
-                            .saying(
-                                    "bdr-proxy closed this session because the master has changed, and has not sent this command"
-                                            + (whyNotMoved.isEmpty() ? "" : ": " + whyNotMoved))
-                            .encode(UTF_8));
+            hold.refuse(whyNotMoved);
         }
         legs.end(CloseCause.SWITCHOVER, whyNotMoved.isEmpty() ? "" : "it could not move: " + whyNotMoved);
     }
 
     /** The session has ended. */
     public void ended(CloseCause cause) {
-        stopHolding();
+        hold.stop();
         acknowledge();
         if (cause == CloseCause.BACKEND_CLOSED) {
             shared.topology().serverFailed();
