@@ -4,17 +4,13 @@ import java.io.EOFException;
 import java.net.SocketException;
 import java.net.SocketTimeoutException;
 import java.sql.SQLException;
-import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 
-/**
- * A server counts each login that we break off over its certificate toward blocking our address. So after one, the next
- * is tried only when the CA file or the certificate has changed, or after a pause that doubles.
- */
+/** Holds logins back after a verdict on TLS, until the CA file or the certificate changes or the pause is over. */
 final class TlsFailures {
-    private static final Duration FIRST_PAUSE = Duration.ofMinutes(1);
+
     private static final Pattern ABOUT_TLS = Pattern.compile("(?i)ssl|certificate|PKIX");
 
     /** A login that may fail. */
@@ -23,19 +19,19 @@ final class TlsFailures {
         T run() throws SQLException;
     }
 
-    private record Failure(SQLException cause, Object circumstances, long time, Duration pause) {}
+    private record Failure(SQLException cause, Object circumstances, Backoff backoff) {}
 
     private final Map<Object, Failure> byServer = new ConcurrentHashMap<>();
 
-    /** The circumstances are the CA and the certificate, learnt by means that the server does not count */
+    /** The circumstances are the CA and the certificate, learnt by means that the server does not count. */
     <T> T attempt(Object server, Attempt<Object> circumstances, Attempt<T> login) throws SQLException {
         Failure last = byServer.get(server);
-        Duration pause = FIRST_PAUSE;
+        Backoff backoff = new Backoff();
         if (last != null && last.circumstances().equals(circumstances.run())) {
-            if (System.nanoTime() - last.time() < last.pause().toNanos()) {
+            backoff = last.backoff();
+            if (backoff.holds()) {
                 throw new SQLException(last.cause().getMessage(), last.cause().getSQLState(), last.cause());
             }
-            pause = last.pause().multipliedBy(2);
         }
         try {
             T result = login.run();
@@ -43,7 +39,8 @@ final class TlsFailures {
             return result;
         } catch (SQLException failure) {
             if (isVerdictOnTls(failure)) {
-                byServer.put(server, new Failure(failure, circumstances.run(), System.nanoTime(), pause));
+                backoff.failed();
+                byServer.put(server, new Failure(failure, circumstances.run(), backoff));
             } else if (failure.getErrorCode() > 0) {
                 byServer.remove(server);
             }

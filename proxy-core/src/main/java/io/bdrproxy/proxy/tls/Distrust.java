@@ -1,37 +1,24 @@
 package io.bdrproxy.proxy.tls;
 
+import io.bdrproxy.cluster.service.Backoff;
 import java.security.cert.Certificate;
-import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A server counts each handshake that we break off over its certificate toward blocking our address. So after one, the
- * next is tried only when the server shows another certificate, or after a pause that doubles.
- */
+/** Holds handshakes back after a rejected certificate, until the server shows another or the pause is over. */
 final class Distrust {
-    private static final Duration FIRST_PAUSE = Duration.ofMinutes(1);
-
-    private boolean rejected;
-    private long since;
-    private Duration pause = FIRST_PAUSE;
+    private final Backoff backoff = new Backoff();
     private @Nullable Certificate shown;
 
-    synchronized boolean holds() {
-        if (rejected && System.nanoTime() - since > pause.toNanos()) {
-            rejected = false;
-            pause = pause.multipliedBy(2);
-        }
-        return rejected;
+    boolean holds() {
+        return backoff.holds();
     }
 
-    synchronized void rejected() {
-        rejected = true;
-        since = System.nanoTime();
+    void rejected() {
+        backoff.failed();
     }
 
     synchronized void accepted() {
-        rejected = false;
-        pause = FIRST_PAUSE;
+        backoff.reset();
         shown = null;
     }
 
@@ -39,7 +26,7 @@ final class Distrust {
     synchronized void saw(Certificate certificate) {
         if (!certificate.equals(shown)) {
             shown = certificate;
-            rejected = false;
+            backoff.lift();
         }
     }
 }
