@@ -10,6 +10,8 @@ import io.netty.channel.socket.nio.NioSocketChannel;
 import io.netty.resolver.ResolvedAddressTypes;
 import io.netty.resolver.dns.DnsNameResolver;
 import io.netty.resolver.dns.DnsNameResolverBuilder;
+import io.netty.resolver.dns.DnsNameResolverChannelStrategy;
+import io.netty.resolver.dns.DnsQueryLifecycleObserverFactory;
 import io.netty.resolver.dns.DnsServerAddressStreamProvider;
 import io.netty.resolver.dns.NoopAuthoritativeDnsServerCache;
 import io.netty.resolver.dns.NoopDnsCache;
@@ -49,6 +51,9 @@ public final class NameResolver implements AutoCloseable {
             new MultiThreadIoEventLoopGroup(1, new DefaultThreadFactory("dns", true), NioIoHandler.newFactory());
     private final EventLoop loop = thread.next();
 
+    /** Kept from one lookup to the next: a new resolver shuffles 16,384 query ids, at a megabyte of garbage. */
+    private @Nullable Asker idle;
+
     public NameResolver(String name, DnsSettings settings) {
         this(name, settings, Path.of("/etc/hosts"), null);
     }
@@ -78,20 +83,31 @@ public final class NameResolver implements AutoCloseable {
     }
 
     private CompletableFuture<Lookup> ask(@Nullable InetAddress inUse) {
+        Asker asker = idle == null ? new Asker() : idle;
+        idle = null;
         var trace = new Trace();
-        DnsNameResolver resolver = resolver(trace);
+        asker.trace = trace;
         var result = new CompletableFuture<Lookup>();
+        Future<List<InetAddress>> asked = asker.resolver.resolveAll(name);
         Future<?> deadline = loop.schedule(
-                () -> result.complete(
-                        new Lookup.Failed("no name server answered within " + LOOKUP_TIMEOUT.toSeconds() + " s")),
+                () -> {
+                    result.complete(
+                            new Lookup.Failed("no name server answered within " + LOOKUP_TIMEOUT.toSeconds() + " s"));
+                    // This closes its socket. Its resolver is not used again, so that no straggler reaches a later
+                    // trace.
+                    asked.cancel(false);
+                },
                 LOOKUP_TIMEOUT.toMillis(),
                 TimeUnit.MILLISECONDS);
-        Future<List<InetAddress>> asked = resolver.resolveAll(name);
-        var unused = asked.addListener(done -> result.complete(read(asked, trace, inUse)));
-        return result.whenComplete((lookup, failure) -> {
-            deadline.cancel(false);
-            resolver.close();
+
+        var unused = asked.addListener(done -> {
+            if (!result.isDone()) {
+                deadline.cancel(false);
+                idle = asker;
+                result.complete(read(asked, trace, inUse));
+            }
         });
+        return result;
     }
 
     private static Lookup read(Future<List<InetAddress>> asked, Trace trace, @Nullable InetAddress inUse) {
@@ -105,10 +121,11 @@ public final class NameResolver implements AutoCloseable {
         return fault.isPresent() ? new Lookup.Failed(fault.get()) : new Lookup.Found(addresses, trace.ttl());
     }
 
-    /** One for each lookup, so that each has a new source port, and one that is given up leaves nothing running. */
-    private DnsNameResolver resolver(Trace trace) {
+    /** Each lookup has a socket of its own, and so a new source port. */
+    private DnsNameResolver resolver(DnsQueryLifecycleObserverFactory observers) {
         var builder = new DnsNameResolverBuilder(loop)
                 .datagramChannelFactory(NameResolver::newChannel)
+                .datagramChannelStrategy(DnsNameResolverChannelStrategy.ChannelPerResolution)
                 .socketChannelType(NioSocketChannel.class)
                 .nameServerProvider(servers)
                 .resolvedAddressTypes(ResolvedAddressTypes.IPV4_PREFERRED)
@@ -117,7 +134,7 @@ public final class NameResolver implements AutoCloseable {
                 .resolveCache(NoopDnsCache.INSTANCE)
                 .cnameCache(NoopDnsCnameCache.INSTANCE)
                 .authoritativeDnsServerCache(NoopAuthoritativeDnsServerCache.INSTANCE)
-                .dnsQueryLifecycleObserverFactory(trace)
+                .dnsQueryLifecycleObserverFactory(observers)
                 .queryTimeoutMillis(QUERY_TIMEOUT.toMillis())
                 .maxQueriesPerResolve(MOST_QUERIES);
         if (search != null) {
@@ -136,5 +153,11 @@ public final class NameResolver implements AutoCloseable {
     @Override
     public void close() {
         var unused = thread.shutdownGracefully(0, 1, TimeUnit.SECONDS);
+    }
+
+    /** A resolver that serves one lookup at a time. Between lookups it holds no socket, so it needs no closing. */
+    private final class Asker {
+        private Trace trace = new Trace();
+        private final DnsNameResolver resolver = resolver(question -> trace.newDnsQueryLifecycleObserver(question));
     }
 }

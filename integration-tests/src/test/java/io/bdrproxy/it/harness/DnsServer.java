@@ -31,6 +31,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.IntFunction;
 import org.awaitility.Awaitility;
@@ -56,6 +58,7 @@ public final class DnsServer implements AutoCloseable {
     private final Map<String, Alias> aliases = new HashMap<>();
     private final Map<String, Integer> turns = new HashMap<>();
     private final List<String> questions = new ArrayList<>();
+    private final Set<Integer> sourcePorts = ConcurrentHashMap.newKeySet();
     private int ttl = 1;
     private Fault fault = Fault.NONE;
 
@@ -127,11 +130,16 @@ public final class DnsServer implements AutoCloseable {
         Awaitility.await().until(() -> lookups(name) >= wanted);
     }
 
+    public Set<Integer> sourcePorts() {
+        return Set.copyOf(sourcePorts);
+    }
+
     /** Forgets the names, the questions, the TTL and the fault. */
     public synchronized void reset() {
         addresses.clear();
         aliases.clear();
         questions.clear();
+        sourcePorts.clear();
         ttl = 1;
         fault = Fault.NONE;
     }
@@ -187,6 +195,7 @@ public final class DnsServer implements AutoCloseable {
     private final class Replies extends SimpleChannelInboundHandler<DatagramDnsQuery> {
         @Override
         protected void channelRead0(ChannelHandlerContext context, DatagramDnsQuery query) {
+            sourcePorts.add(query.sender().getPort());
             DnsQuestion question = query.recordAt(DnsSection.QUESTION);
             var response = new DatagramDnsResponse(query.recipient(), query.sender(), query.id())
                     .setAuthoritativeAnswer(true)

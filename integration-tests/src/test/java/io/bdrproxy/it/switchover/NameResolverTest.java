@@ -10,11 +10,14 @@ import io.bdrproxy.it.harness.DnsServer;
 import io.bdrproxy.it.harness.DnsServer.Fault;
 import io.netty.util.NetUtil;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.net.InetAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.awaitility.Awaitility;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -51,6 +54,23 @@ class NameResolverTest {
             dns.point("two.test", "127.0.0.3");
             assertThat(resolver.lookUp(null).join()).hasToString("127.0.0.3 (TTL 300 s)");
         }
+    }
+
+    @Test
+    void lookupsComeFromChangingPortsAndMakeLittleGarbage() {
+        dns.point("db.test", "127.0.0.2");
+        var threads = (com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean();
+        int lookups = 50;
+        try (NameResolver resolver = resolver("db.test", NO_SEARCH)) {
+            resolver.lookUp(null).join();
+            long before = threads.getTotalThreadAllocatedBytes();
+            for (int i = 0; i < lookups; i++) {
+                assertThat(resolver.lookUp(null).join()).hasToString("127.0.0.2 (TTL 1 s)");
+            }
+            assertThat((threads.getTotalThreadAllocatedBytes() - before) / lookups)
+                    .isLessThan(400_000);
+        }
+        assertThat(dns.sourcePorts()).hasSizeGreaterThan(lookups / 2);
     }
 
     @Test
@@ -139,6 +159,11 @@ class NameResolverTest {
                 var givenUp = none.lookUp(null);
                 assertThat(second.lookUp(null).join()).asString().startsWith("127.0.0.2");
                 assertThat(givenUp.join()).isEqualTo(new Lookup.Failed("no name server answered within 5 s"));
+                int asked = silent.questions().size();
+                // Two questions may have been on their way.
+                Awaitility.await()
+                        .during(Duration.ofMillis(2200))
+                        .until(() -> silent.questions().size() <= asked + 2);
             }
         }
     }
