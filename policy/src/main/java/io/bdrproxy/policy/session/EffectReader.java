@@ -128,7 +128,7 @@ final class EffectReader {
             into |= token.is("INTO") && tokens.peek().is('@');
             into &= !token.is("FROM");
             if (token.is('@') && tokens.accept('@')) {
-                if (tokens.at("IDENTITY")) {
+                if (tokens.peek(tokens.peek(1).is('.') ? 2 : 0).is("IDENTITY")) {
                     traits.add(Trait.READS_INSERT_ID);
                 }
             } else if (token.is('@') && !isAccountHost(previous, token)) {

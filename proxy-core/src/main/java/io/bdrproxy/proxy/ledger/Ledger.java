@@ -180,8 +180,7 @@ public final class Ledger implements Tap, ReplyObserver {
                 && verb != Verb.XA
                 && length < Frames.FULL
                 && !(verb == Verb.BEGIN && Screen.startsGuarded(bytes, start, end, false, server.mariaDb()))
-                && Screen.semicolon(bytes, start, Screen.trimmedEnd(bytes, start, end)) < 0
-                && !Mentions.ofSessionState(bytes, start, end);
+                && !Mentions.ofSessionState(bytes, start, Screen.trimmedEnd(bytes, start, end), escapes());
         if (plain) {
             return verb == Verb.WRITE ? Effects.SINGLE_WRITE : Effects.NONE;
         }
@@ -197,8 +196,12 @@ public final class Ledger implements Tap, ReplyObserver {
 
     /** Asking the session for its dialect would cost a query. The status flag and UTF-8 are right for nearly all. */
     private Effects read(byte[] bytes, int start) {
-        String mode = (status & Status.NO_BACKSLASH_ESCAPES) != 0 ? "NO_BACKSLASH_ESCAPES" : "";
+        String mode = escapes() ? "" : "NO_BACKSLASH_ESCAPES";
         return Effects.of(new Sql(bytes, start, bytes.length, new Dialect.Fixed(server, mode, CharacterSet.UTF8MB4)));
+    }
+
+    private boolean escapes() {
+        return (status & Status.NO_BACKSLASH_ESCAPES) == 0;
     }
 
     private static byte[] copy(ByteBuf bytes, int frame) {

@@ -2,6 +2,7 @@ package io.bdrproxy.proxy.leg;
 
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
+import io.netty.channel.Channel;
 
 /** The bytes that one connection has brought and no phase has taken. A read is copied only to join it to another. */
 public final class Inbox {
@@ -20,11 +21,13 @@ public final class Inbox {
     }
 
     private final MemoryBudget budget;
+    private final Spare spare;
     private ByteBuf bytes = Unpooled.EMPTY_BUFFER;
     private int charged;
 
-    Inbox(MemoryBudget budget) {
+    Inbox(MemoryBudget budget, Channel channel) {
         this.budget = budget;
+        this.spare = new Spare(budget, channel);
     }
 
     /** The waiting bytes, to look at. They stay the inbox's. */
@@ -81,6 +84,13 @@ public final class Inbox {
         if (needed > MAX_BYTES) {
             throw new FullException("the packet is larger than 1 GB");
         }
+        ByteBuf larger = spare.fits(needed) && charge(spare.capacity()) ? spare.reuse() : allocate(read, needed);
+        larger.writeBytes(bytes);
+        bytes.release();
+        bytes = larger;
+    }
+
+    private ByteBuf allocate(ByteBuf read, long needed) {
         int capacity = (int) Math.min(MAX_BYTES, Math.max(needed, 2L * size()) + read.readableBytes());
         if (!charge(capacity)) {
             capacity = (int) Math.min(capacity, needed + needed / 8);
@@ -88,9 +98,9 @@ public final class Inbox {
                 throw new FullException("it has no memory left for packets of this size; try again, or give it more");
             }
         }
-        ByteBuf larger = read.alloc().ioBuffer(capacity).writeBytes(bytes);
-        bytes.release();
-        bytes = larger;
+        ByteBuf fresh = read.alloc().ioBuffer(capacity);
+        spare.keep(fresh);
+        return fresh;
     }
 
     /** Returns whether the budget has room for a buffer of this capacity in place of the present one. */

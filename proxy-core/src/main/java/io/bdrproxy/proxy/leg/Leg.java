@@ -30,7 +30,7 @@ public final class Leg {
 
     Leg(SocketChannel channel, MemoryBudget budget) {
         this.channel = channel;
-        this.inbox = new Inbox(budget);
+        this.inbox = new Inbox(budget, channel);
     }
 
     public Inbox inbox() {

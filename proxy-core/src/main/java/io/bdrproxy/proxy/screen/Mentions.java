@@ -2,55 +2,130 @@ package io.bdrproxy.proxy.screen;
 
 import io.bdrproxy.policy.lex.Ascii;
 import io.netty.buffer.ByteBuf;
+import java.util.stream.Stream;
 
-/** Rules out that SQL names a user variable, or a function that keeps or reads a session's state. */
+/**
+ * Rules out, without allocating, that SQL holds a second statement, a user variable, or a function that keeps or reads
+ * a session's state.
+ */
 public final class Mentions {
-    private static final int LOWER_CASE = 0x20202020;
-
-    /** The letters around the underscore of GET_LOCK, LAST_INSERT_ID, FOUND_ROWS and ROW_COUNT. */
-    private static final int[] AROUND_UNDERSCORE = {pack("t_lo"), pack("t_in"), pack("d_ro"), pack("w_co")};
-
-    private static final int IDENTITY = pack("iden");
-    private static final int[] BEFORE_VARIABLE = {pack("lect"), pack("into")};
+    private static final String[] FUNCTIONS = {"get_lock", "last_insert_id", "found_rows", "row_count"};
+    private static final int[] UNDERSCORES =
+            Stream.of(FUNCTIONS).mapToInt(name -> name.indexOf('_')).toArray();
 
     private Mentions() {}
 
-    /** May say yes in error, as for a string that holds such a word. */
-    public static boolean ofSessionState(ByteBuf sql, int start, int end) {
-        for (int at = find(sql, start + 1, end - 2, '_'); at >= 0; at = find(sql, at + 1, end - 2, '_')) {
-            if (isOneOf(AROUND_UNDERSCORE, sql, at - 1)) {
+    /**
+     * May say yes in error, as for a comment that holds such a word. It reads quotes as the lexer does in UTF-8.
+     *
+     * @param end where the text ends, less any trailing semicolon
+     * @param escapes whether a backslash escapes in a string
+     */
+    public static boolean ofSessionState(ByteBuf sql, int start, int end, boolean escapes) {
+        return anywhere(sql, start, start, end) && outsideStrings(sql, start, end, escapes);
+    }
+
+    private static boolean anywhere(ByteBuf sql, int start, int from, int end) {
+        for (int at = candidate(sql, from, end); at >= 0; at = candidate(sql, at + 1, end)) {
+            if (isMention(sql, start, at, end)) {
                 return true;
             }
         }
-        for (int at = find(sql, start + 1, end - 1, '@'); at >= 0; at = find(sql, at + 2, end - 1, '@')) {
-            if (sql.getByte(at + 1) == '@') {
-                if (at + 6 <= end && (sql.getInt(at + 2) | LOWER_CASE) == IDENTITY) {
-                    return true;
+        return false;
+    }
+
+    private static int candidate(ByteBuf sql, int from, int end) {
+        return Search.first(sql, from, end, ';', '_', '@');
+    }
+
+    /** The data of a large INSERT is bound to hold a semicolon or an at sign, and lexing it all would cost tenfold. */
+    private static boolean outsideStrings(ByteBuf sql, int start, int end, boolean escapes) {
+        boolean inName = false;
+        int first = Screen.skipBlanks(sql, start, end, false);
+        for (int at = Math.max(start, first); at < end; at++) {
+            int current = sql.getByte(at);
+            switch (current) {
+                case ';', '_', '@' -> {
+                    if (isMention(sql, start, at, end)) {
+                        return true;
+                    }
                 }
-            } else if (!Ascii.isWordByte(sql.getByte(at - 1))
-                    || (at - 4 >= start && isOneOf(BEFORE_VARIABLE, sql, at - 4))) {
-                // After any other letter it is an e-mail address.
+                case '`' -> inName = !inName;
+                case '\'', '"' -> at = inName ? at : closingQuote(sql, at, end, escapes);
+                case '#', '$', '-', '/' -> {
+                    if (!inName && mayHideQuotes(sql, at, end)) {
+                        return anywhere(sql, start, at, end);
+                    }
+                }
+                default -> {}
+            }
+        }
+        return false;
+    }
+
+    /** Whether a comment or a dollar-quoted string may start here. */
+    private static boolean mayHideQuotes(ByteBuf sql, int at, int end) {
+        int current = sql.getByte(at);
+        int next = at + 1 < end ? sql.getByte(at + 1) : 0;
+        return current == '-' ? next == '-' : current != '/' || next == '*';
+    }
+
+    /** A doubled quote is taken for the end of one string and the start of the next. */
+    private static int closingQuote(ByteBuf sql, int opening, int end, boolean escapes) {
+        int quote = sql.getByte(opening);
+        int escape = escapes ? '\\' : quote;
+        int at = Search.first(sql, opening + 1, end, quote, quote, escape);
+        while (at >= 0 && sql.getByte(at) != quote) {
+            at = Search.first(sql, at + 2, end, quote, quote, escape);
+        }
+        return at < 0 ? end : at;
+    }
+
+    private static boolean isMention(ByteBuf sql, int start, int at, int end) {
+        return switch (sql.getByte(at)) {
+            case '_' -> isFunction(sql, start, at, end);
+            case '@' -> isVariable(sql, start, at, end);
+            default -> true;
+        };
+    }
+
+    private static boolean isFunction(ByteBuf sql, int start, int underscore, int end) {
+        for (int i = 0; i < FUNCTIONS.length; i++) {
+            if (has(FUNCTIONS[i], sql, start, underscore - UNDERSCORES[i], end)) {
                 return true;
             }
         }
         return false;
     }
 
-    private static int find(ByteBuf sql, int from, int to, char wanted) {
-        return from < to ? sql.indexOf(from, to, (byte) wanted) : -1;
+    private static boolean isVariable(ByteBuf sql, int start, int at, int end) {
+        if (has("@@", sql, start, at - 1, end)) {
+            return at + 1 == end
+                    || !Ascii.isWordByte(sql.getByte(at + 1))
+                    || has("identity", sql, start, at + 1, end)
+                    || has("session.identity", sql, start, at + 1, end)
+                    || has("local.identity", sql, start, at + 1, end);
+        }
+        if (has("@@", sql, start, at, end)) {
+            return false;
+        }
+        // After any other letter it is an e-mail address.
+        return at == start
+                || !Ascii.isWordByte(sql.getByte(at - 1))
+                || has("select", sql, start, at - 6, end)
+                || has("into", sql, start, at - 4, end);
     }
 
-    private static boolean isOneOf(int[] patterns, ByteBuf sql, int index) {
-        int found = sql.getInt(index) | LOWER_CASE;
-        for (int pattern : patterns) {
-            if (found == pattern) {
-                return true;
+    private static boolean has(String text, ByteBuf sql, int start, int from, int end) {
+        if (from < start || from + text.length() > end) {
+            return false;
+        }
+        for (int i = 0; i < text.length(); i++) {
+            int current = sql.getByte(from + i);
+            if ((current >= 'A' && current <= 'Z' ? current | 0x20 : current) != text.charAt(i)) {
+                return false;
             }
         }
-        return false;
-    }
-
-    private static int pack(String letters) {
-        return letters.chars().reduce(0, (packed, letter) -> packed << 8 | letter) | LOWER_CASE;
+        return true;
     }
 }

@@ -9,6 +9,7 @@ import io.bdrproxy.protocol.message.Capabilities;
 import io.bdrproxy.protocol.message.Command;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.UnpooledByteBufAllocator;
+import java.util.List;
 import java.util.Objects;
 import org.junit.jupiter.api.Test;
 
@@ -83,6 +84,16 @@ class LedgerTest {
         assertThat(ledger.missingFor(
                         frames(command(Command.STMT_BULK_EXECUTE).fixed(7, 4).fixed(0x80, 2)), 0))
                 .isNull();
+    }
+
+    @Test
+    void theInsertIdIsMissedHoweverItIsSpelt() {
+        ledger.doubts.insertId = true;
+        for (String name : List.of("LAST_INSERT_ID()", "@@identity", "@@SESSION.identity", "@@local.last_insert_id")) {
+            assertThat(ledger.missingFor(frames(command(Command.QUERY).text("SELECT " + name)), 0))
+                    .as(name)
+                    .contains("LAST_INSERT_ID");
+        }
     }
 
     @Test
