@@ -93,7 +93,7 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
-          <argLine>-XX:+UseSerialGC -XX:TieredStopAtLevel=1 --enable-native-access=ALL-UNNAMED</argLine>
+          <argLine>-Xmx1g -XX:+UseSerialGC -XX:TieredStopAtLevel=1 --enable-native-access=ALL-UNNAMED</argLine>
           <forkCount>${bdr.forks}</forkCount>
           <!-- The longest classes, in wire and switchover, start first. -->
           <runOrder>reversealphabetical</runOrder>

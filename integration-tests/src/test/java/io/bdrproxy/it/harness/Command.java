@@ -14,6 +14,10 @@ public final class Command {
     /** A process that lives for seconds spends more on the optimising compiler than it gets back. */
     public static final String QUICK_START = "-XX:TieredStopAtLevel=1";
 
+    /** Every buffer is watched, but without a stack trace for each read of one. */
+    private static final String LEAK_DETECTION =
+            " -Dio.netty.leakDetection.level=paranoid -Dio.netty.leakDetection.acquireAndReleaseOnly=true";
+
     private final ProcessBuilder builder;
     private byte[] input = new byte[0];
     private Duration timeout = Duration.ofMinutes(1);
@@ -31,7 +35,7 @@ public final class Command {
         return of(Path.of(System.getProperty("bdr.home"), "bin", "bdr-proxy").toString())
                 .arguments(arguments)
                 .environment("JAVA_HOME", System.getProperty("java.home"))
-                .environment("BDR_JAVA_OPTS", QUICK_START + " -Dio.netty.leakDetection.level=paranoid");
+                .environment("BDR_JAVA_OPTS", QUICK_START + LEAK_DETECTION);
     }
 
     /** A database client with the options that log it in. The schema is not among them: clients differ in that. */
