@@ -71,6 +71,8 @@ record MariaDb() implements Distribution {
     public List<String> options(ServerOptions options) {
         List<String> result = new ArrayList<>(List.of(
                 "--binlog-format=ROW",
+                "--binlog-row-metadata=FULL",
+                "--log-slave-updates",
                 "--innodb-log-file-size=32M",
                 "--key-buffer-size=8M",
                 "--aria-pagecache-buffer-size=16M"));

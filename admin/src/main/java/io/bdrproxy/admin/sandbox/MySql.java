@@ -68,6 +68,7 @@ record MySql(String series) implements Distribution {
         List<String> result = new ArrayList<>(List.of(
                 "--gtid-mode=ON",
                 "--enforce-gtid-consistency=ON",
+                "--binlog-row-metadata=FULL",
                 "--auto-generate-certs=OFF",
                 "--loose-mysqlx=OFF",
                 "--loose-innodb-redo-log-capacity=64M"));
