@@ -172,7 +172,7 @@ class FollowerTest {
         world.point(next);
         world.run(20_000);
 
-        assertThat(world.handovers.getFirst().leftBehind()).isEqualTo("a:11-14");
+        assertThat(world.handovers.getFirst().leftBehind()).endsWith(":11-14");
         assertThat(world.handovers.getFirst().paused()).isBetween(Duration.ofSeconds(10), Duration.ofSeconds(11));
     }
 
@@ -186,7 +186,7 @@ class FollowerTest {
         world.run(2_000);
 
         assertThat(world.handovers.getFirst().comparison()).isEqualTo(Comparison.OLD_SERVER_NOT_ASKED);
-        assertThat(world.handovers.getFirst().leftBehind()).isEqualTo("a:11-12");
+        assertThat(world.handovers.getFirst().leftBehind()).endsWith(":11-12");
     }
 
     @Test

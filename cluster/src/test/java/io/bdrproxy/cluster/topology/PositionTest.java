@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.BitSet;
 import java.util.Random;
+import java.util.UUID;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -27,10 +28,11 @@ class PositionTest {
 
     @Test
     void mySqlKeepsOriginsAndTagsApart() {
-        var old = Position.MySql.parse("a1:1-9:blue:1-3:7,\nb2:1-4");
+        String other = UUID.replace('3', 'b');
+        var old = Position.MySql.parse(UUID + ":1-9:blue:1-3:7,\n" + other + ":1-4");
 
-        assertThat(old.lackedBy(Position.MySql.parse("a1:1-9:red:1-9,\nc3:1-9")))
-                .contains("a1:blue:1-3:7,b2:1-4");
+        assertThat(old.lackedBy(Position.MySql.parse(UUID + ":1-9:red:1-9,\n" + UUID.replace('3', 'c') + ":1-9")))
+                .contains(UUID + ":blue:1-3:7," + other + ":1-4");
         assertThat(old.lackedBy(old)).contains("");
     }
 

@@ -33,7 +33,10 @@ final class Simulation {
         Finding look(long now) {
             return up
                     ? new Finding.Answered(
-                            now, writable ? "" : "read_only", sites, Position.MySql.parse("a:1-" + transactions))
+                            now,
+                            writable ? "" : "read_only",
+                            sites,
+                            Position.MySql.parse("3e11fa47-71ca-11e1-9e33-c80aa9429562:1-" + transactions))
                     : new Finding.Silent(now, now, "Connection refused");
         }
     }
