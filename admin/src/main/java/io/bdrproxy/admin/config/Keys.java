@@ -5,27 +5,58 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.regex.Pattern;
 import org.apache.commons.text.similarity.LevenshteinDistance;
 
 /** The keys of each section, and what to say about one that is not among them. */
 final class Keys {
-    private static final Map<String, List<String>> BY_SECTION = new TreeMap<>(Map.of(
-            "", List.of("site", "listen", "http", "backend", "tls", "limits", "dns", "accounts"),
-            "backend", List.of("address", "user", "password", "password_file", "tls"),
-            "backend.tls", List.of("ca", "verify_name"),
-            "tls", List.of("certificate", "key"),
-            "limits", List.of("max_connections", "login_timeout", "hold_timeout"),
-            "dns", List.of("servers"),
-            "accounts", List.of("user", "password", "password_file")));
-    private static final Set<String> UNSUPPORTED = Set.of("links", "consul", "agent");
+    /** A key that is out of place is most likely meant for the first of these that has it. */
+    private static final List<Map.Entry<String, List<String>>> BY_SECTION = List.of(
+            Map.entry(
+                    "",
+                    List.of(
+                            "site",
+                            "listen",
+                            "http",
+                            "backend",
+                            "tls",
+                            "limits",
+                            "dns",
+                            "accounts",
+                            "links",
+                            "scratch")),
+            Map.entry("backend", List.of("address", "user", "password", "password_file", "tls")),
+            Map.entry("backend.tls", List.of("ca", "verify_name")),
+            Map.entry("tls", List.of("certificate", "key")),
+            Map.entry("limits", List.of("max_connections", "login_timeout", "hold_timeout")),
+            Map.entry("dns", List.of("servers")),
+            Map.entry("accounts", List.of("user", "password", "password_file")),
+            Map.entry(
+                    "links",
+                    List.of(
+                            "site",
+                            "address",
+                            "user",
+                            "password",
+                            "password_file",
+                            "tls",
+                            "read_from",
+                            "ddl",
+                            "include",
+                            "exclude",
+                            "last_writer_wins")),
+            Map.entry("links.tls", List.of("ca", "verify_name")));
+
+    private static final Set<String> UNSUPPORTED = Set.of("consul", "agent", "links.plugins");
     private static final Pattern SHAPE = Pattern.compile("[\\p{L}\\p{N}_.-]{1,64}");
 
     private Keys() {}
 
     static List<String> of(String section) {
-        return BY_SECTION.getOrDefault(section, List.of());
+        return BY_SECTION.stream()
+                .filter(entry -> entry.getKey().equals(section))
+                .flatMap(entry -> entry.getValue().stream())
+                .toList();
     }
 
     static String path(String section, String key) {
@@ -42,13 +73,13 @@ final class Keys {
     }
 
     static String unknown(String section, String key) {
-        if (section.isEmpty() && UNSUPPORTED.contains(key)) {
+        if (UNSUPPORTED.contains(path(section, key))) {
             return "'" + key + "' is not supported by this version of bdr-proxy; remove it";
         }
         String unknown = "unknown key '" + key + "'" + (section.isEmpty() ? "" : " in " + section);
-        List<String> homes = BY_SECTION.keySet().stream()
+        List<String> homes = BY_SECTION.stream()
+                .map(Map.Entry::getKey)
                 .filter(other -> of(other).contains(key))
-                .sorted(Comparator.reverseOrder())
                 .map(other -> other.isEmpty() ? "at the top level" : "under '" + other + "'")
                 .toList();
         if (!homes.isEmpty()) {

@@ -4,7 +4,9 @@ import io.bdrproxy.cluster.dns.DnsSettings;
 import io.bdrproxy.cluster.service.Address;
 import io.bdrproxy.cluster.service.BackendSettings;
 import io.bdrproxy.proxy.server.ProxySettings;
+import io.bdrproxy.replicator.LinkSettings;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -13,13 +15,16 @@ import org.jspecify.annotations.Nullable;
  *
  * @param proxy absent if it is to run no proxy
  * @param http where to serve the probes and metrics, if anywhere
+ * @param scratch where links keep what does not fit in memory
  */
 public record Settings(
         String site,
         @Nullable ProxySettings proxy,
         @Nullable Address http,
         BackendSettings backend,
-        DnsSettings dns) {
+        DnsSettings dns,
+        List<LinkSettings> links,
+        Path scratch) {
     /** Reads a YAML file, taking each {@code ${NAME}} from the environment. */
     public static Settings load(Path file, Map<String, String> environment) throws SettingsException {
         return SettingsReader.read(new Section(new Source(file, environment), "", YamlFile.read(file)));

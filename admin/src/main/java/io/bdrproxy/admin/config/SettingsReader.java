@@ -10,6 +10,7 @@ import io.bdrproxy.cluster.service.Password;
 import io.bdrproxy.cluster.service.TextFile;
 import io.bdrproxy.proxy.server.ProxySettings;
 import io.bdrproxy.proxy.server.ProxySettings.Certificate;
+import io.bdrproxy.replicator.LinkSettings;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -38,9 +39,7 @@ final class SettingsReader {
     private SettingsReader() {}
 
     static Settings read(Section root) throws SettingsException {
-        String site = root.required("site")
-                .matching(SITE, "1 to 64 letters (A to Z), digits, - and _")
-                .group();
+        String site = site(root);
         BackendSettings backend = backend(root.required("backend").section());
         ProxySettings proxy = proxy(root);
         Address http = root.find("http", value -> value.address(OptionalInt.empty(), "127.0.0.1:6080"))
@@ -51,7 +50,15 @@ final class SettingsReader {
         if (proxy != null && proxy.listen().equals(http)) {
             throw root.required("http").error("is the same as listen; each needs a port of its own");
         }
-        return new Settings(site, proxy, http, backend, root.get("dns", SettingsReader::dns, DnsSettings.SYSTEM));
+        DnsSettings dns = root.get("dns", SettingsReader::dns, DnsSettings.SYSTEM);
+        List<LinkSettings> links = LinksReader.links(root, site, backend);
+        return new Settings(site, proxy, http, backend, dns, links, LinksReader.scratch(root, links));
+    }
+
+    static String site(Section section) throws SettingsException {
+        return section.required("site")
+                .matching(SITE, "1 to 64 letters (A to Z), digits, - and _")
+                .group();
     }
 
     private static @Nullable ProxySettings proxy(Section root) throws SettingsException {
@@ -125,7 +132,7 @@ final class SettingsReader {
         return new Certificate(readableFile(tls.required("certificate")), readableFile(tls.required("key")));
     }
 
-    private static BackendSettings backend(Section backend) throws SettingsException {
+    static BackendSettings backend(Section backend) throws SettingsException {
         return new BackendSettings(
                 backend.required("address").address(OptionalInt.of(MYSQL_PORT), "db.example:3306"),
                 user(backend),

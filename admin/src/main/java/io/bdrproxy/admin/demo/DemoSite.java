@@ -13,10 +13,12 @@ import io.bdrproxy.cluster.service.BackendSettings;
 import io.bdrproxy.cluster.service.Password;
 import io.bdrproxy.proxy.server.ProxySettings;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.IntSupplier;
@@ -67,7 +69,9 @@ record DemoSite(ServerKind kind, Address proxy, Address http, String password) {
                         Map.of()),
                 http,
                 new BackendSettings(server.address(), "bdr", Password.of(servicePassword), null),
-                DnsSettings.SYSTEM)));
+                DnsSettings.SYSTEM,
+                List.of(),
+                Path.of(System.getProperty("java.io.tmpdir")))));
         return new DemoSite(kind, proxy, http, password);
     }
 

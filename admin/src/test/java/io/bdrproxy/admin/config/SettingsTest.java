@@ -7,7 +7,10 @@ import static org.junit.jupiter.params.provider.Arguments.arguments;
 import io.bdrproxy.admin.sandbox.Certificates;
 import io.bdrproxy.cluster.service.Address;
 import io.bdrproxy.cluster.service.BackendSettings.Verification;
+import io.bdrproxy.policy.ddl.ObjectName;
 import io.bdrproxy.proxy.server.ProxySettings;
+import io.bdrproxy.replicator.LinkSettings;
+import io.bdrproxy.replicator.TableFilter;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -31,6 +34,15 @@ class SettingsTest {
             backend:
               address: db.example
               user: bdr
+            """;
+
+    /** Ten lines, which end inside a link. */
+    private static final String LINK = BASE + """
+            links:
+              - site: west
+                address: db.west.example
+                user: reader
+                password: hunter2
             """;
 
     private static final Map<String, String> ENVIRONMENT = Map.of("SECRET", "a: ${B} #$1\\", "PORT", "3307");
@@ -74,6 +86,47 @@ class SettingsTest {
         assertThat(settings.backend().address()).isEqualTo(new Address("db.example", 3307));
         assertThat(settings.backend().password().read()).isEqualTo("from a file");
         assertThat(settings.backend().tls()).isEqualTo(new Verification(files.authority(), false));
+    }
+
+    @Test
+    void readsLinks() throws Exception {
+        Certificates files = Certificates.create(directory.resolve("tls"));
+        Files.writeString(directory.resolve("secret"), "from a file\n");
+        Settings settings = load(LINK + """
+                  - site: us-north-1
+                    address: 10.0.0.3:${PORT}
+                    user: bdr
+                    password_file: secret
+                    tls: {ca: tls/ca.pem}
+                    read_from: replica
+                    ddl: stamped
+                    include: [shop, '`odd name`.t']
+                    exclude: [shop.tmp_*]
+                    last_writer_wins: [shop.settings]
+                scratch: tls
+                """);
+        assertThat(settings.scratch()).isEqualTo(directory.resolve("tls"));
+        assertThat(settings.links()).map(LinkSettings::site).containsExactly("west", "us-north-1");
+        LinkSettings north = settings.links().getLast();
+        assertThat(north.source().address()).isEqualTo(new Address("10.0.0.3", 3307));
+        assertThat(north.source().password().read()).isEqualTo("from a file");
+        assertThat(north.source().tls()).isEqualTo(new Verification(files.authority(), true));
+        assertThat(north.replicaOnly()).isTrue();
+        assertThat(north.tables()).isEqualTo(TableFilter.of(List.of("shop", "`odd name`.t"), List.of("shop.tmp_*")));
+        assertThat(north.lastWriterWins()).isEqualTo(TableFilter.only(List.of("shop.settings")));
+    }
+
+    @Test
+    void byDefaultALinkCarriesEveryTableAndLetsNoInsertReplaceAnother() throws Exception {
+        Settings settings = load(LINK);
+        LinkSettings west = settings.links().getFirst();
+        var orders = new ObjectName("shop", "orders");
+        assertThat(west.source().address()).isEqualTo(new Address("db.west.example", 3306));
+        assertThat(west.replicaOnly()).isFalse();
+        assertThat(west.tables().carries(orders)).isTrue();
+        assertThat(west.lastWriterWins().carries(orders)).isFalse();
+        assertThat(settings.scratch()).isDirectory();
+        assertThat(load(BASE).links()).isEmpty();
     }
 
     @Test
@@ -145,9 +198,32 @@ class SettingsTest {
                 arguments(BASE + "  username: x", "the nearest is 'user'"),
                 arguments(BASE + "password: hunter2", "line 6: unknown key 'password'; it belongs under 'backend'"),
                 arguments(BASE + "site: west", "line 6: site is given twice, first on line 1"),
+                arguments(BASE + "consul: {token: hunter2}", "line 6: 'consul' is not supported by this version"),
+                arguments(LINK + "    plugins: []", "line 11: 'plugins' is not supported by this version"),
+                arguments(LINK + "    ddl: all", "line 11: links.ddl can only be stamped: all is not supported"),
+                arguments(LINK + "    ddl: hunter2", "line 11: links.ddl must be stamped"),
+                arguments(LINK + "    read_from: hunter2", "line 11: links.read_from must be any or replica"),
+                arguments(LINK + "    include: shop", "line 11: links.include must be a list"),
+                arguments(LINK + "    include: []", "line 11: links.include is empty"),
                 arguments(
-                        BASE + "links:\n  - {site: west, password: hunter2}",
-                        "line 6: 'links' is not supported by this version"),
+                        LINK + "    exclude:\n    - a\n    - a.b.hunter2", "line 13: links.exclude must hold patterns"),
+                arguments(LINK + "    last_writer_wins: [shop.%]", "links.last_writer_wins must hold patterns"),
+                arguments(LINK + "    excludes: [a]", "in links; did you mean 'exclude'?"),
+                arguments(LINK + "    tls: {ca: absent}", "line 11: links.tls.ca cannot be used"),
+                arguments(LINK + "exclude: [a]", "line 11: unknown key 'exclude'; it belongs under 'links'"),
+                arguments(LINK + "scratch: absent", "absent is not a directory that can be written to"),
+                arguments(LINK + "scratch: bdr.yaml", "line 11: scratch cannot be used"),
+                arguments(LINK.replace("site: west", "site: East"), "line 7: links.site is this site's own name"),
+                arguments(LINK.replace("db.west", "db"), "line 8: links.address is the same as backend.address"),
+                arguments(
+                        LINK + "  - {site: West, address: b, user: bdr}",
+                        "line 11: links.site is the same as in an earlier"),
+                arguments(
+                        LINK + "  - {site: north, address: db.west.example, user: bdr}",
+                        "line 11: links.address is the same as in an earlier"),
+                arguments(BASE + "links: [{address: b, user: bdr}]", "line 6: links.site is missing"),
+                arguments(BASE + "links: {site: west, password: hunter2}", "line 6: links must be a list"),
+                arguments(BASE + "links: [{password: a,hunter2}]", "unknown key after links.password"),
                 arguments(
                         BASE + "  password: ${ABSENT}",
                         "line 6: backend.password needs the environment variable ABSENT"),
