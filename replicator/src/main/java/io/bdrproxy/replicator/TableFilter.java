@@ -4,6 +4,7 @@ import io.bdrproxy.policy.ddl.ObjectName;
 import io.bdrproxy.policy.ddl.SystemSchemas;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -12,6 +13,8 @@ import org.jspecify.annotations.Nullable;
  * _bdr} or a system schema. Patterns ignore letter case, since a server may log a name in either.
  */
 public final class TableFilter {
+    public static final TableFilter ALL = of(List.of(), List.of());
+
     /** Liquibase takes and frees this lock at each start, at every site, so its row would conflict for ever. */
     private static final String LIQUIBASE_LOCK = "DATABASECHANGELOGLOCK";
 
@@ -57,6 +60,20 @@ public final class TableFilter {
         return !SystemSchemas.contains(schema)
                 && within(include, schema).anyMatch(pattern -> pattern.table() == null)
                 && within(exclude, schema).findAny().isEmpty();
+    }
+
+    /** The only schemas that it can carry, as the patterns spell them; empty if a star lets others in. */
+    public Optional<List<String>> namedSchemas() {
+        List<List<String>> globs = include.stream()
+                .map(pattern -> pattern.schema().pieces())
+                .distinct()
+                .toList();
+        return globs.stream().anyMatch(pieces -> pieces.size() > 1)
+                ? Optional.empty()
+                : Optional.of(globs.stream()
+                        .map(List::getFirst)
+                        .filter(this::carriesSchema)
+                        .toList());
     }
 
     private static Stream<TablePattern> within(List<TablePattern> patterns, String schema) {

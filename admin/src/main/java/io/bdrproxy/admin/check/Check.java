@@ -3,6 +3,7 @@ package io.bdrproxy.admin.check;
 import static io.bdrproxy.admin.check.Report.Severity.PROBLEM;
 
 import io.bdrproxy.admin.config.Settings;
+import io.bdrproxy.cluster.server.Server;
 import io.bdrproxy.cluster.service.Address;
 import io.bdrproxy.cluster.service.BackendSettings;
 import io.bdrproxy.cluster.service.Queries;

@@ -4,15 +4,19 @@ import static io.bdrproxy.admin.check.Report.Severity.NOTE;
 import static io.bdrproxy.admin.check.Report.Severity.PROBLEM;
 
 import io.bdrproxy.admin.check.Report.Severity;
+import io.bdrproxy.cluster.server.Channel;
+import io.bdrproxy.cluster.server.Channels;
+import io.bdrproxy.cluster.server.Hosting;
+import io.bdrproxy.cluster.server.Server;
 import io.bdrproxy.cluster.service.NamePattern;
+import io.bdrproxy.cluster.site.SiteSchema;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 
 /** Looks for signs that the servers' own replication copies {@code _bdr} from another site. */
 final class ReplicationCheck {
-    private static final String PATTERN = NamePattern.literal(StateCheck.SCHEMA) + ".%";
+    private static final String PATTERN = NamePattern.literal(SiteSchema.NAME) + ".%";
     private static final String ONLY_BETWEEN_SITES =
             "Filter it out on each channel between sites, and on no channel inside one, whose replicas need it.";
 
@@ -35,9 +39,7 @@ final class ReplicationCheck {
         boolean shared = sites.size() > 1;
         String evidence = shared ? "_bdr holds the rows of several sites (" + String.join(", ", sites) + "). " : "";
         for (Channel channel : visible.channels()) {
-            String name = channel.name().isEmpty()
-                    ? "the default replication channel"
-                    : "the replication channel '" + channel.name() + "'";
+            String name = channel.title();
             if (channel.copiesState()) {
                 String copies = channel.running() ? " copies" : ", which is stopped, would copy";
                 reportFilter(
@@ -53,7 +55,7 @@ final class ReplicationCheck {
                     NOTE,
                     evidence + "A replication channel is running, and may copy _bdr into this server. "
                             + visible.blindSpot() + " If it already ignores some patterns, keep them in the list.",
-                    new Channel(unread, true, Map.of()));
+                    Channel.unseen(unread, true));
         }
         // Rows stay after an ADOPT, and after the filter is added, so alone they prove nothing.
         if (shared && visible.channels().isEmpty() && visible.unread().isEmpty()) {
@@ -61,7 +63,7 @@ final class ReplicationCheck {
                     NOTE,
                     evidence + "That is harmless after restoring a dump; otherwise replication copies _bdr between"
                             + " sites, though no channel into this server shows now.",
-                    new Channel("", false, Map.of()));
+                    Channel.unseen("", false));
         }
     }
 

@@ -2,7 +2,8 @@ package io.bdrproxy.admin.check;
 
 import static io.bdrproxy.admin.check.Report.Severity.PROBLEM;
 
-import io.bdrproxy.admin.check.Server.Row;
+import io.bdrproxy.cluster.server.Server;
+import io.bdrproxy.cluster.server.Server.Row;
 import io.bdrproxy.cluster.site.Site;
 import java.sql.SQLException;
 import java.util.List;
@@ -11,7 +12,6 @@ import java.util.Set;
 
 /** Checks what {@code _bdr} holds. */
 final class StateCheck {
-    static final String SCHEMA = "_bdr";
 
     /** Unknown database, and unknown table. */
     private static final Set<Integer> NOT_CREATED = Set.of(1049, 1146);

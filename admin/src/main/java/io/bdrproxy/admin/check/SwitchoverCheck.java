@@ -6,6 +6,7 @@ import static io.bdrproxy.admin.check.Report.Severity.PROBLEM;
 import io.bdrproxy.admin.config.Settings;
 import io.bdrproxy.cluster.dns.Lookup;
 import io.bdrproxy.cluster.dns.NameResolver;
+import io.bdrproxy.cluster.server.Server;
 import io.bdrproxy.cluster.service.Address;
 import io.bdrproxy.cluster.service.BackendSettings;
 import io.bdrproxy.cluster.service.Queries;

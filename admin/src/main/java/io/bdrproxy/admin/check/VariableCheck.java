@@ -4,9 +4,12 @@ import static io.bdrproxy.admin.check.Report.Severity.NOTE;
 import static io.bdrproxy.admin.check.Report.Severity.PROBLEM;
 
 import io.bdrproxy.admin.check.Report.Severity;
+import io.bdrproxy.cluster.server.Remedy;
+import io.bdrproxy.cluster.server.Server;
 import io.bdrproxy.proxy.server.ProxySettings;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Checks the server's global settings. */
@@ -79,18 +82,7 @@ final class VariableCheck {
     }
 
     private void reportSetting(Severity severity, String finding, String variable, String value) {
-        Hosting hosting = Hosting.of(server);
-        String text = finding + " " + hosting.advice(variable, value);
-        String assignment = variable + " = " + value;
-        if (hosting.isManaged()) {
-            report.add(severity, text, List.of());
-        } else if (server.isMariaDb()) {
-            report.add(
-                    severity,
-                    text + " Elsewhere, put " + variable + "=" + value + " in the server's option file, and run:",
-                    List.of("SET GLOBAL " + assignment));
-        } else {
-            report.add(severity, text + " Elsewhere, run:", List.of("SET PERSIST " + assignment));
-        }
+        Remedy remedy = Remedy.set(server, Map.of(variable, value));
+        report.add(severity, finding + " " + remedy.advice(), remedy.sql());
     }
 }

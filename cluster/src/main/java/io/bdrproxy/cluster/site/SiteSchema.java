@@ -12,6 +12,8 @@ import java.util.Set;
  * replication can copy the schema between sites without a clash.
  */
 public final class SiteSchema {
+    public static final String NAME = "_bdr";
+
     private static final int UNKNOWN_SCHEMA = 1049;
     private static final int UNKNOWN_TABLE = 1146;
 

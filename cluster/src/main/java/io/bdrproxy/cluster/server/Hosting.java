@@ -1,7 +1,7 @@
-package io.bdrproxy.admin.check;
+package io.bdrproxy.cluster.server;
 
 /** Who runs the server, which decides how its settings are changed. */
-enum Hosting {
+public enum Hosting {
     AMAZON("in the RDS or Aurora parameter group"),
     GOOGLE("in the Cloud SQL instance's database flags"),
     AZURE("in the Azure server parameters"),
@@ -14,7 +14,7 @@ enum Hosting {
         this.place = place;
     }
 
-    static Hosting of(Server server) {
+    public static Hosting of(Server server) {
         String version = server.variable("version");
         if (server.variable("basedir").startsWith("/rdsdbbin") || server.isOn("aurora_version")) {
             return AMAZON;
@@ -25,12 +25,12 @@ enum Hosting {
         return version.contains("-azure") || !server.variable("aad_auth_only").isEmpty() ? AZURE : UNKNOWN;
     }
 
-    boolean isManaged() {
+    public boolean isManaged() {
         return this != UNKNOWN;
     }
 
     /** A sentence that names the parameter. */
-    String advice(String parameter, String value) {
+    public String advice(String parameter, String value) {
         return (isManaged() ? "Set" : "On a managed service, set") + " the parameter " + parameter + " to " + value
                 + " " + place + ".";
     }

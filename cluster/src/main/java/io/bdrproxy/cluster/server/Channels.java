@@ -1,6 +1,6 @@
-package io.bdrproxy.admin.check;
+package io.bdrproxy.cluster.server;
 
-import io.bdrproxy.admin.check.Server.Row;
+import io.bdrproxy.cluster.server.Server.Row;
 import io.bdrproxy.policy.ddl.ObjectName;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -12,7 +12,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 
 /** How MySQL and MariaDB each show their replication channels, and take a filter. */
-sealed interface Channels {
+public sealed interface Channels {
     int SYNTAX_ERROR = 1064;
     int NEEDS_PRIVILEGE = 1227;
 
@@ -24,6 +24,9 @@ sealed interface Channels {
 
     /** The statements that make these the channel's patterns of tables to ignore. */
     List<String> ignore(String channel, List<String> patterns);
+
+    /** The statements that end the channel for good: one that is only stopped starts again with the server. */
+    List<String> remove(String channel);
 
     /** The line of the option file that keeps one such pattern across a restart. */
     String option(String channel, String pattern);
@@ -49,8 +52,14 @@ sealed interface Channels {
         }
     }
 
-    private static Channel channel(String name, boolean running, UnaryOperator<String> filter) {
-        return new Channel(name, running, Channel.FILTERS.stream().collect(Collectors.toMap(key -> key, filter)));
+    private static Channel channel(
+            String name, boolean running, String origin, String received, UnaryOperator<String> filter) {
+        return new Channel(
+                name,
+                running,
+                origin,
+                received,
+                Channel.FILTERS.stream().collect(Collectors.toMap(key -> key, filter)));
     }
 
     /** A string literal. A backslash before a wildcard is left single, which reads alike in every sql_mode. */
@@ -67,6 +76,8 @@ sealed interface Channels {
                             .map(row -> channel(
                                     row.get("channel_name"),
                                     row.get("replica_sql_running").equals("Yes"),
+                                    row.get("source_uuid"),
+                                    row.get("retrieved_gtid_set"),
                                     row::get))
                             .toList()
                     : fromPerformanceSchema();
@@ -90,14 +101,22 @@ sealed interface Channels {
         private List<Channel> fromPerformanceSchema() throws SQLException {
             List<Row> filters = server.query("SELECT * FROM performance_schema.replication_applier_filters");
             List<Channel> channels = new ArrayList<>();
-            for (Row row : server.query("SELECT * FROM performance_schema.replication_applier_status")) {
+            for (Row row : server.query("""
+                    SELECT channel_name, applier.service_state, source_uuid, received_transaction_set
+                    FROM performance_schema.replication_applier_status applier
+                    LEFT JOIN performance_schema.replication_connection_status USING (channel_name)""")) {
                 String name = row.get("channel_name");
                 Map<String, String> rules = filters.stream()
                         .filter(filter -> filter.get("channel_name").equals(name))
                         .collect(Collectors.toMap(
                                 filter -> filter.get("filter_name").toLowerCase(Locale.ROOT),
                                 filter -> filter.get("filter_rule")));
-                channels.add(new Channel(name, row.get("service_state").equals("ON"), rules));
+                channels.add(new Channel(
+                        name,
+                        row.get("service_state").equals("ON"),
+                        row.get("source_uuid"),
+                        row.get("received_transaction_set"),
+                        rules));
             }
             return channels;
         }
@@ -110,6 +129,12 @@ sealed interface Channels {
                     "STOP REPLICA SQL_THREAD" + suffix,
                     "CHANGE REPLICATION FILTER REPLICATE_WILD_IGNORE_TABLE = (" + list + ")" + suffix,
                     "START REPLICA SQL_THREAD" + suffix);
+        }
+
+        @Override
+        public List<String> remove(String channel) {
+            String suffix = " FOR CHANNEL " + literal(channel);
+            return List.of("STOP REPLICA" + suffix, "RESET REPLICA ALL" + suffix);
         }
 
         @Override
@@ -127,13 +152,15 @@ sealed interface Channels {
                         .map(row -> channel(
                                 row.get("connection_name"),
                                 row.get("slave_sql_running").equals("Yes"),
+                                row.get("master_server_id").replaceFirst("^0$", ""),
+                                row.get("gtid_io_pos"),
                                 row::get))
                         .toList();
                 return new Visible(channels, List.of(), "");
             }
             // The default channel still shows in the variables, and the others in a count.
             List<Channel> channels = server.status("Slave_running").equals("ON")
-                    ? List.of(channel("", true, server::variable))
+                    ? List.of(channel("", true, "", "", server::variable))
                     : List.of();
             boolean others = !server.status("Slaves_running").equals(String.valueOf(channels.size()));
             return new Visible(
@@ -151,6 +178,11 @@ sealed interface Channels {
                     "STOP SLAVE" + name,
                     "SET GLOBAL " + prefix + Channel.WILD_IGNORE + " = " + literal(String.join(",", patterns)),
                     "START SLAVE" + name);
+        }
+
+        @Override
+        public List<String> remove(String channel) {
+            return List.of("STOP SLAVE " + literal(channel), "RESET SLAVE " + literal(channel) + " ALL");
         }
 
         @Override

@@ -1,4 +1,4 @@
-package io.bdrproxy.admin.check;
+package io.bdrproxy.cluster.server;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -24,13 +24,14 @@ class ChannelTest {
             replicate_wild_do_table     | %.%                 | true
             """)
     void aFilterDecidesWhetherTheStateIsCopied(String filter, String rules, boolean copies) {
-        assertThat(new Channel("", true, Map.of(filter, rules)).copiesState()).isEqualTo(copies);
+        assertThat(new Channel("", true, "", "", Map.of(filter, rules)).copiesState())
+                .isEqualTo(copies);
     }
 
     @Test
     void aRuleThatAsksForTheStateOutranksOneThatIgnoresIt() {
         var filters = Map.of("replicate_wild_do_table", "%.%", Channel.WILD_IGNORE, "\\_bdr.%");
 
-        assertThat(new Channel("", true, filters).copiesState()).isTrue();
+        assertThat(new Channel("", true, "", "", filters).copiesState()).isTrue();
     }
 }

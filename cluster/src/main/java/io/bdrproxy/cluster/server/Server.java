@@ -1,4 +1,4 @@
-package io.bdrproxy.admin.check;
+package io.bdrproxy.cluster.server;
 
 import io.bdrproxy.cluster.service.Queries;
 import io.bdrproxy.policy.lex.ServerVersion;
@@ -12,45 +12,54 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 
-/** Reads from the server under check. */
-final class Server {
+/** A server's settings as they were when this was built, and a way to ask it more. */
+public final class Server {
     private final Connection connection;
     private final Map<String, String> variables;
     private final Map<String, String> status;
 
-    Server(Connection connection) throws SQLException {
+    public Server(Connection connection) throws SQLException {
         this.connection = connection;
         this.variables = pairs("SHOW GLOBAL VARIABLES");
         this.status = pairs("SHOW STATUS");
     }
 
     /** A global variable, or the empty string if this server has no such one. */
-    String variable(String name) {
+    public String variable(String name) {
         return variables.getOrDefault(name, "");
     }
 
-    boolean isOn(String variable) {
+    public boolean isOn(String variable) {
         return !List.of("", "OFF").contains(variable(variable));
     }
 
-    String status(String name) {
+    public String status(String name) {
         return status.getOrDefault(name.toLowerCase(Locale.ROOT), "");
     }
 
-    ServerVersion version() {
+    /** What stands for this server in GTIDs and in its replicas' status. */
+    public String identity() {
+        return variable(isMariaDb() ? "server_id" : "server_uuid");
+    }
+
+    public ServerVersion version() {
         return ServerVersion.parse(variable("version"));
     }
 
-    boolean isMariaDb() {
+    public boolean isMariaDb() {
         return version().mariaDb();
     }
 
-    List<Row> query(String sql) throws SQLException {
+    public Connection connection() {
+        return connection;
+    }
+
+    public List<Row> query(String sql) throws SQLException {
         return Queries.list(connection, sql, Server::row);
     }
 
     /** The first column of a query. */
-    List<String> column(String sql) throws SQLException {
+    public List<String> column(String sql) throws SQLException {
         return Queries.list(connection, sql, row -> row.getString(1));
     }
 
@@ -72,8 +81,8 @@ final class Server {
     }
 
     /** Values by their column's name in lower case. NULL is the empty string. */
-    record Row(Map<String, String> values) {
-        String get(String column) {
+    public record Row(Map<String, String> values) {
+        public String get(String column) {
             return values.getOrDefault(column, "");
         }
     }

@@ -1,0 +1,6 @@
+package io.bdrproxy.replicator.preflight;
+
+import io.bdrproxy.cluster.server.Server;
+
+/** One end of a link. */
+record End(String site, Server server) {}

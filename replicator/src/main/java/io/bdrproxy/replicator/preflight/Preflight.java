@@ -1,0 +1,95 @@
+package io.bdrproxy.replicator.preflight;
+
+import io.bdrproxy.cluster.server.Server;
+import io.bdrproxy.replicator.TableFilter;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** Looks at a link's two servers without changing either. A link does not start while there is a finding. */
+public final class Preflight {
+    static final String SOURCE = "the source";
+    static final String TARGET = "this site";
+
+    private Preflight() {}
+
+    public static List<Finding> source(Connection source) throws SQLException {
+        return source(source, TableFilter.ALL);
+    }
+
+    /** Whether the server logs all that a link needs, and the account may read it. */
+    public static List<Finding> source(Connection source, TableFilter filter) throws SQLException {
+        var server = new Server(source);
+        List<Finding> findings = new LogSettings(server, SOURCE).problems(filter);
+        new LinkGrants(server, filter).atSource().ifPresent(findings::add);
+        return findings;
+    }
+
+    public static List<Finding> target(Connection target) throws SQLException {
+        return target(target, TableFilter.ALL);
+    }
+
+    /** The same for the target, whose own log shows its writes, and whether the account may apply changes there. */
+    public static List<Finding> target(Connection target, TableFilter filter) throws SQLException {
+        var server = new Server(target);
+        List<Finding> findings = new LogSettings(server, TARGET).problems(filter);
+        new LinkGrants(server, filter).atTarget().ifPresent(findings::add);
+        return findings;
+    }
+
+    /**
+     * Whether the two servers suit each other.
+     *
+     * @param sites how many sites take writes
+     */
+    public static List<Finding> pair(
+            String site, Connection target, String sourceSite, Connection source, boolean twoWay, int sites)
+            throws SQLException {
+        var here = new End(site, new Server(target));
+        var there = new End(sourceSite, new Server(source));
+        List<Finding> findings = new ArrayList<>(Likeness.problems(here, there, twoWay));
+        findings.addAll(NativeChannels.between(here, there));
+        if (twoWay) {
+            findings.addAll(AutoIncrement.collisions(here, there, Set.of(), sites));
+        }
+        return findings;
+    }
+
+    /**
+     * AUTO_INCREMENT settings under which the two sites can hand out one id.
+     *
+     * @param others sites that need an offset too, and that {@code _bdr} may not know yet
+     */
+    public static List<Finding> collidingIds(
+            String site, Connection target, String sourceSite, Connection source, Set<String> others)
+            throws SQLException {
+        return AutoIncrement.collisions(
+                new End(site, new Server(target)), new End(sourceSite, new Server(source)), others, 2);
+    }
+
+    /** Empty if a link may start by itself: the carried tables are the same at both sites, and hold no row. */
+    public static Optional<String> whyNotEmpty(Connection target, Connection source, TableFilter filter)
+            throws SQLException {
+        return Emptiness.whyNot(target, source, filter);
+    }
+
+    /** The counter tables and sequences that would hand out one id at two sites. */
+    public static List<String> idTables(Connection connection, TableFilter filter) throws SQLException {
+        return IdTables.in(connection, filter);
+    }
+
+    /** Whether the holder's GTIDs show transactions that began on the writer's server. */
+    public static boolean holdsWritesOf(Connection holder, Connection writer) throws SQLException {
+        var holding = new Server(holder);
+        // SHOW VARIABLES would cut a long value short.
+        String gtids = holding.column(
+                        holding.isMariaDb()
+                                ? "SELECT CONCAT(@@gtid_binlog_state, ',', @@gtid_slave_pos)"
+                                : "SELECT @@global.gtid_executed")
+                .getFirst();
+        return NativeChannels.origins(gtids).contains(new Server(writer).identity());
+    }
+}

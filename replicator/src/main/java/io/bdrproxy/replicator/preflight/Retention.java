@@ -1,0 +1,66 @@
+package io.bdrproxy.replicator.preflight;
+
+import io.bdrproxy.cluster.service.Queries;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** How long a server keeps its binlog. */
+public final class Retention {
+    /** The table is not there, or the account may not read it. */
+    private static final Set<Integer> NOT_AMAZON = Set.of(1044, 1142, 1146);
+
+    private Retention() {}
+
+    /** The time until the source may purge what it committed then, by its own clock; empty if it never does. */
+    public static Optional<Duration> left(Connection source, Instant oldestNeeded) throws SQLException {
+        long now = Queries.list(source, "SELECT UNIX_TIMESTAMP(SYSDATE())", row -> row.getLong(1))
+                .getFirst();
+        return period(source)
+                .map(period -> Duration.between(Instant.ofEpochSecond(now), oldestNeeded.plus(period)))
+                .map(left -> left.isNegative() ? Duration.ZERO : left);
+    }
+
+    static Optional<Duration> period(Connection source) throws SQLException {
+        Optional<Duration> amazon = amazonPeriod(source);
+        if (amazon.isPresent()) {
+            return amazon;
+        }
+        Map<String, String> variables = new HashMap<>();
+        Queries.list(
+                        source,
+                        "SHOW GLOBAL VARIABLES LIKE '%expire\\_logs%'",
+                        row -> Map.entry(row.getString(1), row.getString(2)))
+                .forEach(pair -> variables.put(pair.getKey(), pair.getValue()));
+        long seconds = Long.parseLong(variables.getOrDefault("binlog_expire_logs_seconds", "0"));
+        if (seconds == 0) {
+            seconds = Math.round(Double.parseDouble(variables.getOrDefault("expire_logs_days", "0"))
+                    * Duration.ofDays(1).toSeconds());
+        }
+        return seconds == 0 || "OFF".equals(variables.get("binlog_expire_logs_auto_purge"))
+                ? Optional.empty()
+                : Optional.of(Duration.ofSeconds(seconds));
+    }
+
+    /** RDS purges by a setting of its own, and as soon as it can while that is NULL. */
+    private static Optional<Duration> amazonPeriod(Connection source) throws SQLException {
+        try {
+            return Queries.list(
+                            source,
+                            "SELECT value FROM mysql.rds_configuration WHERE name = 'binlog retention hours'",
+                            row -> Duration.ofHours(row.getLong(1)))
+                    .stream()
+                    .findFirst();
+        } catch (SQLException failure) {
+            if (NOT_AMAZON.contains(failure.getErrorCode())) {
+                return Optional.empty();
+            }
+            throw failure;
+        }
+    }
+}
