@@ -30,13 +30,20 @@ public record Certificates(Path directory) {
     static final String CERTIFICATE = "certificate.pem";
     static final String KEY = "key.pem";
 
-    public static Certificates create(Path directory) {
-        try {
-            KeyPairGenerator generator = KeyPairGenerator.getInstance("RSA");
-            generator.initialize(2048);
-            KeyPair authorityKeys = generator.generateKeyPair();
-            KeyPair serverKeys = generator.generateKeyPair();
-            ContentSigner signer = new JcaContentSignerBuilder("SHA256withRSA").build(authorityKeys.getPrivate());
+    /** Making an RSA key takes longer than starting a server, so the servers of one JVM share theirs. */
+private static final class ServerKeys { static final KeyPair SHARED = newKeys("RSA", 2048); }
+
+public static Certificates create(Path directory) { return create(directory, newKeys("RSA", 2048)); }
+
+static Certificates forServer(Path directory) { return create(directory, ServerKeys.SHARED); }
+
+private static KeyPair newKeys(String algorithm, int bits) {
+try { KeyPairGenerator generator = KeyPairGenerator.getInstance(algorithm); generator.initialize(bits); return generator.generateKeyPair(); }
+catch (GeneralSecurityException e) { throw new SandboxException("cannot make a key for " + algorithm, e); } }
+
+private static Certificates create(Path directory, KeyPair serverKeys) { try {
+KeyPair authorityKeys = newKeys("EC", 256);
+            ContentSigner signer = new JcaContentSignerBuilder("SHA256withECDSA").build(authorityKeys.getPrivate());
             X500Name issuer = new X500Name("CN=bdr-proxy sandbox " + UUID.randomUUID());
             GeneralNames names = new GeneralNames(new GeneralName[] {
                 new GeneralName(GeneralName.iPAddress, Loopback.HOST), new GeneralName(GeneralName.dNSName, "localhost")
@@ -55,7 +62,7 @@ public record Certificates(Path directory) {
                             .build(signer));
             write(files.key(), new JcaPKCS8Generator(serverKeys.getPrivate(), null));
             return files;
-        } catch (IOException | GeneralSecurityException | OperatorCreationException e) {
+        } catch (IOException | OperatorCreationException e) {
             throw new SandboxException("cannot make certificates in " + directory, e);
         }
     }

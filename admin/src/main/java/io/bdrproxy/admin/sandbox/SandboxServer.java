@@ -34,7 +34,7 @@ public final class SandboxServer implements AutoCloseable {
                 options.address() == null ? new Address(Loopback.HOST, Loopback.freePort()) : options.address(),
                 UUID.randomUUID().toString(),
                 scratch,
-                Certificates.create(scratch.directory().resolve("tls")));
+                Certificates.forServer(scratch.directory().resolve("tls")));
         SandboxServer server = new SandboxServer(kind, plan, source.factory().apply(plan));
         try {
             server.start();
