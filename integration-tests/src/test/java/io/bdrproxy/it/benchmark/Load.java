@@ -43,7 +43,9 @@ record Load(String name, List<String> arguments) {
     }
 
     static List<Load> batchedInserts() {
-        return List.of(script("statements of 1 MB", "insert.lua"));
+        return List.of(
+                script("statements of 1 MB", "insert.lua", "--stop=,"),
+                script("the same with 10,000 semicolons", "insert.lua", "--stop=;"));
     }
 
     static List<Load> reconnecting() {

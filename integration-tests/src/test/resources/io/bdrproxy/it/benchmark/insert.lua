@@ -1,10 +1,12 @@
--- Repeats an INSERT of 1 MB into a table that keeps nothing. Its text has semicolons, as prose does.
+-- Repeats an INSERT of 1 MB into a table that keeps nothing.
+sysbench.cmdline.options = {stop = {"The punctuation mark in each row", ","}}
+
 function thread_init()
     connection = sysbench.sql.driver():connect()
     connection:query("SET sql_log_bin = 0")
     local rows = {}
     for id = 1, 10000 do
-        rows[id] = string.format("(%d, 'Order %d left the warehouse on time; the customer has been told, and has not yet replied.')", id, id)
+        rows[id] = string.format("(%d, 'Order %d left the warehouse on time%s the customer has been told, and has not yet replied.')", id, id, sysbench.opt.stop)
     end
     statement = "INSERT INTO sink VALUES " .. table.concat(rows, ",")
 end

@@ -13,6 +13,13 @@ public final class Mentions {
     private static final int[] UNDERSCORES =
             Stream.of(FUNCTIONS).mapToInt(name -> name.indexOf('_')).toArray();
 
+    /** The bytes that {@link #outsideStrings} has a case for. A table is quicker than a switch. */
+    private static final boolean[] NOTABLE = new boolean[256];
+
+    static {
+        ";_@`'\"#$-/".chars().forEach(character -> NOTABLE[character] = true);
+    }
+
     private Mentions() {}
 
     /**
@@ -44,6 +51,9 @@ public final class Mentions {
         int first = Screen.skipBlanks(sql, start, end, false);
         for (int at = Math.max(start, first); at < end; at++) {
             int current = sql.getByte(at);
+            if (!NOTABLE[current & 0xFF]) {
+                continue;
+            }
             switch (current) {
                 case ';', '_', '@' -> {
                     if (isMention(sql, start, at, end)) {

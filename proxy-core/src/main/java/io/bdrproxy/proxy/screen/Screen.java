@@ -2,6 +2,7 @@ package io.bdrproxy.proxy.screen;
 
 import io.bdrproxy.policy.lex.Ascii;
 import io.netty.buffer.ByteBuf;
+import java.util.stream.Stream;
 
 /**
  * Tells, without allocating, that SQL surely needs no judging. It knows nothing of quotes, so its answer holds in every
@@ -31,8 +32,13 @@ public final class Screen {
         "deallocate"
     };
     private static final String[] BLOCKS = {"if", "for", "case", "loop", "while", "repeat", "declare"};
+
+    /** For each first letter, a bit for each second letter with which a word that matters here goes on. */
+    private static final int[] OPENINGS = openings(GUARDED, BLOCKS, new String[] {"set", "begin"});
+
     private static final int LONGEST_WORD = 11;
     private static final int UNSURE = -1;
+    private static final int LETTERS = 26;
 
     private Screen() {}
 
@@ -45,7 +51,7 @@ public final class Screen {
         Finding finding = cut ? Finding.HARMLESS : Finding.ONE_STATEMENT;
         int last = cut ? end : trimmedEnd(sql, start, end);
         for (int at = semicolon(sql, start, last); at >= 0; at = semicolon(sql, at + 1, last)) {
-            if (guardedAt(sql, at + 1, end, cut, mariaDb, true)) {
+            if (!isProse(sql, at + 1, end) && guardedAt(sql, at + 1, end, cut, mariaDb, true)) {
                 return Finding.GUARDED;
             }
             finding = Finding.HARMLESS;
@@ -64,6 +70,31 @@ public final class Screen {
 
     public static int semicolon(ByteBuf sql, int from, int to) {
         return from < to ? sql.indexOf(from, to, (byte) ';') : -1;
+    }
+
+    /** The quick answer for most semicolons in data: two letters follow, with which no guarded statement opens. */
+    private static boolean isProse(ByteBuf sql, int from, int end) {
+        if (end - from < Integer.BYTES) {
+            return false;
+        }
+        int next = sql.getIntLE(from);
+        int letters = (next & 0xFF) == ' ' ? next >>> Byte.SIZE : next;
+        int first = letter(letters);
+        int second = letter(letters >>> Byte.SIZE);
+        return first < LETTERS && second < LETTERS && (OPENINGS[first] >>> second & 1) == 0;
+    }
+
+    /** The place in the alphabet of the lowest byte, or more than any letter's. */
+    private static int letter(int bytes) {
+        return ((bytes | 0x20) - 'a') & 0xFF;
+    }
+
+    private static int[] openings(String[]... lists) {
+        int[] openings = new int[LETTERS];
+        Stream.of(lists)
+                .flatMap(Stream::of)
+                .forEach(word -> openings[letter(word.charAt(0))] |= 1 << letter(word.charAt(1)));
+        return openings;
     }
 
     private static boolean guardedAt(ByteBuf sql, int from, int end, boolean cut, boolean mariaDb, boolean inner) {

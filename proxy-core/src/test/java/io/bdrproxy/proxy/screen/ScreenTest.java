@@ -13,6 +13,7 @@ import io.bdrproxy.policy.route.Route;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import java.util.List;
+import java.util.Locale;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -71,6 +72,40 @@ class ScreenTest {
             })
     void everydayTrafficStaysOnTheCommonPath(String sql) {
         assertThat(passes(sql, sql.length(), true)).isTrue();
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "use",
+                "call",
+                "drop",
+                "alter",
+                "admin",
+                "create",
+                "rename",
+                "import",
+                "prepare",
+                "execute",
+                "truncate",
+                "deallocate",
+                "if",
+                "for",
+                "case",
+                "loop",
+                "while",
+                "repeat",
+                "declare",
+                "begin",
+                "set statement a=1 for drop"
+            })
+    void eachGuardedWordIsFoundAfterASemicolon(String word) {
+        for (String gap : List.of("", " ", "  ", "\n")) {
+            for (String spelling : List.of(word, word.toUpperCase(Locale.ROOT))) {
+                String sql = "DO 1;" + gap + spelling + " x";
+                assertThat(passes(sql, sql.length(), true)).as(sql).isFalse();
+            }
+        }
     }
 
     @Test
