@@ -116,7 +116,7 @@ final class ColumnClauses {
         return column.isImplicitlyRequired(scope.session()) ? Rule.REQUIRED_TIMESTAMP : Rule.NEW_COLUMN;
     }
 
-    private static Rule defaultRule(Expression value) {
+    static Rule defaultRule(Expression value) {
         if (value.isCurrentTimestamp()) {
             return Rule.NEW_COLUMN;
         }

@@ -11,22 +11,20 @@ final class ObjectStatement {
     private final String verb;
     private final Cursor cursor;
     private final Scope scope;
-    private boolean replaces;
-    private boolean temporary;
-    private boolean unique;
+    private final Modifiers modifiers;
 
     ObjectStatement(String verb, Cursor cursor, Scope scope) {
         this.verb = verb;
         this.cursor = cursor;
         this.scope = scope;
+        this.modifiers = Modifiers.read(cursor);
     }
 
     Verdict classify() {
-        readModifiers();
         // Nothing after the kind is read for an account: a quote there could make the lexer ask for the session's
         // mode, which a session with an expired password cannot answer.
         Token kind = cursor.next();
-        String head = verb + (replaces ? " OR REPLACE " : " ") + kind.keyword();
+        String head = verb + (modifiers.replaces() ? " OR REPLACE " : " ") + kind.keyword();
         return switch (kind.keyword()) {
             case "USER", "ROLE" -> Rule.ACCOUNT.on(head);
             case "EVENT" -> Rule.EVENT.on(head);
@@ -35,60 +33,19 @@ final class ObjectStatement {
             case "REFERENCE" -> Rule.SERVER_OBJECT.on(verb, "SPATIAL REFERENCE SYSTEM");
             case "PREPARE" -> Verdict.NOT_DDL;
             case "DATABASE", "SCHEMA" -> database(head);
-            case "TABLE", "TABLES" -> temporary ? Rule.TEMPORARY_TABLE.on(head) : table(head);
-            case "SEQUENCE" -> temporary ? Rule.TEMPORARY_TABLE.on(head) : sequence(head);
+            case "TABLE", "TABLES" -> modifiers.temporary() ? Rule.TEMPORARY_TABLE.on(head) : table(head);
+            case "SEQUENCE" -> modifiers.temporary() ? Rule.TEMPORARY_TABLE.on(head) : sequence(head);
             case "INDEX" -> index();
             case "VIEW" -> verb.equals("DROP") ? dropViews() : named(Rule.VIEW_OR_ROUTINE, head);
             case "PROCEDURE" -> named(Rule.VIEW_OR_ROUTINE, head);
-            case "PACKAGE" -> named(Rule.VIEW_OR_ROUTINE, acceptBody() ? head + " BODY" : head);
+            case "PACKAGE" -> named(Rule.VIEW_OR_ROUTINE, acceptBody(cursor) ? head + " BODY" : head);
             case "FUNCTION" -> function(head);
             case "TRIGGER" -> named(Rule.TRIGGER, head);
             default -> throw new NotUnderstood(kind);
         };
     }
 
-    private void readModifiers() {
-        replaces = cursor.accept("OR", "REPLACE");
-        while (true) {
-            if (cursor.accept("TEMPORARY")) {
-                temporary = true;
-            } else if (cursor.accept("UNIQUE")) {
-                unique = true;
-            } else if (cursor.accept("DEFINER")) {
-                skipDefiner();
-            } else if (cursor.accept("ALGORITHM") || cursor.accept("SQL", "SECURITY")) {
-                cursor.optionValue();
-            } else if (!cursor.acceptOneOf(
-                    "ONLINE",
-                    "IGNORE",
-                    "FULLTEXT",
-                    "SPATIAL",
-                    "VECTOR",
-                    "AGGREGATE",
-                    "UNDO",
-                    "JSON",
-                    "RELATIONAL",
-                    "DUALITY")) {
-                return;
-            }
-        }
-    }
-
-    private void skipDefiner() {
-        cursor.optionValue();
-        if (cursor.peek().is('(')) {
-            cursor.skipBrackets();
-        } else if (cursor.peek().is('@')) {
-            // A bare host such as 10.0.0.1 is several tokens with nothing between them.
-            Token last = cursor.next();
-            while (cursor.peek().start() == last.end()
-                    && (last.kind() == Kind.SYMBOL || cursor.peek().is('.'))) {
-                last = cursor.take();
-            }
-        }
-    }
-
-    private boolean acceptBody() {
+    static boolean acceptBody(Cursor cursor) {
         return cursor.at("BODY") && !cursor.peek(1).is('.') && cursor.accept("BODY");
     }
 
@@ -100,17 +57,21 @@ final class ObjectStatement {
 
     private Verdict database(String head) {
         cursor.skipExistenceTest();
-        String schema = verb.equals("ALTER") && atDatabaseOption() ? scope.defaultSchema() : cursor.name();
+        String schema = databaseName(verb, cursor, scope);
         Rule rule = switch (verb) {
-            case "CREATE" -> replaces ? Rule.REPLACE : Rule.NEW_DATABASE;
+            case "CREATE" -> modifiers.replaces() ? Rule.REPLACE : Rule.NEW_DATABASE;
             case "ALTER" -> Rule.ALTER_DATABASE;
             default -> Rule.DROP_DATABASE;
         };
         return scope.inSchema(schema, rule.on(head, schema));
     }
 
+    static String databaseName(String verb, Cursor cursor, Scope scope) {
+        return verb.equals("ALTER") && atDatabaseOption(cursor) ? scope.defaultSchema() : cursor.name();
+    }
+
     /** COMMENT is not reserved, so only what follows tells it from a database's name. */
-    private boolean atDatabaseOption() {
+    private static boolean atDatabaseOption(Cursor cursor) {
         return cursor.atAny(DATABASE_OPTIONS)
                 || cursor.peek(1).is('=')
                 || cursor.peek(1).kind() == Kind.STRING;
@@ -128,7 +89,7 @@ final class ObjectStatement {
         if (scope.isSystem(table.schema())) {
             return Rule.SYSTEM_SCHEMA.on(head, table.name());
         }
-        return replaces
+        return modifiers.replaces()
                 ? Rule.REPLACE.on(head, table.name())
                 : new CreateTable(cursor, scope, head + " " + table.name()).classify();
     }
@@ -186,9 +147,10 @@ final class ObjectStatement {
             verdict = Indexes.change("DROP INDEX", name);
         } else {
             cursor.skipBrackets();
-            verdict =
-                    unique ? Rule.UNIQUE_KEY.on("CREATE UNIQUE INDEX", name) : Rule.NEW_INDEX.on("CREATE INDEX", name);
-            if (replaces) {
+            verdict = modifiers.unique()
+                    ? Rule.UNIQUE_KEY.on("CREATE UNIQUE INDEX", name)
+                    : Rule.NEW_INDEX.on("CREATE INDEX", name);
+            if (modifiers.replaces()) {
                 verdict = verdict.and(Indexes.change("CREATE OR REPLACE INDEX", name));
             }
         }

@@ -64,9 +64,7 @@ public final class StatementSettings {
         set.add("auto_increment_offset = " + offset);
         set.add("lc_time_names = " + locale);
         if (hasSessionTimestampDefaults(source) && hasSessionTimestampDefaults(target)) {
-            boolean explicit =
-                    source.mariaDb() ? (flags & EXPLICIT_TIMESTAMP_DEFAULTS) != 0 : explicitTimestampDefaults;
-            set.add("explicit_defaults_for_timestamp = " + (explicit ? 1 : 0));
+            set.add("explicit_defaults_for_timestamp = " + (explicitDefaultsForTimestamp() ? 1 : 0));
         }
         if (source.mariaDb() && target.mariaDb()) {
             set.add("check_constraint_checks = " + unless(NO_CHECK_CONSTRAINTS));
@@ -80,6 +78,10 @@ public final class StatementSettings {
             set.add("default_collation_for_utf8mb4 = " + text(utf8mb4Collation));
         }
         return set.toString();
+    }
+
+    public boolean explicitDefaultsForTimestamp() {
+        return source.mariaDb() ? (flags & EXPLICIT_TIMESTAMP_DEFAULTS) != 0 : explicitTimestampDefaults;
     }
 
     /** Older MariaDB neither logs the variable nor lets a session set it. */
