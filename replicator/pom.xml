@@ -20,5 +20,9 @@
       <groupId>io.debezium</groupId>
       <artifactId>mysql-binlog-connector-java</artifactId>
     </dependency>
+    <dependency>
+      <groupId>com.github.luben</groupId>
+      <artifactId>zstd-jni</artifactId>
+    </dependency>
   </dependencies>
 </project>

@@ -52,6 +52,10 @@ public final class StatementSettings {
     public String set(ServerVersion target) {
         var set = new StringJoiner(", ", "SET SESSION ", "");
         set.add("sql_mode = " + text(SqlModes.names(sqlMode, source, target)));
+        if (!client.characterSet().startsWith("utf8")) {
+            // The driver closes a connection when it hears of such a character set.
+            set.add("session_track_system_variables = X''");
+        }
         set.add("character_set_client = " + text(client.characterSet()));
         set.add(collation("connection", connection, target));
         set.add(collation("server", server, target));

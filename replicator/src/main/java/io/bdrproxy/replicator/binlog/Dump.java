@@ -1,0 +1,141 @@
+package io.bdrproxy.replicator.binlog;
+
+import static java.util.Objects.requireNonNull;
+
+import io.bdrproxy.cluster.gtid.GtidPosition;
+import io.bdrproxy.cluster.service.Queries;
+import io.bdrproxy.policy.ddl.ObjectName;
+import io.bdrproxy.policy.lex.ServerVersion;
+import io.bdrproxy.replicator.Stop;
+import java.io.IOException;
+import java.io.InputStream;
+import java.lang.reflect.Field;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.mariadb.jdbc.client.Client;
+import org.mariadb.jdbc.client.Completion;
+import org.mariadb.jdbc.client.Context;
+import org.mariadb.jdbc.client.socket.Reader;
+import org.mariadb.jdbc.client.socket.Writer;
+import org.mariadb.jdbc.client.util.ClosableLock;
+import org.mariadb.jdbc.export.ExceptionFactory;
+import org.mariadb.jdbc.message.ClientMessage;
+
+/** A service connection that has been turned into a stream of events, so that it logs in as every other does. */
+final class Dump implements AutoCloseable {
+    /** Many heartbeats. */
+    private static final Duration SILENCE = Duration.ofSeconds(4);
+
+    private final Connection connection;
+    private final GtidPosition after;
+    private final String account;
+    private final InputStream socket;
+    private final Packets packets;
+    private final EventInput event;
+
+    /** Takes the connection over, unless it throws. */
+    Dump(Connection connection, ServerVersion server, GtidPosition after) throws SQLException, Stop {
+        this.connection = connection;
+        this.after = after;
+        String user = Queries.list(connection, "SELECT CURRENT_USER()", row -> row.getString(1))
+                .getFirst();
+        int at = user.lastIndexOf('@');
+        account = ObjectName.quote(user.substring(0, at)) + "@" + ObjectName.quote(user.substring(at + 1));
+        try {
+            var command = new Command(DumpRequest.prepare(connection, server, after));
+            Client client = connection.unwrap(org.mariadb.jdbc.Connection.class).getClient();
+            client.execute(command, false);
+            client.setSocketTimeout((int) SILENCE.toMillis());
+            socket = streamOf(requireNonNull(command.reader));
+        } catch (IOException failure) {
+            throw broken(failure);
+        }
+        packets = new Packets(socket);
+        event = new EventInput(packets, true);
+    }
+
+    /** The driver gives only whole packets, and a compressed transaction is one packet however large it is. */
+    private static InputStream streamOf(Reader reader) {
+        try {
+            Field stream = Reader.class.getDeclaredField("inputStream");
+            stream.setAccessible(true);
+            return (InputStream) stream.get(reader);
+        } catch (ReflectiveOperationException failure) {
+            throw new LinkageError("this version of the driver keeps its stream elsewhere", failure);
+        }
+    }
+
+    /** Finishes the last event, and reads the next one's header. */
+    EventInput next() throws IOException, SQLException, Stop {
+        event.finish();
+        try {
+            packets.next();
+        } catch (SQLException failure) {
+            Refusals.explain(failure, after, account);
+            throw failure;
+        }
+        if (!event.next()) {
+            throw new IOException("a packet holds no event");
+        }
+        return event;
+    }
+
+    static SQLException broken(IOException failure) {
+        String reason = failure instanceof java.net.SocketTimeoutException
+                ? "the server has been silent for " + SILENCE.toSeconds() + " s"
+                : failure.getMessage();
+        return new SQLException("cannot read the binlog: " + reason, "08S01", failure);
+    }
+
+    /** From any thread. The server's thread ends when its next heartbeat cannot be sent. */
+    @Override
+    public void close() {
+        try (connection) {
+            // First, since the driver's own close would wait for a read that is under way.
+            socket.close();
+        } catch (IOException | SQLException alreadyBroken) {
+            // The socket is closed either way.
+        }
+    }
+
+    /** Sends the command, and leaves its reply unread. */
+    private static final class Command implements ClientMessage {
+        private final byte[] bytes;
+        private @Nullable Reader reader;
+
+        Command(byte[] bytes) {
+            this.bytes = bytes;
+        }
+
+        @Override
+        public int encode(Writer writer, Context context) throws IOException {
+            writer.initPacket();
+            writer.writeBytes(bytes);
+            writer.flush();
+            return 1;
+        }
+
+        @Override
+        public Completion readPacket(
+                org.mariadb.jdbc.Statement statement,
+                int fetchSize,
+                long maxRows,
+                int concurrency,
+                int type,
+                boolean closeOnCompletion,
+                Reader replies,
+                Writer writer,
+                Context context,
+                ExceptionFactory exceptions,
+                ClosableLock lock,
+                boolean trace,
+                ClientMessage message,
+                Consumer<String> redirect) {
+            reader = replies;
+            return new Completion() {};
+        }
+    }
+}
