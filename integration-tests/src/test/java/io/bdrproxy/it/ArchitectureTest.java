@@ -27,6 +27,8 @@ class ArchitectureTest {
                 .definedBy("io.bdrproxy.cluster..")
                 .layer("proxy-core")
                 .definedBy("io.bdrproxy.proxy..")
+                .layer("replicator")
+                .definedBy("io.bdrproxy.replicator..")
                 .layer("admin")
                 .definedBy("io.bdrproxy.admin..")
                 .whereLayer("protocol")
@@ -35,6 +37,8 @@ class ArchitectureTest {
                 .mayNotAccessAnyLayer()
                 .whereLayer("cluster")
                 .mayOnlyAccessLayers("policy")
+                .whereLayer("replicator")
+                .mayOnlyAccessLayers("policy", "cluster")
                 .whereLayer("proxy-core")
                 .mayOnlyAccessLayers("protocol", "policy", "cluster")
                 .check(PRODUCT);

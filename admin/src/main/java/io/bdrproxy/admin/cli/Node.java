@@ -15,6 +15,7 @@ import io.bdrproxy.cluster.topology.TopologySource;
 import io.bdrproxy.proxy.server.ProxyServer;
 import io.bdrproxy.proxy.server.ProxySettings;
 import java.io.IOException;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -81,7 +82,11 @@ public final class Node implements AutoCloseable {
         Address http = settings.http();
         if (http != null) {
             var metrics = new Metrics(
-                    site::lastKnownRole, this::health, topology::status, proxy == null ? null : proxy.stats());
+                    site::lastKnownRole,
+                    this::health,
+                    topology::status,
+                    proxy == null ? null : proxy.stats(),
+                    List.of());
             endpoints = Endpoints.start(http, this::health, metrics::scrape);
         }
         LOG.info(

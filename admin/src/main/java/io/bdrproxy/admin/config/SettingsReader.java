@@ -8,6 +8,7 @@ import io.bdrproxy.cluster.service.BackendSettings;
 import io.bdrproxy.cluster.service.BackendSettings.Verification;
 import io.bdrproxy.cluster.service.Password;
 import io.bdrproxy.cluster.service.TextFile;
+import io.bdrproxy.cluster.site.Site;
 import io.bdrproxy.proxy.server.ProxySettings;
 import io.bdrproxy.proxy.server.ProxySettings.Certificate;
 import io.bdrproxy.replicator.LinkSettings;
@@ -29,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Gives each key its type, its default and its rules. */
 final class SettingsReader {
-    private static final Pattern SITE = Pattern.compile("[A-Za-z0-9_-]{1,64}");
+
     private static final Pattern USER = Pattern.compile("\\P{Cntrl}{1,128}");
     private static final int MYSQL_PORT = 3306;
     private static final int MOST_CONNECTIONS = 1_000_000;
@@ -57,7 +58,7 @@ final class SettingsReader {
 
     static String site(Section section) throws SettingsException {
         return section.required("site")
-                .matching(SITE, "1 to 64 letters (A to Z), digits, - and _")
+                .matching(Site.NAME, "1 to 64 letters (A to Z), digits, - and _")
                 .group();
     }
 

@@ -4,9 +4,11 @@ import io.bdrproxy.cluster.site.Health;
 import io.bdrproxy.cluster.topology.BackendStatus;
 import io.bdrproxy.policy.role.Role;
 import io.bdrproxy.proxy.stats.ProxyStats;
+import io.bdrproxy.replicator.link.LinkStatus;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -18,6 +20,7 @@ public final class Metrics {
     private final Supplier<Health> health;
     private final Supplier<BackendStatus> backend;
     private final @Nullable ProxyStats proxy;
+    private final List<Supplier<LinkStatus>> links;
     // Made at the first scrape, which keeps the library's hundreds of classes out of the start.
     private @Nullable PrometheusMeterRegistry registry;
     private @Nullable BackendMetrics backendMetrics;
@@ -26,11 +29,13 @@ public final class Metrics {
             Supplier<Optional<Role>> role,
             Supplier<Health> health,
             Supplier<BackendStatus> backend,
-            @Nullable ProxyStats proxy) {
+            @Nullable ProxyStats proxy,
+            List<Supplier<LinkStatus>> links) {
         this.role = role;
         this.health = health;
         this.backend = backend;
         this.proxy = proxy;
+        this.links = links;
     }
 
     public synchronized String scrape() {
@@ -56,6 +61,7 @@ public final class Metrics {
         if (proxy != null) {
             ProxyMetrics.bind(proxy, meters);
         }
+        links.forEach(link -> LinkMetrics.bind(link, meters));
         ProcessMetrics.bind(meters);
         return meters;
     }

@@ -31,18 +31,31 @@ public record Certificates(Path directory) {
     static final String KEY = "key.pem";
 
     /** Making an RSA key takes longer than starting a server, so the servers of one JVM share theirs. */
-private static final class ServerKeys { static final KeyPair SHARED = newKeys("RSA", 2048); }
+    private static final class ServerKeys {
+        static final KeyPair SHARED = newKeys("RSA", 2048);
+    }
 
-public static Certificates create(Path directory) { return create(directory, newKeys("RSA", 2048)); }
+    public static Certificates create(Path directory) {
+        return create(directory, newKeys("RSA", 2048));
+    }
 
-static Certificates forServer(Path directory) { return create(directory, ServerKeys.SHARED); }
+    static Certificates forServer(Path directory) {
+        return create(directory, ServerKeys.SHARED);
+    }
 
-private static KeyPair newKeys(String algorithm, int bits) {
-try { KeyPairGenerator generator = KeyPairGenerator.getInstance(algorithm); generator.initialize(bits); return generator.generateKeyPair(); }
-catch (GeneralSecurityException e) { throw new SandboxException("cannot make a key for " + algorithm, e); } }
+    private static KeyPair newKeys(String algorithm, int bits) {
+        try {
+            KeyPairGenerator generator = KeyPairGenerator.getInstance(algorithm);
+            generator.initialize(bits);
+            return generator.generateKeyPair();
+        } catch (GeneralSecurityException e) {
+            throw new SandboxException("cannot make a key for " + algorithm, e);
+        }
+    }
 
-private static Certificates create(Path directory, KeyPair serverKeys) { try {
-KeyPair authorityKeys = newKeys("EC", 256);
+    private static Certificates create(Path directory, KeyPair serverKeys) {
+        try {
+            KeyPair authorityKeys = newKeys("EC", 256);
             ContentSigner signer = new JcaContentSignerBuilder("SHA256withECDSA").build(authorityKeys.getPrivate());
             X500Name issuer = new X500Name("CN=bdr-proxy sandbox " + UUID.randomUUID());
             GeneralNames names = new GeneralNames(new GeneralName[] {

@@ -8,9 +8,10 @@ import io.bdrproxy.proxy.guard.AdminStatements.Failure;
 
 /** The grammar of admin statements. */
 final class AdminParser {
+    /** A client shows no more than 511 characters of an error. */
     private static final String VALID = "ADMIN SET BDR ROLE PRIMARY [FORCE], ADMIN SET BDR ROLE SECONDARY,"
-            + " ADMIN UNSET BDR ROLE, ADMIN SHOW BDR ROLE, ADMIN EXPLAIN BDR <statement>, ADMIN SHOW BDR DDL,"
-            + " ADMIN SHOW BDR BACKEND, ADMIN ADOPT BDR SITE";
+            + " ADMIN UNSET BDR ROLE, ADMIN SHOW BDR {ROLE | DDL | BACKEND | LINKS | CONFLICTS},"
+            + " ADMIN EXPLAIN BDR <statement>, ADMIN ADOPT BDR SITE, " + LinkParser.VALID;
 
     private AdminParser() {}
 
@@ -41,10 +42,11 @@ final class AdminParser {
 
     private static AdminStatement fixed(Tokens tokens) throws Failure {
         if (tokens.accept("ADMIN", "SET", "BDR", "ROLE")) {
-            return new AdminStatement.SetRole(role(tokens));
+            Role role = role(tokens);
+            return new AdminStatement.SetRole(role, role == Role.PRIMARY && tokens.accept("FORCE"));
         }
         if (tokens.accept("ADMIN", "UNSET", "BDR", "ROLE")) {
-            return new AdminStatement.SetRole(Role.UNSET);
+            return new AdminStatement.SetRole(Role.UNSET, false);
         }
         if (tokens.accept("ADMIN", "SHOW", "BDR", "ROLE")) {
             return new AdminStatement.ShowRole();
@@ -58,11 +60,17 @@ final class AdminParser {
         if (tokens.accept("ADMIN", "ADOPT", "BDR", "SITE")) {
             return new AdminStatement.AdoptSite();
         }
-        throw unknown();
+        if (tokens.accept("ADMIN", "SHOW", "BDR", "LINKS")) {
+            return new AdminStatement.ShowLinks();
+        }
+        if (tokens.accept("ADMIN", "SHOW", "BDR", "CONFLICTS")) {
+            return new AdminStatement.ShowConflicts();
+        }
+        return LinkParser.parse(tokens).orElseThrow(AdminParser::unknown);
     }
 
     private static Role role(Tokens tokens) throws Failure {
-        if (tokens.accept("PRIMARY", "FORCE") || tokens.accept("PRIMARY")) {
+        if (tokens.accept("PRIMARY")) {
             return Role.PRIMARY;
         }
         if (tokens.accept("SECONDARY")) {

@@ -1,11 +1,13 @@
 package io.bdrproxy.admin.sql;
 
+import io.bdrproxy.cluster.gtid.GtidPosition;
 import io.bdrproxy.policy.lex.Sql;
 import io.bdrproxy.policy.role.Role;
 
 /** What an admin statement asks for. */
 sealed interface AdminStatement {
-    record SetRole(Role role) implements AdminStatement {}
+    /** @param force whether to go on although another site is the primary */
+    record SetRole(Role role, boolean force) implements AdminStatement {}
 
     record ShowRole() implements AdminStatement {}
 
@@ -13,7 +15,26 @@ sealed interface AdminStatement {
 
     record ShowBackend() implements AdminStatement {}
 
+    record ShowLinks() implements AdminStatement {}
+
+    record ShowConflicts() implements AdminStatement {}
+
     record AdoptSite() implements AdminStatement {}
 
     record Explain(Sql statement) implements AdminStatement {}
+
+    /** An order to a link. */
+    sealed interface LinkStatement extends AdminStatement {
+        record Pause(String source) implements LinkStatement {}
+
+        record Resume(String source) implements LinkStatement {}
+
+        record Skip(String source) implements LinkStatement {}
+
+        record Replace(String source, String sql) implements LinkStatement {}
+
+        record Start(String source, GtidPosition position) implements LinkStatement {}
+
+        record RemoveSite(String source) implements LinkStatement {}
+    }
 }

@@ -1,5 +1,11 @@
 package io.bdrproxy.admin.sql;
 
+import io.bdrproxy.admin.sql.AdminStatement.LinkStatement;
+import io.bdrproxy.cluster.gtid.GtidPosition;
+import io.bdrproxy.cluster.link.ConflictRecord;
+import io.bdrproxy.cluster.link.LinkOrders;
+import io.bdrproxy.cluster.link.LinkReport;
+import io.bdrproxy.cluster.link.OtherPrimary;
 import io.bdrproxy.cluster.site.Site;
 import io.bdrproxy.cluster.site.SiteException;
 import io.bdrproxy.cluster.site.StampRecord;
@@ -14,18 +20,22 @@ import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Carries out admin statements on a site. */
 public final class BdrStatements implements AdminStatements {
     private static final int HISTORY_ROWS = 100;
+    private static final int CONFLICT_ROWS = 1000;
     static final DateTimeFormatter TIME =
             DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSSX").withZone(ZoneOffset.UTC);
 
     private final Site site;
+    private final LinkOrders orders;
     private final Supplier<BackendStatus> backend;
 
     public BdrStatements(Site site, Supplier<BackendStatus> backend) {
         this.site = site;
+        this.orders = new LinkOrders(site);
         this.backend = backend;
     }
 
@@ -34,9 +44,13 @@ public final class BdrStatements implements AdminStatements {
         return new Parsed(AdminParser.parse(statement));
     }
 
-    private List<List<String>> execute(AdminStatement statement, Caller caller) throws SiteException {
+    private List<? extends List<? extends @Nullable String>> execute(AdminStatement statement, Caller caller)
+            throws SiteException {
         return switch (statement) {
             case AdminStatement.SetRole set -> {
+                if (set.role() == Role.PRIMARY && !set.force() && site.role() != Role.PRIMARY) {
+                    OtherPrimary.awaitNone(site);
+                }
                 site.setRole(set.role());
                 yield List.of();
             }
@@ -49,7 +63,28 @@ public final class BdrStatements implements AdminStatements {
                 site.history(HISTORY_ROWS).stream().map(BdrStatements::row).toList();
             case AdminStatement.ShowBackend show -> List.of(BackendRow.of(backend.get()));
             case AdminStatement.Explain explain -> List.of(explain(explain.statement(), caller));
+            case AdminStatement.ShowLinks show ->
+                LinkReport.all(site).stream().map(LinkRows::of).toList();
+            case AdminStatement.ShowConflicts show ->
+                ConflictRecord.recent(site, CONFLICT_ROWS).stream()
+                        .map(LinkRows::of)
+                        .toList();
+            case LinkStatement order -> {
+                give(order, caller.user());
+                yield List.of();
+            }
         };
+    }
+
+    private void give(LinkStatement order, String user) throws SiteException {
+        switch (order) {
+            case LinkStatement.Pause(String source) -> orders.pause(source, user);
+            case LinkStatement.Resume(String source) -> orders.resume(source, user);
+            case LinkStatement.Skip(String source) -> orders.skip(source, user);
+            case LinkStatement.Replace(String source, String sql) -> orders.replace(source, sql, user);
+            case LinkStatement.Start(String source, GtidPosition position) -> orders.start(source, position, user);
+            case LinkStatement.RemoveSite(String source) -> orders.remove(source, user);
+        }
     }
 
     private List<String> explain(Sql statement, Caller caller) throws SiteException {
@@ -88,11 +123,14 @@ public final class BdrStatements implements AdminStatements {
                     List.of("ORIGIN", "ROLE", "STATEMENT", "SCHEMA", "USER", "TIME", "OUTCOME");
                 case AdminStatement.ShowBackend show -> BackendRow.COLUMNS;
                 case AdminStatement.Explain explain -> List.of("CLASS", "ALLOWED", "REASON");
+                case AdminStatement.ShowLinks show -> LinkRows.LINK_COLUMNS;
+                case AdminStatement.ShowConflicts show -> LinkRows.CONFLICT_COLUMNS;
+                case LinkStatement order -> List.of();
             };
         }
 
         @Override
-        public List<List<String>> run(Caller caller) throws Failure {
+        public List<? extends List<? extends @Nullable String>> run(Caller caller) throws Failure {
             try {
                 return execute(statement, caller);
             } catch (SiteException failure) {

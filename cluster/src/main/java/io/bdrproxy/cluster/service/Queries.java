@@ -58,6 +58,10 @@ public final class Queries {
         return code == 1290 || code == 1836 || code == 1792 || code == 1874;
     }
 
+    public static boolean isLockWaitTimeout(SQLException failure) {
+        return failure.getErrorCode() == 1205;
+    }
+
     /** The server's or the network's own words, without the pool's wrapping and the driver's prefix. */
     public static String describe(SQLException failure) {
         Throwable cause = failure.getCause() instanceof SQLException wrapped ? wrapped : failure;

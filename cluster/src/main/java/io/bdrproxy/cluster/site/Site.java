@@ -1,5 +1,6 @@
 package io.bdrproxy.cluster.site;
 
+import io.bdrproxy.cluster.link.LinkHistory;
 import io.bdrproxy.cluster.service.Queries;
 import io.bdrproxy.cluster.service.ServiceAccount;
 import io.bdrproxy.cluster.site.SiteRows.Empty;
@@ -19,6 +20,7 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.locks.LockSupport;
+import java.util.regex.Pattern;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -29,8 +31,11 @@ public final class Site {
     /** The format of {@code _bdr} that this version writes, and the newest that it reads. */
     public static final int FORMAT = 1;
 
+    /** What a site may be called. */
+    public static final Pattern NAME = Pattern.compile("[A-Za-z0-9_-]{1,64}");
+
     private static final Logger LOG = LoggerFactory.getLogger(Site.class);
-    private static final int LOCK_WAIT_TIMEOUT = 1205;
+
     private static final Duration ROLE_CHANGE_WAIT = Duration.ofSeconds(10);
     private static final Duration ROLE_CHANGE_POLL = Duration.ofMillis(20);
 
@@ -50,6 +55,10 @@ public final class Site {
         this.service = account.dataSource();
         this.rows = new SiteRows(name);
         this.stamps = new Stamps(name);
+    }
+
+    public String name() {
+        return name;
     }
 
     /** The role now. A site that has not adopted its {@code _bdr} has none. */
@@ -120,7 +129,7 @@ public final class Site {
                         ? new Admission.Unstamped()
                         : new Admission.ReadOnly(cause.getErrorCode(), Queries.describe(cause));
             }
-            if (failure.getCause() instanceof SQLException cause && cause.getErrorCode() == LOCK_WAIT_TIMEOUT) {
+            if (failure.getCause() instanceof SQLException cause && Queries.isLockWaitTimeout(cause)) {
                 return role() == Role.UNSET
                         ? new Admission.Unstamped()
                         : new Admission.Refused(
@@ -182,6 +191,7 @@ public final class Site {
                 stamps.sweep(connection);
                 if (prune) {
                     stamps.prune(connection);
+                    LinkHistory.prune(connection, name);
                 }
             } catch (SQLException e) {
                 if (!Queries.isReadOnly(e) && !SiteSchema.isMissing(e)) {
@@ -237,9 +247,18 @@ public final class Site {
         };
     }
 
+    /** Something to do on a service connection. */
     @FunctionalInterface
-    private interface Work<T> {
+    public interface Work<T> {
         T run(Connection connection) throws SQLException, SiteException;
+    }
+
+    /** Runs the work, unless {@code _bdr} is another site's or too new. */
+    public <T> T use(Work<T> work) throws SiteException {
+        return call(connection -> {
+            roleOf(standing(connection, true));
+            return work.run(connection);
+        });
     }
 
     private <T> T call(Work<T> work) throws SiteException {

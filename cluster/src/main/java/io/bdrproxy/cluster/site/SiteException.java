@@ -4,7 +4,7 @@ package io.bdrproxy.cluster.site;
 public final class SiteException extends Exception {
     private static final long serialVersionUID = 1L;
 
-    SiteException(String message) {
+    public SiteException(String message) {
         super(message);
     }
 

@@ -47,6 +47,26 @@ class LauncherIT {
     }
 
     @Test
+    void onlyAProcessThatRunsLinksGetsALargeYoungGeneration() throws IOException {
+        String small = "-XX:NewSize=" + (3 << 20) + " ";
+        String large = "-XX:NewSize=" + (40 << 20) + " ";
+        assertThat(flags("site: links\n# links:\nhttp: a # links: none\n")).contains(small);
+        assertThat(flags("site: a\r\nlinks:\r\n")).contains(large);
+        assertThat(flags("\uFEFFlinks: []")).contains(large);
+        assertThat(flags("{\"password\": \"a#b\", \"links\" : []}")).contains(large);
+    }
+
+    /** The JVM prints its flags, and goes no further. */
+    private String flags(String settings) throws IOException {
+        Path file = Files.writeString(temporary.resolve("my settings"), settings);
+        Result result = Command.bdrProxy("run", "--config=" + file)
+                .environment("BDR_JAVA_OPTS", "-Xmx128m -XX:+PrintCommandLineFlags -version")
+                .run();
+        assertThat(result.success() + result.err()).doesNotContainIgnoringCase("warning");
+        return result.out();
+    }
+
+    @Test
     void theOperatorsOptionsOverrideOurs() {
         Result result = Command.bdrProxy("--version")
                 .environment("BDR_JAVA_OPTS", "-XX:+UseG1GC -Xmx96m -XX:+PrintCommandLineFlags")

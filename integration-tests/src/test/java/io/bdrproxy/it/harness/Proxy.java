@@ -93,13 +93,20 @@ public final class Proxy implements AutoCloseable {
     }
 
     public void awaitReady() {
-        process.awaitUntil("/readyz answers 200", () -> {
-            try {
-                return get("/readyz").statusCode() == 200;
-            } catch (IOException notListening) {
-                return false;
-            }
-        });
+        process.awaitUntil("/readyz answers 200", () -> answers("/readyz"));
+    }
+
+    /** Waits until its ports are open. */
+    public void awaitLive() {
+        process.awaitUntil("/livez answers 200", () -> answers("/livez"));
+    }
+
+    boolean answers(String path) throws InterruptedException {
+        try {
+            return get(path).statusCode() == 200;
+        } catch (IOException notListening) {
+            return false;
+        }
     }
 
     /** Lets ERROR lines that hold this text pass. */
@@ -116,13 +123,24 @@ public final class Proxy implements AutoCloseable {
         return process.awaitExit();
     }
 
+    /** A crash, by SIGKILL. */
+    public void kill() {
+        process.signal("KILL");
+        process.awaitExit();
+    }
+
     /** Stops it if it runs, starts it again on the same ports, and waits until it is ready. */
     public void restart() {
+        relaunch();
+        awaitReady();
+    }
+
+    /** The same, with no wait. */
+    public void relaunch() {
         stop();
         earlierLog = log();
         process.close();
         process = configuration.command(scratch.directory()).start();
-        awaitReady();
     }
 
     @Override
@@ -177,6 +195,9 @@ public final class Proxy implements AutoCloseable {
         String jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd").toString();
         Command.of(jcmd, "-J" + Command.QUICK_START, "-J-XX:+UseSerialGC", Long.toString(process.pid()), "GC.run")
                 .run();
+        if (!configuration.has("listen")) {
+            return;
+        }
         try {
             root().connect(Driver.MARIADB, "connectTimeout=2000").close();
         } catch (SQLException refused) {

@@ -80,6 +80,20 @@ public final class ProxyConfiguration {
         return new Proxy(this);
     }
 
+    /** The same settings, on other ports. */
+    ProxyConfiguration copy() {
+        var copy = new ProxyConfiguration(database);
+        Map<String, Object> others = new Yaml().load(new Yaml().dumpAsMap(settings));
+        others.keySet().removeAll(List.of("listen", "http"));
+        copy.settings.putAll(others);
+        copy.environment.putAll(environment);
+        return copy;
+    }
+
+    boolean has(String key) {
+        return settings.containsKey(key);
+    }
+
     Database database() {
         return database;
     }

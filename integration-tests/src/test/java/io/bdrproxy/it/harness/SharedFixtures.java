@@ -10,7 +10,7 @@ import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.BeforeAllCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
 
-/** Looks after the shared proxies around every test. JUnit finds it as a service. */
+/** Looks after the shared proxies and meshes around every test. JUnit finds it as a service. */
 public final class SharedFixtures implements BeforeAllCallback, AfterEachCallback, AfterAllCallback {
     @Override
     public void beforeAll(ExtensionContext context) {
@@ -23,7 +23,7 @@ public final class SharedFixtures implements BeforeAllCallback, AfterEachCallbac
 
     @Override
     public void afterEach(ExtensionContext context) {
-        Proxy.allShared().forEach(Proxy::checkLog);
+        assertAll(() -> Proxy.allShared().forEach(Proxy::checkLog), Mesh::afterTest);
     }
 
     @Override
@@ -37,7 +37,9 @@ public final class SharedFixtures implements BeforeAllCallback, AfterEachCallbac
         @Override
         public void close() {
             Needs.report();
-            assertAll(Proxy.allShared().stream().map(proxy -> proxy::finish));
+            assertAll(
+                    () -> assertAll(Proxy.allShared().stream().map(proxy -> proxy::finish)),
+                    () -> assertAll(Mesh.allShared().stream().map(mesh -> mesh::finish)));
         }
     }
 }

@@ -4,6 +4,7 @@ import io.bdrproxy.protocol.frame.PayloadWriter;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Writes the proxy's own successful replies in the form that the session negotiated. Every column is a string.
@@ -13,13 +14,15 @@ import java.util.List;
 public record ResultWriter(Capabilities capabilities, int status, Charset charset, int collation) {
     private static final int END = 0xFE;
     private static final int VAR_STRING = 0xFD;
+    private static final int NULL = 0xFB;
     private static final int NOT_NULL = 1;
 
     public byte[] ok() {
         return ok(0);
     }
 
-    public List<byte[]> result(List<String> columns, List<List<String>> rows, boolean binary) {
+    public List<byte[]> result(
+            List<String> columns, List<? extends List<? extends @Nullable String>> rows, boolean binary) {
         List<byte[]> packets = new ArrayList<>();
         var count = new PayloadWriter().lengthEncoded(columns.size());
         if (capabilities.has(Capabilities.OPTIONAL_METADATA | Capabilities.MARIADB_CACHE_METADATA)) {
@@ -27,12 +30,14 @@ public record ResultWriter(Capabilities capabilities, int status, Charset charse
         }
         packets.add(count.toBytes());
         for (int i = 0; i < columns.size(); i++) {
-            int column = i;
-            int width = rows.stream()
-                    .mapToInt(row -> row.get(column).length())
-                    .max()
-                    .orElse(0);
-            packets.add(definition(columns.get(i), width));
+            int width = 0;
+            boolean hasNull = false;
+            for (List<? extends @Nullable String> row : rows) {
+                String value = row.get(i);
+                hasNull |= value == null;
+                width = Math.max(width, value == null ? 0 : value.length());
+            }
+            packets.add(definition(columns.get(i), width, hasNull));
         }
         if (!capabilities.has(Capabilities.DEPRECATE_EOF)) {
             packets.add(end());
@@ -42,7 +47,7 @@ public record ResultWriter(Capabilities capabilities, int status, Charset charse
         return packets;
     }
 
-    private byte[] definition(String name, int characters) {
+    private byte[] definition(String name, int characters, boolean hasNull) {
         var definition = new PayloadWriter()
                 .value("def".getBytes(charset))
                 .fixed(0, 3) // schema, table, original table
@@ -56,17 +61,30 @@ public record ResultWriter(Capabilities capabilities, int status, Charset charse
                 .int2(collation)
                 .fixed(characters * 4L, 4)
                 .int1(VAR_STRING)
-                .int2(NOT_NULL)
+                .int2(hasNull ? 0 : NOT_NULL)
                 .fixed(0, 3) // decimals, filler
                 .toBytes();
     }
 
-    private byte[] row(List<String> values, boolean binary) {
+    private byte[] row(List<? extends @Nullable String> values, boolean binary) {
         var row = new PayloadWriter();
         if (binary) {
-            row.int1(0).bytes(new byte[(values.size() + 9) / 8]);
+            // A row's bitmap of NULLs begins at its third bit.
+            byte[] nulls = new byte[(values.size() + 9) / 8];
+            for (int i = 0; i < values.size(); i++) {
+                if (values.get(i) == null) {
+                    nulls[(i + 2) / 8] |= (byte) (1 << ((i + 2) % 8));
+                }
+            }
+            row.int1(0).bytes(nulls);
         }
-        values.forEach(value -> row.value(value.getBytes(charset)));
+        for (String value : values) {
+            if (value != null) {
+                row.value(value.getBytes(charset));
+            } else if (!binary) {
+                row.int1(NULL);
+            }
+        }
         return row.toBytes();
     }
 

@@ -9,6 +9,7 @@ import io.bdrproxy.proxy.conversation.ServerError;
 import io.bdrproxy.proxy.leg.ClientError;
 import java.util.List;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Runs ADMIN statements for those whom the database itself would let administer it. */
 final class AdminRunner implements AdminStatements.Caller {
@@ -27,7 +28,7 @@ final class AdminRunner implements AdminStatements.Caller {
                 return session.error(ClientError.NEEDS_PRIVILEGE.saying("Access denied; you need (at least one of) the"
                         + " SUPER, SYSTEM_VARIABLES_ADMIN or CREATE USER privilege(s) for this operation"));
             }
-            List<List<String>> rows = command.run(this);
+            List<? extends List<? extends @Nullable String>> rows = command.run(this);
             ResultWriter writer = session.resultWriter();
             return new Reply(
                     command.columns().isEmpty()
@@ -65,5 +66,10 @@ final class AdminRunner implements AdminStatements.Caller {
     @Override
     public boolean logsToBinlog() {
         return session.logsToBinlog();
+    }
+
+    @Override
+    public String user() {
+        return session.user();
     }
 }

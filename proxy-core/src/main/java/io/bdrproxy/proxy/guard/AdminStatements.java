@@ -3,6 +3,7 @@ package io.bdrproxy.proxy.guard;
 import io.bdrproxy.policy.ddl.Verdict;
 import io.bdrproxy.policy.lex.Sql;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Answers the statements that begin with ADMIN. Calls come on the session's own thread, and may block. */
 public interface AdminStatements {
@@ -15,7 +16,7 @@ public interface AdminStatements {
         List<String> columns();
 
         /** Runs it, for a caller whose privileges have been checked, and returns the rows. */
-        List<List<String>> run(Caller caller) throws Failure;
+        List<? extends List<? extends @Nullable String>> run(Caller caller) throws Failure;
     }
 
     /** The session that sent the statement. */
@@ -25,6 +26,9 @@ public interface AdminStatements {
 
         /** Whether this session writes to the binlog. */
         boolean logsToBinlog();
+
+        /** Who has logged in, and from where. */
+        String user();
     }
 
     /** A statement that was not carried out. The message goes to the client. */

@@ -197,6 +197,10 @@ final class SessionProbe implements SessionView, Dialect {
         return state.named;
     }
 
+    String user() {
+        return settings().user();
+    }
+
     boolean logsToBinlog() {
         return settings().logsToBinlog();
     }

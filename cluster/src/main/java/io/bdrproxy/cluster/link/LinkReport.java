@@ -1,0 +1,77 @@
+package io.bdrproxy.cluster.link;
+
+import io.bdrproxy.cluster.service.Queries;
+import io.bdrproxy.cluster.site.Site;
+import io.bdrproxy.cluster.site.SiteException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A link as any process of its site can see it.
+ *
+ * @param lag null while it is not known
+ * @param position empty while it has none
+ */
+public record LinkReport(
+        String source, LinkState state, @Nullable Duration lag, String position, String error, String stoppedAt) {
+
+    /** The links into a site, without those from sites that have been removed. */
+    public static List<LinkReport> all(Site site) throws SiteException {
+        return site.use(connection -> {
+            List<LinkRow> rows = LinkRow.all(connection, site.name());
+            long now = Queries.list(connection, "SELECT UNIX_TIMESTAMP(NOW(6)) * 1000000", row -> row.getLong(1))
+                    .getFirst();
+            List<LinkReport> reports = new ArrayList<>();
+            for (LinkRow row : rows) {
+                if (!row.removed()) {
+                    reports.add(of(row, isRun(connection, row), now));
+                }
+            }
+            return reports;
+        });
+    }
+
+    /** Whether some process runs the link. */
+    static boolean isRun(Connection connection, LinkRow link) throws SQLException {
+        String lock = LinkTables.lockName(link.site(), link.source());
+        return Queries.list(connection, "SELECT IS_USED_LOCK(?) IS NOT NULL", row -> row.getBoolean(1), lock)
+                .getFirst();
+    }
+
+    static LinkReport of(LinkRow row, boolean isRun, long nowMicros) {
+        LinkState state;
+        if (row.paused()) {
+            state = LinkState.PAUSED;
+        } else if (!isRun) {
+            state = LinkState.DISCONNECTED;
+        } else {
+            // The link reports that it has been resumed a moment later.
+            state = row.state() == LinkState.PAUSED ? LinkState.RUNNING : row.state();
+        }
+        String error = isRun
+                ? row.error()
+                : "No process runs this link." + (row.error().isEmpty() ? "" : " It last reported: " + row.error());
+        return new LinkReport(
+                row.source(),
+                state,
+                lag(row, state, nowMicros),
+                Objects.requireNonNullElse(row.position(), ""),
+                error,
+                row.stoppedAt());
+    }
+
+    /** An idle link writes nothing, so the age of its last transaction says nothing while it runs. */
+    private static @Nullable Duration lag(LinkRow row, LinkState state, long nowMicros) {
+        if (state != LinkState.RUNNING && row.committedAt() == 0) {
+            return null;
+        }
+        long micros = state == LinkState.RUNNING ? row.lagMicros() : nowMicros - row.committedAt();
+        return Duration.of(Math.max(0, micros), ChronoUnit.MICROS);
+    }
+}
