@@ -3,13 +3,15 @@ package io.bdrproxy.replicator.value;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One image of a row. A value is the bytes that the text protocol gives for it, in the column's own character set and in
- * UTC, except where {@code Column} says otherwise. Nobody changes the bytes.
+ * One image of a row. A value is bytes in the form that its column's {@link Kind} describes, mostly those of the text protocol. Nobody changes the bytes.
  */
 public final class Row {
     /** In place of a value that the image does not hold. It is compared by identity. */
     @SuppressWarnings("MutablePublicArray")
     public static final byte[] ABSENT = new byte[0];
+
+    /** An array's header and the reference to it. */
+    private static final int OVERHEAD = 24;
 
     private final byte[] @Nullable [] values;
 
@@ -24,5 +26,19 @@ public final class Row {
     /** Null for NULL. */
     public byte @Nullable [] get(int column) {
         return values[column];
+    }
+
+    @SuppressWarnings("ArrayEquals")
+    public boolean isAbsent(int column) {
+        return values[column] == ABSENT;
+    }
+
+    /** Roughly how much of the heap it takes. */
+    public long bytes() {
+        long total = 2L * OVERHEAD;
+        for (byte[] value : values) {
+            total += value == null ? 4 : OVERHEAD + value.length;
+        }
+        return total;
     }
 }

@@ -1,0 +1,81 @@
+package io.bdrproxy.replicator.table;
+
+import io.bdrproxy.cluster.service.Queries;
+import io.bdrproxy.policy.ddl.ObjectName;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * One column of a foreign key.
+ *
+ * @param cascades whether a change to the parent changes the child: CASCADE or SET NULL, on delete or on update
+ */
+record ForeignKey(ObjectName child, String column, ObjectName parent, String parentColumn, boolean cascades) {
+    private static final String MYSQL_COLUMNS = """
+            SELECT TABLE_SCHEMA, TABLE_NAME, COLUMN_NAME, REFERENCED_TABLE_SCHEMA, REFERENCED_TABLE_NAME, REFERENCED_COLUMN_NAME, CONSTRAINT_NAME
+            FROM information_schema.KEY_COLUMN_USAGE WHERE REFERENCED_TABLE_NAME IS NOT NULL""";
+
+    private static final String MYSQL_CASCADES = """
+            SELECT CONSTRAINT_SCHEMA, CONSTRAINT_NAME FROM information_schema.REFERENTIAL_CONSTRAINTS
+            WHERE UPDATE_RULE IN ('CASCADE', 'SET NULL') OR DELETE_RULE IN ('CASCADE', 'SET NULL')""";
+
+    /** MariaDB's standard views open every table. InnoDB's own have names as files have them. */
+    private static final String MARIADB_KEYS =
+            "SELECT ID, %s, %s, %s, %s, TYPE & 15 FROM information_schema.INNODB_SYS_FOREIGN"
+                    .formatted(
+                            decoded("FOR_NAME", 1),
+                            decoded("FOR_NAME", -1),
+                            decoded("REF_NAME", 1),
+                            decoded("REF_NAME", -1));
+
+    private static final String MARIADB_COLUMNS =
+            "SELECT ID, FOR_COL_NAME, REF_COL_NAME FROM information_schema.INNODB_SYS_FOREIGN_COLS";
+
+    /** All those of a server, since neither kind can look up a table's children. */
+    static List<ForeignKey> all(Connection connection, boolean mariaDb) throws SQLException {
+        if (!mariaDb) {
+            var cascading = new HashSet<>(Queries.list(connection, MYSQL_CASCADES, row -> name(row, 1)));
+            return Queries.list(
+                    connection,
+                    MYSQL_COLUMNS,
+                    row -> new ForeignKey(
+                            name(row, 1),
+                            row.getString(3),
+                            name(row, 4),
+                            row.getString(6),
+                            cascading.contains(new ObjectName(row.getString(1), row.getString(7)))));
+        }
+        Map<String, ForeignKey> keys = new HashMap<>();
+        Queries.list(
+                        connection,
+                        MARIADB_KEYS,
+                        row -> Map.entry(
+                                row.getString(1),
+                                new ForeignKey(name(row, 2), "", name(row, 4), "", row.getInt(6) != 0)))
+                .forEach(entry -> keys.put(entry.getKey(), entry.getValue()));
+        List<ForeignKey> all = new ArrayList<>();
+        for (List<String> part : Queries.list(
+                connection, MARIADB_COLUMNS, row -> List.of(row.getString(1), row.getString(2), row.getString(3)))) {
+            ForeignKey key = keys.get(part.getFirst());
+            if (key != null) {
+                all.add(new ForeignKey(key.child, part.get(1), key.parent, part.get(2), key.cascades));
+            }
+        }
+        return all;
+    }
+
+    private static String decoded(String path, int part) {
+        return "CONVERT(CONVERT(CAST(SUBSTRING_INDEX(" + path + ", '/', " + part
+                + ") AS BINARY) USING filename) USING utf8mb4)";
+    }
+
+    private static ObjectName name(ResultSet row, int first) throws SQLException {
+        return new ObjectName(row.getString(first), row.getString(first + 1));
+    }
+}
