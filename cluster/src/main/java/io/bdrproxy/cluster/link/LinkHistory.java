@@ -10,24 +10,24 @@ import java.util.StringJoiner;
  * Bounds {@code _bdr.conflict} and {@code _bdr.intervention}. Losing rows are users' data, and a storm of conflicts is
  * when they are needed most, so no count removes a recent one.
  */
-public final class LinkHistory {
+public record LinkHistory(int keptRows) {
+    public static final LinkHistory USUAL = new LinkHistory(100_000);
+
     private static final int ALWAYS_KEPT_DAYS = 7;
     private static final int NEVER_KEPT_DAYS = 90;
-    private static final int KEPT_ROWS = 100_000;
+
     private static final int ROWS_AT_A_TIME = 200;
     private static final int MOST_ROUNDS = 250;
 
     private record Aged(long id, long days) {}
 
-    private LinkHistory() {}
-
     /** Deletes the oldest rows, a few at a time. It writes nothing if none is due. */
-    public static void prune(Connection connection, String site) throws SQLException {
+    public void prune(Connection connection, String site) throws SQLException {
         prune(connection, site, "_bdr.conflict", "settled_at");
         prune(connection, site, "_bdr.intervention", "done_at");
     }
 
-    private static void prune(Connection connection, String site, String table, String time) throws SQLException {
+    private void prune(Connection connection, String site, String table, String time) throws SQLException {
         String oldest = "SELECT id, TIMESTAMPDIFF(DAY, " + time + ", UTC_TIMESTAMP(6)) FROM " + table
                 + " WHERE site = ? ORDER BY id LIMIT " + ROWS_AT_A_TIME;
         long newestSurplus = -1;
@@ -51,9 +51,9 @@ public final class LinkHistory {
     }
 
     /** 0 if there are no more rows than are kept. */
-    private static long newestSurplus(Connection connection, String site, String table) throws SQLException {
+    private long newestSurplus(Connection connection, String site, String table) throws SQLException {
         String query = "SELECT id FROM " + table
-                + " FORCE INDEX (by_id) WHERE site = ? ORDER BY id DESC LIMIT 1 OFFSET " + KEPT_ROWS;
+                + " FORCE INDEX (by_id) WHERE site = ? ORDER BY id DESC LIMIT 1 OFFSET " + keptRows;
         return Queries.list(connection, query, row -> row.getLong(1), site).stream()
                 .findFirst()
                 .orElse(0L);

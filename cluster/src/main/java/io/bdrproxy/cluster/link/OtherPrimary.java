@@ -9,7 +9,7 @@ import java.util.concurrent.locks.LockSupport;
 
 /** Keeps two linked sites from both being the primary. */
 public final class OtherPrimary {
-    private static final Duration WAIT = Duration.ofSeconds(10);
+    private static final Duration WAIT = Duration.ofSeconds(5);
     private static final Duration POLL = Duration.ofMillis(20);
 
     private OtherPrimary() {}

@@ -191,7 +191,7 @@ public final class Site {
                 stamps.sweep(connection);
                 if (prune) {
                     stamps.prune(connection);
-                    LinkHistory.prune(connection, name);
+                    LinkHistory.USUAL.prune(connection, name);
                 }
             } catch (SQLException e) {
                 if (!Queries.isReadOnly(e) && !SiteSchema.isMissing(e)) {
