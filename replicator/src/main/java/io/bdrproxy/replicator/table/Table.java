@@ -21,6 +21,7 @@ public final class Table {
     private final List<Column> written;
     private final List<Column> keyColumns;
     private final List<Column> tied;
+    private final List<Column> referenced;
     private final Indexes indexes;
     private final Traits traits;
     private final List<ObjectName> parents;
@@ -53,7 +54,8 @@ public final class Table {
         cascadedInto = up.stream().anyMatch(ForeignKey::cascades);
         deletesInOrder = children.contains(name) || (cascades && !down.stream().allMatch(ForeignKey::cascades));
         List<Column> referring = named(up.stream().map(ForeignKey::column));
-        tied = Stream.of(indexes.columns(), referring, named(down.stream().map(ForeignKey::parentColumn)))
+        referenced = named(down.stream().map(ForeignKey::parentColumn));
+        tied = Stream.of(indexes.columns(), referring, referenced)
                 .flatMap(List::stream)
                 .distinct()
                 .toList();
@@ -164,6 +166,11 @@ public final class Table {
     /** The same in every column of a unique key, of a foreign key, or that one refers to. False if that is not sure. */
     public boolean sameTies(Row a, Row b) {
         return !tiesComputed && same(tied, a, b);
+    }
+
+    /** The same in every column that a foreign key refers to. */
+    public boolean sameReferenced(Row a, Row b) {
+        return same(referenced, a, b);
     }
 
     private static boolean same(List<Column> columns, Row a, Row b) {

@@ -1,5 +1,8 @@
 package io.bdrproxy.replicator.value;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +20,11 @@ public final class Row {
 
     public Row(byte[] @Nullable [] values) {
         this.values = values;
+    }
+
+    /** A value that is not NULL, as UTF-8 text. */
+    public String text(int column) {
+        return new String(requireNonNull(values[column]), UTF_8);
     }
 
     public int size() {

@@ -75,8 +75,7 @@ public final class Pipe implements AutoCloseable {
 
     /** Drops what is queued, and sets the session up for exact values, whatever logged DDL has made of it. */
     public void reset() throws SQLException {
-        queue.clear();
-        queued = 0;
+        discard();
         // A range that the optimiser gives up on becomes a scan, which locks the whole table.
         ask(SESSION
                 + (server.mariaDb()
@@ -86,6 +85,12 @@ public final class Pipe implements AutoCloseable {
             setIfAllowed("binlog_annotate_row_events = 0");
             setIfAllowed("innodb_snapshot_isolation = 0");
         }
+    }
+
+    /** Drops what is queued. */
+    public void discard() {
+        queue.clear();
+        queued = 0;
     }
 
     private void setIfAllowed(String assignment) throws SQLException {
@@ -150,8 +155,7 @@ public final class Pipe implements AutoCloseable {
 
     /** Drops what is queued, since the transaction cannot be completed. */
     Stop tooLong(String what, long length) {
-        queue.clear();
-        queued = 0;
+        discard();
         return new Stop(what + " of " + length + " bytes does not fit the target's max_allowed_packet of "
                 + longestPacket + "; raise it there");
     }
@@ -164,8 +168,7 @@ public final class Pipe implements AutoCloseable {
     /** Sends what is queued, and throws the first failure. Later statements may have run or not; none stays queued. */
     public void flush() throws SQLException, Stop {
         var waiting = new ArrayDeque<>(queue);
-        queue.clear();
-        queued = 0;
+        discard();
         while (!waiting.isEmpty()) {
             List<Request> round = nextRound(waiting);
             try {
