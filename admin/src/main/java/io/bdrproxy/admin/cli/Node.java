@@ -1,5 +1,7 @@
 package io.bdrproxy.admin.cli;
 
+import static java.util.stream.Collectors.joining;
+
 import io.bdrproxy.admin.config.Settings;
 import io.bdrproxy.admin.http.Endpoints;
 import io.bdrproxy.admin.http.Metrics;
@@ -14,9 +16,12 @@ import io.bdrproxy.cluster.topology.Snapshot;
 import io.bdrproxy.cluster.topology.TopologySource;
 import io.bdrproxy.proxy.server.ProxyServer;
 import io.bdrproxy.proxy.server.ProxySettings;
+import io.bdrproxy.replicator.link.Link;
+import io.bdrproxy.replicator.link.LinkStatus;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -30,6 +35,7 @@ public final class Node implements AutoCloseable {
     private final ServiceAccount account;
     private final Site site;
     private final SiteMonitor monitor;
+    private final List<Link> links;
     private @Nullable ProxyServer proxy;
     private @Nullable Endpoints endpoints;
     private volatile boolean stopping;
@@ -45,6 +51,10 @@ public final class Node implements AutoCloseable {
         this.account = new ServiceAccount(settings.backend());
         this.site = new Site(settings.site(), account);
         this.monitor = new SiteMonitor(site);
+        this.links = settings.links().stream()
+                .map(link -> new Link(
+                        settings.site(), settings.backend(), topology, settings.dns(), link, settings.scratch()))
+                .toList();
     }
 
     /**
@@ -86,7 +96,9 @@ public final class Node implements AutoCloseable {
                     this::health,
                     topology::status,
                     proxy == null ? null : proxy.stats(),
-                    List.of());
+                    links.stream()
+                            .<Supplier<LinkStatus>>map(link -> link::status)
+                            .toList());
             endpoints = Endpoints.start(http, this::health, metrics::scrape);
         }
         LOG.info(
@@ -97,6 +109,7 @@ public final class Node implements AutoCloseable {
         // Last, so that a start that fails has written nothing to the database.
         topology.start();
         monitor.start();
+        links.forEach(Link::start);
     }
 
     private void follow(Snapshot snapshot) {
@@ -111,7 +124,24 @@ public final class Node implements AutoCloseable {
         // The monitor waits some seconds for a server, so an ordinary switchover takes no process out of service.
         Health health = monitor.health();
         Snapshot snapshot = topology.current();
-        return !health.ready() && snapshot.access() == Access.CLOSED ? new Health(false, snapshot.reason()) : health;
+        if (!health.ready()) {
+            return snapshot.access() == Access.CLOSED ? new Health(false, snapshot.reason()) : health;
+        }
+        return withLinks(health);
+    }
+
+    /** A site whose link has no position may lack the other's data, so clients should prefer that one. */
+    private Health withLinks(Health database) {
+        String waiting = links.stream()
+                .map(Link::status)
+                .filter(link -> !link.positioned())
+                .map(link -> "The link from " + link.source() + " has no position yet. ")
+                .collect(joining());
+        return waiting.isEmpty()
+                ? database
+                : new Health(
+                        false,
+                        waiting + (database.detail().isEmpty() ? "ADMIN SHOW BDR LINKS says why." : database.detail()));
     }
 
     /** Lets open transactions finish, then stops. The probes answer to the last. */
@@ -126,6 +156,8 @@ public final class Node implements AutoCloseable {
     }
 
     private synchronized void release() {
+        // First, so that a copy that stands by takes over while the proxy drains.
+        links.forEach(Link::close);
         if (proxy != null) {
             proxy.close();
         }

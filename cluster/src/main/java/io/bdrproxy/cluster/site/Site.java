@@ -8,7 +8,6 @@ import io.bdrproxy.cluster.site.SiteRows.Foreign;
 import io.bdrproxy.cluster.site.SiteRows.Known;
 import io.bdrproxy.cluster.site.SiteRows.Lock;
 import io.bdrproxy.cluster.site.SiteRows.Standing;
-import io.bdrproxy.cluster.site.SiteRows.TooNew;
 import io.bdrproxy.policy.role.Role;
 import io.bdrproxy.policy.role.RoleMatrix;
 import java.sql.Connection;
@@ -180,7 +179,7 @@ public final class Site {
         return call(connection -> {
             Standing standing = standing(connection, create);
             if (!(standing instanceof Known)) {
-                return Optional.of(describe(standing));
+                return Optional.of(rows.describe(standing));
             }
             try {
                 for (Map.Entry<Stamp, String> outcome :
@@ -203,15 +202,7 @@ public final class Site {
     }
 
     private Standing standing(Connection connection, boolean create) throws SQLException {
-        Standing standing;
-        try {
-            standing = rows.read(connection, Lock.NONE);
-        } catch (SQLException e) {
-            if (!SiteSchema.isMissing(e)) {
-                throw e;
-            }
-            standing = new Empty();
-        }
+        Standing standing = rows.look(connection);
         if (standing instanceof Empty && create) {
             try {
                 SiteSchema.create(connection);
@@ -231,20 +222,7 @@ public final class Site {
         if (standing instanceof Known(Role role)) {
             return role;
         }
-        throw new SiteException(describe(standing));
-    }
-
-    private String describe(Standing standing) {
-        return switch (standing) {
-            case Known(Role role) -> "The role is '" + role.label() + "'.";
-            case Foreign(String others) ->
-                "_bdr belongs to the site " + others + ", not to " + name + ". If this database is a copy of that"
-                        + " site's, run ADMIN ADOPT BDR SITE; otherwise correct 'site' in the settings.";
-            case TooNew(int format) ->
-                "_bdr has format " + format + ", and this version reads formats up to " + FORMAT
-                        + ". Upgrade bdr-proxy.";
-            case Empty() -> "_bdr does not hold the site " + name + " yet.";
-        };
+        throw new SiteException(rows.describe(standing));
     }
 
     /** Something to do on a service connection. */

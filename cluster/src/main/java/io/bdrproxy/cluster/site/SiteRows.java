@@ -73,4 +73,30 @@ final class SiteRows {
     void setRole(Connection connection, Role role) throws SQLException {
         Queries.update(connection, "UPDATE _bdr.site SET role = ? WHERE name = ?", role.label(), site);
     }
+
+    /** A sentence for the operator. */
+    String describe(Standing standing) {
+        return switch (standing) {
+            case Known(Role role) -> "The role is '" + role.label() + "'.";
+            case Foreign(String others) ->
+                "_bdr belongs to the site " + others + ", not to " + site + ". If this database is a copy of that"
+                        + " site's, run ADMIN ADOPT BDR SITE; otherwise correct 'site' in the settings.";
+            case TooNew(int format) ->
+                "_bdr has format " + format + ", and this version reads formats up to " + Site.FORMAT
+                        + ". Upgrade bdr-proxy.";
+            case Empty() -> "_bdr does not hold the site " + site + " yet.";
+        };
+    }
+
+    /** Takes no lock, and creates nothing. */
+    Standing look(Connection connection) throws SQLException {
+        try {
+            return read(connection, Lock.NONE);
+        } catch (SQLException failure) {
+            if (SiteSchema.isMissing(failure)) {
+                return new Empty();
+            }
+            throw failure;
+        }
+    }
 }

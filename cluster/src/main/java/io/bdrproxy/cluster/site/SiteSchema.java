@@ -1,10 +1,12 @@
 package io.bdrproxy.cluster.site;
 
 import io.bdrproxy.cluster.service.Queries;
+import io.bdrproxy.policy.role.Role;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -23,6 +25,7 @@ public final class SiteSchema {
               site VARCHAR(64) NOT NULL,
               id BIGINT NOT NULL AUTO_INCREMENT,
               origin VARCHAR(64) NOT NULL,
+                      origin_clock BIGINT NOT NULL DEFAULT 0,
               role VARCHAR(16) NOT NULL,
               class VARCHAR(16) NOT NULL,
               server VARCHAR(300) NOT NULL,
@@ -70,5 +73,17 @@ public final class SiteSchema {
 
     public static boolean isMissing(SQLException failure) {
         return failure.getErrorCode() == UNKNOWN_SCHEMA || failure.getErrorCode() == UNKNOWN_TABLE;
+    }
+
+    /** Why a server's {@code _bdr} cannot be used as that site's; empty if it can. */
+    public static Optional<String> obstacle(Connection connection, String site) throws SQLException {
+        var rows = new SiteRows(site);
+        SiteRows.Standing standing = rows.look(connection);
+        return standing instanceof SiteRows.Known ? Optional.empty() : Optional.of(rows.describe(standing));
+    }
+
+    /** The label of that site's role on a server; empty if it has none. */
+    public static String role(Connection connection, String site) throws SQLException {
+        return new SiteRows(site).look(connection) instanceof SiteRows.Known(Role role) ? role.label() : "";
     }
 }

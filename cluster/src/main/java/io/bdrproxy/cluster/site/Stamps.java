@@ -33,7 +33,7 @@ final class Stamps {
     }
 
     Stamp open(Connection connection, Role role, DdlRequest request) throws SQLException {
-        String statement = request.statement();
+
         long id = Queries.insert(
                 connection,
                 """
@@ -50,8 +50,12 @@ final class Stamps {
                 request.pseudoThreadId(),
                 request.user(),
                 request.schema(),
-                statement.substring(0, Math.min(statement.length(), STATEMENT_CHARACTERS)));
+                shortened(request.statement()));
         return new Stamp(id, request.server(), request.threadId());
+    }
+
+    static String shortened(String statement) {
+        return statement.substring(0, Math.min(statement.length(), STATEMENT_CHARACTERS));
     }
 
     void close(Connection connection, Stamp stamp, String outcome) throws SQLException {

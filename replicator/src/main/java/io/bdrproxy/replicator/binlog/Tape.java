@@ -2,18 +2,14 @@ package io.bdrproxy.replicator.binlog;
 
 import static java.util.Objects.requireNonNull;
 
+import io.bdrproxy.replicator.ScratchFile;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Arrays;
-import java.util.Set;
-import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** Bytes that are written at the end and read anywhere: on the heap while they fit, then in a file without a name. */
@@ -116,15 +112,7 @@ final class Tape implements AutoCloseable {
     private void write(ByteBuffer bytes, long at) {
         try {
             if (file == null) {
-                // On Unix this removes the name as it opens the file, so not even a kill leaves it behind.
-                file = FileChannel.open(
-                        Files.createDirectories(scratch).resolve("transaction-" + UUID.randomUUID()),
-                        Set.of(
-                                StandardOpenOption.CREATE_NEW,
-                                StandardOpenOption.READ,
-                                StandardOpenOption.WRITE,
-                                StandardOpenOption.DELETE_ON_CLOSE),
-                        PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+                file = ScratchFile.open(scratch);
             }
             for (long next = at; bytes.hasRemaining(); ) {
                 next += file.write(bytes, next);

@@ -26,7 +26,8 @@ public final class Retention {
                 .map(left -> left.isNegative() ? Duration.ZERO : left);
     }
 
-    static Optional<Duration> period(Connection source) throws SQLException {
+    /** Empty if it is kept for ever. */
+    public static Optional<Duration> period(Connection source) throws SQLException {
         Optional<Duration> amazon = amazonPeriod(source);
         if (amazon.isPresent()) {
             return amazon;

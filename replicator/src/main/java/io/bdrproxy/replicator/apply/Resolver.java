@@ -1,0 +1,179 @@
+package io.bdrproxy.replicator.apply;
+
+import static java.util.Objects.requireNonNull;
+
+import io.bdrproxy.replicator.LinkSettings;
+import io.bdrproxy.replicator.conflict.Latest;
+import io.bdrproxy.replicator.conflict.LocalWrites;
+import io.bdrproxy.replicator.conflict.Standing;
+import io.bdrproxy.replicator.conflict.VersionList;
+import io.bdrproxy.replicator.conflict.VersionMap;
+import io.bdrproxy.replicator.table.RowKey;
+import io.bdrproxy.replicator.table.Table;
+import io.bdrproxy.replicator.value.Row;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Decides what becomes of each change to rows that are locked, and plans the writes. It does no I/O. */
+final class Resolver {
+    private record Meeting(RowKey key, long clock) {}
+
+    private final LinkSettings settings;
+    private final LocalWrites local;
+    private final VersionMap won;
+    private final VersionList versions;
+    private final Plan plan = new Plan();
+    private final Map<Meeting, Conflict> conflicts = new LinkedHashMap<>();
+
+    /** @param won the rows that the open transaction has won, which the target's log does not show yet */
+    Resolver(LinkSettings settings, LocalWrites local, VersionMap won, VersionList versions) {
+        this.settings = settings;
+        this.local = local;
+        this.won = won;
+        this.versions = versions;
+    }
+
+    Plan plan() {
+        return plan;
+    }
+
+    Collection<Conflict> conflicts() {
+        return conflicts.values();
+    }
+
+    /** The slots of the two images: none for a table with no key, and the same one unless the key changes. */
+    void resolve(Item item, @Nullable Slot from, @Nullable Slot to) throws Halt {
+        Row before = item.change().before();
+        Row after = item.change().after();
+        if (from != null && to != null && !from.equals(to)) {
+            move(item, from, to, requireNonNull(before), requireNonNull(after));
+        } else if (from != null || to != null) {
+            settle(item, from == null ? requireNonNull(to) : from, before, after);
+        } else {
+            plan.append(item.table(), item.change(), item.event().checksForeignKeys());
+        }
+    }
+
+    private void move(Item item, Slot from, Slot to, Row before, Row after) throws Halt {
+        if (standing(item, latest(from)) == Standing.FOLLOWS && standing(item, latest(to)) == Standing.FOLLOWS) {
+            requireExpected(item, from, before, after);
+            requireExpected(item, to, null, after);
+            plan.move(from, to, after, item.event().checksForeignKeys());
+            versions.accept(from.key, item.version(), false);
+            versions.accept(to.key, item.version(), true);
+        } else if (item.table().cascades()) {
+            throw cascaded(item, before);
+        } else {
+            settle(item, from, before, null);
+            settle(item, to, null, after);
+        }
+    }
+
+    private void settle(Item item, Slot slot, @Nullable Row before, @Nullable Row after) throws Halt {
+        Latest latest = latest(slot);
+        Standing standing = standing(item, latest);
+        if (standing == Standing.FOLLOWS) {
+            requireExpected(item, slot, before, after);
+        } else {
+            meet(item, slot, before, after, requireNonNull(latest), standing == Standing.WINS);
+            if (standing == Standing.LOSES) {
+                return;
+            }
+            won.put(slot.key, item.version(), false);
+        }
+        plan.set(slot, after, item.event().checksForeignKeys());
+        versions.accept(slot.key, item.version(), before == null);
+    }
+
+    private @Nullable Latest latest(Slot slot) {
+        Latest latest = local.latest(slot.key);
+        return latest == null ? null : Objects.requireNonNullElse(won.get(slot.key), latest);
+    }
+
+    private static Standing standing(Item item, @Nullable Latest latest) {
+        return Standing.of(item.version(), item.step().after(), latest);
+    }
+
+    /** Puts the loser on record, unless no rule can choose one. */
+    private void meet(Item item, Slot slot, @Nullable Row before, @Nullable Row after, Latest latest, boolean wins)
+            throws Halt {
+        Table table = item.table();
+        Row here = slot.row;
+        var meeting = new Meeting(slot.key, item.version().clock());
+        if (here == null ? after == null : after != null && table.same(here, after)) {
+            conflicts.remove(meeting);
+            return;
+        }
+        Row any = after != null ? after : requireNonNull(before);
+        if (table.cascades() && (here == null || after == null || !table.sameReferenced(here, after))) {
+            throw cascaded(item, any);
+        }
+        boolean insertedHere = here != null && latest.isNewTo(item.step().after());
+        String rival = latest.version().site();
+        if (before == null
+                && insertedHere
+                && table.hasIntegerId()
+                && !settings.lastWriterWins().carries(table.name())) {
+            throw halt(
+                    item,
+                    any,
+                    "was inserted with different values at " + settings.site() + " and at " + rival
+                            + ". These may be two rows that were given one id, so neither replaces the other. Give one of them"
+                            + " another id, or list the table under last_writer_wins");
+        }
+        String theirs = before == null ? "insert" : after == null ? "delete" : "update";
+        String ours = here == null ? "delete" : insertedHere ? "insert" : "update";
+        Row losing = wins ? here : after;
+        conflicts.put(
+                meeting,
+                new Conflict(
+                        item.step().gtid(),
+                        table.name(),
+                        table.describeKey(any),
+                        wins ? theirs + "-" + ours : ours + "-" + theirs,
+                        wins ? settings.site() : rival,
+                        wins ? rival : settings.site(),
+                        losing == null ? null : table.describe(losing)));
+    }
+
+    private void requireExpected(Item item, Slot slot, @Nullable Row before, @Nullable Row after) throws Halt {
+        Table table = item.table();
+        Row here = slot.row;
+        String cascade = table.isCascadedInto() ? ", or a foreign key has cascaded into it here" : "";
+        String drifted = ", and no write that crossed this one explains it. The sites have drifted" + cascade;
+        if (before == null) {
+            if (here != null) {
+                throw halt(item, here, "is new at " + settings.site() + " but is here already" + drifted);
+            }
+        } else if (here == null) {
+            // The log does not show what a cascade deleted.
+            if (after != null || !table.isCascadedInto()) {
+                throw halt(item, before, "was changed at " + settings.site() + " but is missing here" + drifted);
+            }
+        } else if (!table.same(here, before)) {
+            throw halt(
+                    item,
+                    before,
+                    "differs here, in " + String.join(", ", table.differences(here, before)) + ", from the row that "
+                            + settings.site() + " changed" + drifted);
+        }
+    }
+
+    private Halt cascaded(Item item, Row row) {
+        return halt(
+                item,
+                row,
+                "was written at two sites at once, and one of them deleted it or changed its key. Foreign"
+                        + " keys cascade from it, so no rule can restore its children");
+    }
+
+    private static Halt halt(Item item, Row row, String what) {
+        return new Halt(
+                item.step().gtid(),
+                "the row " + item.table().describeKey(row) + " of "
+                        + item.table().name() + " " + what);
+    }
+}

@@ -1,0 +1,192 @@
+package io.bdrproxy.replicator.apply;
+
+import io.bdrproxy.cluster.link.LinkState;
+import io.bdrproxy.cluster.site.LinkStamps;
+import io.bdrproxy.policy.lex.Sql;
+import io.bdrproxy.replicator.Failures;
+import io.bdrproxy.replicator.Stop;
+import io.bdrproxy.replicator.binlog.StatementSettings;
+import io.bdrproxy.replicator.checkpoint.Bookmark;
+import io.bdrproxy.replicator.checkpoint.Checkpoint;
+import io.bdrproxy.replicator.conflict.LocalWrites;
+import io.bdrproxy.replicator.ddl.Logged;
+import io.bdrproxy.replicator.fold.Step;
+import io.bdrproxy.replicator.fold.Version;
+import io.bdrproxy.replicator.write.Pipe;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs the statements that stand for one of the source's transactions, each exactly once. DDL commits by itself, so a
+ * stamp records the intent first, and after a crash the target's own log says whether it ran. The link's named lock is
+ * held by the session that runs the DDL, so no other copy looks while it may still be running.
+ */
+public final class StatementRunner {
+    private static final int UNKNOWN_SCHEMA = 1049;
+    private static final int FIRST_LOCK_WAIT_SECONDS = 2;
+    private static final int LONGEST_LOCK_WAIT_SECONDS = 3600;
+
+    /**
+     * One statement to run.
+     *
+     * @param settings null for the operator's own text
+     */
+    public record Command(
+            Sql sql, String schema, @Nullable StatementSettings settings, boolean ddl, String role, String user) {}
+
+    /** Adds to the transaction that records the end. */
+    @FunctionalInterface
+    public interface Ending {
+        void queue() throws SQLException, Stop;
+    }
+
+    private final Target target;
+    private final Bookmark bookmark;
+    private final LocalWrites local;
+    private final LinkStamps stamps;
+
+    /** The reader behind {@code local} must have caught up since the link's lock was taken. */
+    public StatementRunner(Target target, Bookmark bookmark, LocalWrites local) {
+        this.target = target;
+        this.bookmark = bookmark;
+        this.local = local;
+        this.stamps = new LinkStamps(target.site());
+    }
+
+    /** Runs those that have not run, and moves the checkpoint past the step. */
+    public void run(Step step, Version version, List<Command> commands, Ending ending) throws SQLException, Stop, Halt {
+        String gtid = step.gtid().toString();
+        Checkpoint.Intent intent = bookmark.passed().intent();
+        int done = intent == null ? 0 : intent.done();
+        long ranUnder = 0;
+        if (intent != null && intent.stamp() != 0 && local.ranUnder(intent.stamp())) {
+            ranUnder = intent.stamp();
+            done++;
+        }
+        while (true) {
+            // One transaction closes the last stamp, runs the statements up to the next DDL, and opens its stamp.
+            int next = done;
+            while (next < commands.size() && !commands.get(next).ddl()) {
+                next++;
+            }
+            boolean last = next >= commands.size();
+            Checkpoint passed = bookmark.passed();
+            bookmark.begin(last ? passed.after(step).carrying(version) : passed, 0);
+            closeStamp(ranUnder, "ok");
+            for (int i = done; i < next; i++) {
+                try {
+                    write(commands.get(i));
+                } catch (SQLException failure) {
+                    throw failed(step, commands, done, i, ranUnder, "ok", failure);
+                }
+            }
+            if (last) {
+                ending.queue();
+                bookmark.commit();
+                return;
+            }
+            Command command = commands.get(next);
+            ranUnder = stamps.open(
+                    connection(),
+                    version.site(),
+                    version.clock(),
+                    command.role(),
+                    command.user(),
+                    command.schema(),
+                    command.sql().text());
+            bookmark.amend(passed.intending(new Checkpoint.Intent(gtid, next, ranUnder)));
+            bookmark.commit();
+            try {
+                define(command);
+            } catch (SQLException failure) {
+                throw failed(step, commands, next, next, ranUnder, "error " + failure.getErrorCode(), failure);
+            }
+            done = next + 1;
+        }
+    }
+
+    private void write(Command command) throws SQLException, Stop {
+        use(command.schema());
+        target.pipe().add(command.sql().toBytes());
+        target.pipe().flush();
+    }
+
+    /** A wait for the table holds up its clients, so the first ones are short. */
+    private void define(Command command) throws SQLException, Stop {
+        Pipe pipe = target.pipe();
+        Connection connection = connection();
+        int timeout = connection.getNetworkTimeout();
+        use(command.schema());
+        for (int wait = FIRST_LOCK_WAIT_SECONDS; ; wait = Math.min(wait * 2, LONGEST_LOCK_WAIT_SECONDS)) {
+            try {
+                pipe.add("SET lock_wait_timeout = " + wait);
+                StatementSettings settings = command.settings();
+                if (settings != null) {
+                    pipe.add(settings.set(pipe.server()));
+                }
+                pipe.flush();
+                connection.setNetworkTimeout(Runnable::run, 0);
+                pipe.add(command.sql().toBytes());
+                pipe.flush();
+                return;
+            } catch (SQLException failure) {
+                if (!Failures.isContention(failure)) {
+                    throw failure;
+                }
+            } finally {
+                if (!connection.isClosed()) {
+                    connection.setNetworkTimeout(Runnable::run, timeout);
+                    pipe.reset();
+                }
+            }
+        }
+    }
+
+    /** The log gives a new database as the schema of the statement that creates it. */
+    private void use(String schema) throws SQLException {
+        try {
+            connection().setCatalog(schema.isEmpty() ? "_bdr" : schema);
+        } catch (SQLException failure) {
+            if (failure.getErrorCode() != UNKNOWN_SCHEMA) {
+                throw failure;
+            }
+            use("");
+        }
+    }
+
+    /** Withdraws the intent, so that what the operator orders next starts from its own first statement. */
+    private Halt failed(
+            Step step, List<Command> commands, int done, int at, long stamp, String outcome, SQLException failure)
+            throws SQLException, Stop {
+        if (Failures.isOutage(failure) || Failures.isContention(failure)) {
+            throw failure;
+        }
+        target.row().rollBack();
+        bookmark.begin(bookmark.passed().intending(null), 0);
+        closeStamp(stamp, outcome);
+        Command command = commands.get(at);
+        String reason = Logged.of(command.sql(), command.schema()).summary() + " failed here with "
+                + Failures.describe(failure)
+                + (done == 0 ? "" : ". The first " + done + " statements of the replacement have run, and stand");
+        target.row()
+                .queueReport(
+                        LinkState.STOPPED,
+                        reason,
+                        step.gtid().toString(),
+                        target.row().row().order());
+        bookmark.commit();
+        return new Halt(step.gtid(), reason);
+    }
+
+    private void closeStamp(long stamp, String outcome) throws SQLException {
+        if (stamp != 0) {
+            stamps.close(connection(), stamp, outcome);
+        }
+    }
+
+    private Connection connection() {
+        return target.pipe().connection();
+    }
+}

@@ -1,0 +1,27 @@
+package io.bdrproxy.replicator.fold;
+
+import io.bdrproxy.replicator.binlog.Body;
+import io.bdrproxy.replicator.binlog.LoggedStatement;
+import io.bdrproxy.replicator.ddl.Logged;
+import org.jspecify.annotations.Nullable;
+
+/** What a transaction is to a link. */
+public sealed interface Content {
+    /** Bookkeeping, accounts, or half of an XA transaction. */
+    record Nothing() implements Content {}
+
+    /** The site's own changes to rows. */
+    record Writes(Version version, Body body) implements Content {}
+
+    /** Managed DDL. Its version names another site if a link applied it. */
+    record Definition(
+            Version version,
+            LoggedStatement statement,
+            Logged logged,
+            @Nullable OpenStamp stamp) implements Content {}
+
+    /** A transaction of one of the site's links, which is never sent on. */
+    record Relayed(Body body) implements Content {}
+
+    record Unreadable(String reason) implements Content {}
+}

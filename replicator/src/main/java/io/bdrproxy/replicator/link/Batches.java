@@ -1,0 +1,152 @@
+package io.bdrproxy.replicator.link;
+
+import io.bdrproxy.cluster.gtid.Gtid;
+import io.bdrproxy.replicator.Failures;
+import io.bdrproxy.replicator.LinkSettings;
+import io.bdrproxy.replicator.Stop;
+import io.bdrproxy.replicator.apply.Halt;
+import io.bdrproxy.replicator.apply.RowApplier;
+import io.bdrproxy.replicator.apply.Target;
+import io.bdrproxy.replicator.binlog.Event;
+import io.bdrproxy.replicator.checkpoint.Bookmark;
+import io.bdrproxy.replicator.checkpoint.Checkpoint;
+import io.bdrproxy.replicator.fold.Step;
+import io.bdrproxy.replicator.fold.Version;
+import io.bdrproxy.replicator.value.Decoded;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+
+/** Applies runs of transactions, each run in one transaction of the target, and finds the one to blame when it fails. */
+final class Batches implements AutoCloseable {
+    /** A run holds its locks for about this long at most, unless it is one transaction. */
+    private static final Duration HOLD = Duration.ofMillis(250);
+
+    private static final int MOST_TRANSACTIONS = 4096;
+
+    private final Target target;
+    private final Bookmark bookmark;
+    private final RowApplier applier;
+    private final Triage triage;
+    private final Gauges gauges;
+    private int limit = MOST_TRANSACTIONS / 16;
+
+    /** Whether the last try was with tables freshly read, and failed. */
+    private boolean failedAfresh;
+
+    Batches(Target target, Bookmark bookmark, RowApplier applier, LinkSettings settings, Gauges gauges) {
+        this.target = target;
+        this.bookmark = bookmark;
+        this.applier = applier;
+        this.triage = new Triage(settings);
+        this.gauges = gauges;
+    }
+
+    /** How many transactions the next run may have. */
+    int limit() {
+        return limit;
+    }
+
+    /**
+     * Commits all of the run, or nothing. After a failure the next run is shorter, until it is the one that fails.
+     *
+     * @throws SQLException also if it met a lock, and may simply be tried again
+     * @throws Halt only for the first of the run
+     */
+    boolean apply(List<Incoming> run, long lagMicros) throws SQLException, Halt {
+        Gtid first = run.getFirst().step().gtid();
+        long start = System.nanoTime();
+        Halt halt;
+        try {
+            write(run, lagMicros);
+            failedAfresh = false;
+            if (System.nanoTime() - start > HOLD.toNanos()) {
+                limit = Math.max(1, Math.min(limit, run.size()) * 3 / 4);
+            } else if (run.size() >= limit) {
+                limit = Math.min(MOST_TRANSACTIONS, limit + Math.max(1, limit / 2));
+            }
+            return true;
+        } catch (Halt decided) {
+            halt = decided;
+            limit = Math.max(
+                    1,
+                    run.stream()
+                            .map(incoming -> incoming.step().gtid())
+                            .toList()
+                            .indexOf(decided.gtid()));
+        } catch (Stop unfit) {
+            halt = new Halt(first, String.valueOf(unfit.getMessage()));
+            limit = Math.max(1, run.size() / 2);
+        } catch (SQLException failure) {
+            if (Failures.isOutage(failure)) {
+                throw failure;
+            }
+            limit = Math.max(1, run.size() / 2);
+            if (Failures.isContention(failure)) {
+                rollBack();
+                throw failure;
+            }
+            halt = new Halt(first, "it failed here with " + Failures.describe(failure));
+        }
+        rollBack();
+        // DDL may have changed a table a moment ago.
+        if (run.size() == 1 && failedAfresh) {
+            throw halt;
+        }
+        failedAfresh = run.size() == 1;
+        return false;
+    }
+
+    private void write(List<Incoming> run, long lagMicros) throws SQLException, Stop, Halt {
+        Checkpoint next = bookmark.passed().after(run.getLast().step());
+        int transactions = 0;
+        for (Incoming incoming : run.reversed()) {
+            if (incoming.task() instanceof Incoming.Apply apply && transactions++ == 0) {
+                next = next.carrying(apply.writes().version());
+            }
+        }
+        applier.begin();
+        bookmark.begin(next, lagMicros);
+        for (Incoming incoming : run) {
+            if (incoming.task() instanceof Incoming.Apply apply) {
+                add(incoming.step(), apply);
+            }
+        }
+        RowApplier.Tally tally = applier.finish();
+        bookmark.commit();
+        gauges.applied(transactions, tally.rows(), tally.conflicts());
+    }
+
+    private void add(Step step, Incoming.Apply apply) throws SQLException, Stop, Halt {
+        Version version = apply.writes().version();
+        List<Decoded> ready = apply.events();
+        if (ready != null) {
+            for (Decoded event : ready) {
+                applier.add(step, version, event);
+            }
+            return;
+        }
+        for (Event event : apply.writes().body().events()) {
+            Optional<Decoded> decoded = triage.decode(event);
+            if (decoded.isPresent()) {
+                applier.add(step, version, decoded.get());
+            }
+        }
+    }
+
+    private void rollBack() throws SQLException {
+        target.row().rollBack();
+        applier.forget();
+    }
+
+    /** The session has run statements that were not the applier's. */
+    void forget() {
+        applier.forget();
+    }
+
+    @Override
+    public void close() {
+        applier.close();
+    }
+}

@@ -1,0 +1,132 @@
+package io.bdrproxy.replicator.link;
+
+import io.bdrproxy.cluster.gtid.GtidPosition;
+import io.bdrproxy.replicator.Failures;
+import io.bdrproxy.replicator.LinkSettings;
+import io.bdrproxy.replicator.Stop;
+import io.bdrproxy.replicator.Waiting;
+import io.bdrproxy.replicator.binlog.Binlog;
+import io.bdrproxy.replicator.binlog.Entry;
+import io.bdrproxy.replicator.binlog.Group;
+import io.bdrproxy.replicator.checkpoint.Checkpoint;
+import io.bdrproxy.replicator.fold.Fold;
+import io.bdrproxy.replicator.fold.Step;
+import io.bdrproxy.replicator.start.Source;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/** Reads and decodes the source's log on a thread of its own, a bounded way ahead of the link. */
+final class Feed implements AutoCloseable {
+    static final long QUEUE_BYTES = 12 << 20;
+
+    private final Binlog binlog;
+    private final Fold fold;
+    private final Triage triage;
+    private final GtidPosition dealtWith;
+    private final Thread thread;
+    private final Deque<Incoming> queue = new ArrayDeque<>();
+    private final AtomicBoolean rotated = new AtomicBoolean();
+    private long queuedBytes;
+    private boolean closed;
+    private @Nullable Throwable failure;
+
+    Feed(Source source, LinkSettings settings, Checkpoint start, Path scratch) throws SQLException, Stop {
+        this.binlog =
+                Binlog.open(source.login(), start.readFrom().position(), scratch, Fold.keeping(settings.tables()));
+        this.fold = new Fold(source.site(), start.readFrom());
+        this.triage = new Triage(settings);
+        this.dealtWith = start.source().position();
+        this.thread = Thread.ofPlatform()
+                .name(Thread.currentThread().getName() + "-source")
+                .daemon()
+                .unstarted(this::run);
+    }
+
+    void start() {
+        thread.start();
+    }
+
+    private void run() {
+        try (fold;
+                binlog) {
+            boolean replaying = !fold.state().position().equals(dealtWith);
+            while (true) {
+                Entry entry = binlog.next();
+                if (entry instanceof Entry.Rotated) {
+                    rotated.set(true);
+                } else if (entry instanceof Group group) {
+                    Step step = fold.accept(group);
+                    replaying = replaying && dealtWith.contains(step.gtid());
+                    if (replaying) {
+                        step.close();
+                    } else if (!put(triage.sort(step))) {
+                        step.close();
+                        return;
+                    }
+                }
+            }
+        } catch (SQLException | Stop | RuntimeException | Error end) {
+            fail(end);
+        }
+    }
+
+    private synchronized boolean put(Incoming incoming) {
+        while (queuedBytes >= QUEUE_BYTES && !closed) {
+            Waiting.on(this, Duration.ofSeconds(1));
+        }
+        if (!closed) {
+            queue.add(incoming);
+            queuedBytes += incoming.weight();
+            if (queue.size() == 1) {
+                notifyAll();
+            }
+        }
+        return !closed;
+    }
+
+    private synchronized void fail(Throwable cause) {
+        failure = cause;
+        notifyAll();
+    }
+
+    /** All that is queued, which the caller now owns; nothing if none comes in time. A failure comes in its turn. */
+    synchronized List<Incoming> take(Duration patience) throws SQLException, Stop {
+        if (queue.isEmpty() && failure == null) {
+            Waiting.on(this, patience);
+        }
+        if (queue.isEmpty() && failure != null) {
+            Failures.rethrow(failure);
+        }
+        List<Incoming> taken = List.copyOf(queue);
+        queue.clear();
+        queuedBytes = 0;
+        notifyAll();
+        return taken;
+    }
+
+    synchronized boolean isEmpty() {
+        return queue.isEmpty();
+    }
+
+    /** Whether a new file has begun since this was last asked. */
+    boolean takeRotation() {
+        return rotated.getAndSet(false);
+    }
+
+    @Override
+    public void close() {
+        binlog.close();
+        synchronized (this) {
+            closed = true;
+            queue.forEach(incoming -> incoming.step().close());
+            queue.clear();
+            notifyAll();
+        }
+    }
+}

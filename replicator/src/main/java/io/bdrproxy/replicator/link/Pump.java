@@ -1,0 +1,297 @@
+package io.bdrproxy.replicator.link;
+
+import io.bdrproxy.cluster.link.LinkRow;
+import io.bdrproxy.cluster.link.LinkState;
+import io.bdrproxy.cluster.link.Order;
+import io.bdrproxy.replicator.Failures;
+import io.bdrproxy.replicator.Stop;
+import io.bdrproxy.replicator.Waiting;
+import io.bdrproxy.replicator.apply.Halt;
+import io.bdrproxy.replicator.apply.Target;
+import io.bdrproxy.replicator.binlog.Offset;
+import io.bdrproxy.replicator.checkpoint.Bookmark;
+import io.bdrproxy.replicator.conflict.LocalReader;
+import io.bdrproxy.replicator.fold.Content;
+import io.bdrproxy.replicator.fold.Progress;
+import io.bdrproxy.replicator.fold.Step;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Takes the source's transactions in order, and has each applied, passed or waited for. */
+final class Pump implements AutoCloseable {
+    private static final Duration POLL = Duration.ofMillis(100);
+
+    /** News that changed nothing here is acknowledged late, so that two links never chatter. */
+    private static final Duration ANSWER_AFTER = Duration.ofMillis(500);
+
+    /** A shorter wait is not worth a line. */
+    private static final Duration WAIT_SHOWN_AFTER = Duration.ofSeconds(1);
+
+    private final Target target;
+    private final Watch watch;
+    private final Feed feed;
+    private final LocalReader reader;
+    private final Bookmark bookmark;
+    private final Batches batches;
+    private final Interventions interventions;
+    private final Reporter reporter;
+    private final Gauges gauges;
+    private final Deque<Incoming> backlog = new ArrayDeque<>();
+    private final Timer polling = new Timer(POLL);
+    private final Timer answering = new Timer(ANSWER_AFTER);
+    private final Timer waiting = new Timer(WAIT_SHOWN_AFTER);
+    private boolean owesAnswer;
+
+    Pump(
+            Target target,
+            Watch watch,
+            Feed feed,
+            LocalReader reader,
+            Bookmark bookmark,
+            Batches batches,
+            Reporter reporter) {
+        this.target = target;
+        this.watch = watch;
+        this.feed = feed;
+        this.reader = reader;
+        this.bookmark = bookmark;
+        this.batches = batches;
+        this.interventions = new Interventions(target, reporter.source(), bookmark, reader.writes());
+        this.reporter = reporter;
+        this.gauges = reporter.gauges();
+    }
+
+    /** Ends only by an exception. */
+    void run() throws SQLException, Stop, Halt {
+        while (true) {
+            try {
+                turn();
+            } catch (SQLException failure) {
+                if (!Failures.isContention(failure)) {
+                    throw failure;
+                }
+                target.row().rollBack();
+                catchUp();
+            }
+        }
+    }
+
+    private void turn() throws SQLException, Stop, Halt {
+        if (polling.lap()) {
+            target.row().poll();
+            reader.check();
+            watch.regularly();
+        }
+        if (backlog.isEmpty()) {
+            backlog.addAll(feed.take(POLL));
+        }
+        Incoming head = backlog.peek();
+        gauges.behindSince(
+                head == null || head.task() instanceof Incoming.Pass
+                        ? 0
+                        : head.step().committedMicros());
+        if (head == null) {
+            running();
+        } else {
+            deal(head);
+        }
+        answer();
+    }
+
+    private void deal(Incoming head) throws SQLException, Stop, Halt {
+        Step step = head.step();
+        watch.before(step);
+        Order order = order();
+        if (order.gtid().equals(step.gtid().toString())) {
+            catchUp();
+            interventions.obey(step, order, target.row().row().error());
+            afterStatement();
+            return;
+        }
+        if (!(head.task() instanceof Incoming.Pass) && mustWait(step)) {
+            return;
+        }
+        switch (head.task()) {
+            case Incoming.Pass pass -> pass(step);
+            case Incoming.Apply apply -> applyRun();
+            case Incoming.Match(Content.Definition definition, String reason) -> match(step, definition, reason);
+            case Incoming.Refuse(String reason) -> throw halt(new Halt(step.gtid(), reason));
+            case Incoming.Define task -> define(step, task);
+        }
+    }
+
+    private void pass(Step step) throws SQLException, Stop {
+        bookmark.pass(bookmark.passed().after(step));
+        backlog.remove();
+        if (!step.after().role().equals(step.before().role())) {
+            bookmark.save();
+        } else if (!owesAnswer && isNews(step)) {
+            owesAnswer = true;
+            answering.restart();
+        }
+    }
+
+    /** A checkpoint that carried nothing is no news, and that is what lets the logs go quiet. */
+    private static boolean isNews(Step step) {
+        return step.after().clock() != step.before().clock()
+                || step.after().peers().entrySet().stream().anyMatch(peer -> {
+                    Progress before = step.before().peers().get(peer.getKey());
+                    return before == null || before.applied() != peer.getValue().applied();
+                });
+    }
+
+    /** After a rotation too, since the old file may soon be purged. */
+    private void answer() throws SQLException, Stop {
+        boolean idle = backlog.isEmpty() && feed.isEmpty();
+        boolean rotated = idle && (feed.takeRotation() || reader.takeRotation());
+        if (rotated || (owesAnswer && answering.isDue()) || (idle && bookmark.lagMicros() != 0)) {
+            owesAnswer = false;
+            bookmark.save();
+        }
+    }
+
+    private void applyRun() throws SQLException, Stop, Halt {
+        running();
+        Order order = order();
+        List<LinkRow> siblings = target.row().siblings();
+        List<Incoming> run = new ArrayList<>();
+        for (Incoming next : backlog) {
+            Step step = next.step();
+            boolean fits = next.task() instanceof Incoming.Pass
+                    || (next.task() instanceof Incoming.Apply
+                            && Dependencies.awaited(step.after(), target.site(), siblings)
+                                    .isEmpty());
+            if (!run.isEmpty()
+                    && (!fits
+                            || run.size() >= batches.limit()
+                            || Watch.changesLinks(step)
+                            || (!order.gtid().isEmpty()
+                                    && order.gtid().equals(step.gtid().toString())))) {
+                break;
+            }
+            run.add(next);
+        }
+        watch.beforeWriting();
+        long committed = run.getLast().step().committedMicros();
+        boolean more = run.size() < backlog.size() || !feed.isEmpty();
+        try {
+            if (batches.apply(run, more ? gauges.lagMicros(committed) : 0)) {
+                run.forEach(done -> backlog.remove().step().close());
+                owesAnswer = false;
+                waiting.restart();
+            } else {
+                catchUp();
+            }
+        } catch (Halt halt) {
+            throw halt(halt);
+        } catch (SQLException failure) {
+            if (Failures.isContention(failure) && waiting.isDue()) {
+                gauges.state(LinkState.RUNNING, "Trying again after " + Failures.describe(failure));
+            }
+            throw failure;
+        }
+    }
+
+    private void define(Step step, Incoming.Define task) throws SQLException, Stop, Halt {
+        Optional<String> doubt = interventions.doubt(task);
+        if (doubt.isPresent()) {
+            backlog.push(new Incoming(backlog.pop().step(), new Incoming.Match(task.definition(), doubt.get()), 0));
+            return;
+        }
+        running();
+        watch.beforeWriting();
+        catchUp();
+        interventions.define(step, task);
+        gauges.applied(1, 0, 0);
+        afterStatement();
+    }
+
+    private void afterStatement() throws SQLException {
+        batches.forget();
+        backlog.remove().step().close();
+        target.row().poll();
+        waiting.restart();
+    }
+
+    private void match(Step step, Content.Definition definition, String reason) throws SQLException, Stop {
+        catchUp();
+        if (interventions.match(step, definition)) {
+            afterStatement();
+        } else {
+            saveIfMoved();
+            reporter.waiting(step.gtid(), interventions.awaiting(step, definition, reason), resumeOrder());
+            Waiting.pause(POLL);
+        }
+    }
+
+    /** Waits a moment if a third site's changes must come first. No lock is held meanwhile. */
+    private boolean mustWait(Step step) throws SQLException, Stop {
+        if (Dependencies.awaited(step.after(), target.site(), target.row().siblings())
+                .isEmpty()) {
+            return false;
+        }
+        target.row().poll();
+        Optional<String> awaited =
+                Dependencies.awaited(step.after(), target.site(), target.row().siblings());
+        if (awaited.isPresent()) {
+            saveIfMoved();
+            if (waiting.isDue()) {
+                reporter.running(awaited.get(), resumeOrder());
+            }
+            Waiting.pause(waiting.isDue() ? POLL : Duration.ofMillis(2));
+        }
+        return awaited.isPresent();
+    }
+
+    private Halt halt(Halt halt) throws SQLException, Stop {
+        saveIfMoved();
+        return halt;
+    }
+
+    private void saveIfMoved() throws SQLException, Stop {
+        if (bookmark.passed().source().clock() != bookmark.committed().source().clock()) {
+            bookmark.save();
+        }
+    }
+
+    private void running() throws SQLException, Stop {
+        LinkRow row = target.row().row();
+        if (row.state() != LinkState.RUNNING
+                || !row.error().isEmpty()
+                || row.order().kind() == Order.Kind.RESUME) {
+            reporter.running("", resumeOrder());
+        }
+        gauges.state(LinkState.RUNNING, "");
+        if (backlog.isEmpty()) {
+            waiting.restart();
+        }
+    }
+
+    private Order order() throws SQLException {
+        return target.row().row().order();
+    }
+
+    private @Nullable Order resumeOrder() throws SQLException {
+        return order().kind() == Order.Kind.RESUME ? order() : null;
+    }
+
+    /** Waits, with no lock held, until the target's own log has been read up to the present. */
+    void catchUp() throws SQLException, Stop {
+        Offset end = Offset.end(target.pipe().connection());
+        while (!reader.await(end, POLL)) {
+            target.row().poll();
+            watch.regularly();
+        }
+    }
+
+    @Override
+    public void close() {
+        backlog.forEach(incoming -> incoming.step().close());
+    }
+}

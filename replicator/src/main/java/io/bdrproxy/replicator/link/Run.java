@@ -1,0 +1,153 @@
+package io.bdrproxy.replicator.link;
+
+import static java.util.stream.Collectors.joining;
+
+import io.bdrproxy.cluster.link.LinkRow;
+import io.bdrproxy.cluster.link.Order;
+import io.bdrproxy.cluster.service.ServiceLogin;
+import io.bdrproxy.cluster.site.SiteSchema;
+import io.bdrproxy.cluster.topology.Access;
+import io.bdrproxy.cluster.topology.Snapshot;
+import io.bdrproxy.cluster.topology.Topology;
+import io.bdrproxy.replicator.LinkSettings;
+import io.bdrproxy.replicator.Stop;
+import io.bdrproxy.replicator.apply.Halt;
+import io.bdrproxy.replicator.apply.RowApplier;
+import io.bdrproxy.replicator.apply.Target;
+import io.bdrproxy.replicator.checkpoint.Bookmark;
+import io.bdrproxy.replicator.checkpoint.Checkpoint;
+import io.bdrproxy.replicator.conflict.LocalReader;
+import io.bdrproxy.replicator.conflict.LocalWrites;
+import io.bdrproxy.replicator.fold.SiteState;
+import io.bdrproxy.replicator.preflight.Finding;
+import io.bdrproxy.replicator.preflight.Preflight;
+import io.bdrproxy.replicator.preflight.Retention;
+import io.bdrproxy.replicator.start.Lineage;
+import io.bdrproxy.replicator.start.Pairing;
+import io.bdrproxy.replicator.start.Source;
+import io.bdrproxy.replicator.start.Starter;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** One run of a link, from its row as it stands: checks both servers, opens both logs, and pumps until something ends it. */
+final class Run {
+    private static final Duration SOURCE_TIMEOUT = Duration.ofSeconds(5);
+
+    private final Target target;
+    private final LinkSettings settings;
+    private final Topology upstream;
+    private final Reporter reporter;
+    private final Path scratch;
+    private final InstantSource clock;
+
+    Run(Target target, LinkSettings settings, Topology upstream, Reporter reporter, Path scratch, InstantSource clock) {
+        this.target = target;
+        this.settings = settings;
+        this.upstream = upstream;
+        this.reporter = reporter;
+        this.scratch = scratch;
+        this.clock = clock;
+    }
+
+    /** Returns only once it has given the link its position. */
+    void run(LinkRow row) throws SQLException, Stop, Halt {
+        Snapshot snapshot = upstream.current();
+        java.net.InetSocketAddress server = snapshot.server();
+        if (server == null || snapshot.access() == Access.CLOSED) {
+            throw new SQLException("no server of " + settings.site() + " can be used. " + snapshot.reason());
+        }
+        var login = new ServiceLogin(settings.source(), server, SOURCE_TIMEOUT);
+        try (Connection connection = login.getConnection()) {
+            var source = new Source(settings.site(), login, connection);
+            if (settings.replicaOnly()) {
+                Watch.requireReplica(source);
+            }
+            List<LinkRow> links = check(source);
+            if (row.positioned()) {
+                LinkRow back = links.stream()
+                        .filter(link -> link.source().equals(target.site()))
+                        .findFirst()
+                        .orElse(null);
+                var watch = new Watch(
+                        source,
+                        upstream,
+                        snapshot.generation(),
+                        settings.replicaOnly(),
+                        target.row(),
+                        Pairing.of(links));
+                pump(source, prepare(source, Checkpoint.of(row), back), watch);
+            } else {
+                start(source, row.order());
+            }
+        }
+    }
+
+    /** Returns the source's own links. */
+    private List<LinkRow> check(Source source) throws SQLException, Stop {
+        Connection here = target.pipe().connection();
+        require(Preflight.target(here, settings.tables()));
+        require(Preflight.source(source.connection(), settings.tables()));
+        Optional<String> stranger = SiteSchema.obstacle(source.connection(), source.site());
+        if (stranger.isPresent()) {
+            throw new Stop("The server at " + settings.source().address() + " cannot be read as " + source.site()
+                    + ". There, " + stranger.get());
+        }
+        List<LinkRow> links = source.links();
+        boolean twoWay = links.stream().anyMatch(link -> link.source().equals(target.site()));
+        require(Preflight.pair(target.site(), here, source.site(), source.connection(), twoWay, links.size() + 1));
+        reporter.gauges().retention(Retention.period(source.connection()));
+        return links;
+    }
+
+    private static void require(List<Finding> findings) throws Stop {
+        if (!findings.isEmpty()) {
+            throw new Stop(findings.stream().map(Finding::toString).collect(joining(" ")));
+        }
+    }
+
+    private void start(Source source, Order order) throws SQLException, Stop {
+        var starter = new Starter(target, source, settings, scratch, clock);
+        if (order.kind() == Order.Kind.START) {
+            starter.startAt(order);
+        } else {
+            starter.startIfEmpty();
+        }
+    }
+
+    private Checkpoint prepare(Source source, Checkpoint stored, @Nullable LinkRow back) throws SQLException, Stop {
+        Lineage.check(target, source, stored, back);
+        Pairing.requireStarted(stored, back, target, source);
+        Checkpoint paired = Pairing.pair(stored, back, target, source, scratch);
+        target.pipe().connection().rollback();
+        return paired;
+    }
+
+    private void pump(Source source, Checkpoint start, Watch watch) throws SQLException, Stop, Halt {
+        try (LocalReader reader = openReader(start.local().anchor(), watch.rivals());
+                var feed = new Feed(source, settings, start, scratch)) {
+            feed.start();
+            var bookmark = new Bookmark(target.row(), start, reader.writes(), clock);
+            var applier = new RowApplier(target, settings, reader, scratch);
+            try (var batches = new Batches(target, bookmark, applier, settings, reporter.gauges());
+                    var pump = new Pump(target, watch, feed, reader, bookmark, batches, reporter)) {
+                pump.catchUp();
+                pump.run();
+            }
+        }
+    }
+
+    private LocalReader openReader(SiteState anchor, Set<String> rivals) throws SQLException, Stop {
+        var writes = new LocalWrites(target.site(), settings.site(), rivals, anchor, scratch);
+        var reader = new LocalReader(
+                target.site(), anchor, target.login(), target.serviceUser(), settings.tables(), scratch, writes);
+        reader.start();
+        return reader;
+    }
+}

@@ -1,0 +1,94 @@
+package io.bdrproxy.replicator.link;
+
+import io.bdrproxy.cluster.topology.Access;
+import io.bdrproxy.cluster.topology.Snapshot;
+import io.bdrproxy.cluster.topology.Topology;
+import io.bdrproxy.replicator.checkpoint.OwnRow;
+import io.bdrproxy.replicator.checkpoint.Superseded;
+import io.bdrproxy.replicator.fold.Progress;
+import io.bdrproxy.replicator.fold.Step;
+import io.bdrproxy.replicator.start.Pairing;
+import io.bdrproxy.replicator.start.Source;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Set;
+
+/** Ends a run of a link when what it was set up for no longer holds. */
+final class Watch {
+    private final Source source;
+    private final Topology topology;
+    private final long generation;
+    private final boolean replicaOnly;
+    private final OwnRow row;
+    private final Pairing pairing;
+    private final Set<String> rivals;
+    private final Timer looking = new Timer(Duration.ofSeconds(1));
+
+    Watch(Source source, Topology topology, long generation, boolean replicaOnly, OwnRow row, Pairing pairing) {
+        this.source = source;
+        this.topology = topology;
+        this.generation = generation;
+        this.replicaOnly = replicaOnly;
+        this.row = row;
+        this.pairing = pairing;
+        this.rivals = pairing.rivals(row.siblings());
+    }
+
+    Set<String> rivals() {
+        return rivals;
+    }
+
+    /** Whether the step starts or removes one of the source's own links. */
+    static boolean changesLinks(Step step) {
+        Map<String, Progress> before = step.before().peers();
+        Map<String, Progress> after = step.after().peers();
+        if (before.size() != after.size()) {
+            return true;
+        }
+        for (Map.Entry<String, Progress> peer : after.entrySet()) {
+            Progress old = before.get(peer.getKey());
+            if (old == null || old.incarnation() != peer.getValue().incarnation()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    void before(Step step) throws SQLException {
+        if (changesLinks(step)) {
+            requireSameLinks();
+        }
+    }
+
+    /** What was read before this was read from a replica, if the server still is one. */
+    void beforeWriting() throws SQLException {
+        if (replicaOnly) {
+            requireReplica(source);
+        }
+    }
+
+    static void requireReplica(Source source) throws SQLException {
+        if (!source.isReadOnly()) {
+            throw new SQLException("the server of " + source.site() + " takes writes, and read_from is replica");
+        }
+    }
+
+    void regularly() throws SQLException {
+        Snapshot now = topology.current();
+        if (now.generation() != generation || now.access() == Access.CLOSED) {
+            throw new Superseded("the source's name has moved");
+        }
+        if (looking.lap()) {
+            beforeWriting();
+            requireSameLinks();
+        }
+    }
+
+    private void requireSameLinks() throws SQLException {
+        if (!Pairing.of(source.links()).equals(pairing)
+                || !pairing.rivals(row.siblings()).equals(rivals)) {
+            throw new Superseded("the links between the sites have changed");
+        }
+    }
+}

@@ -1,0 +1,54 @@
+package io.bdrproxy.replicator.start;
+
+import io.bdrproxy.cluster.gtid.Gtid;
+import io.bdrproxy.cluster.gtid.GtidPosition;
+import io.bdrproxy.cluster.link.LinkRow;
+import io.bdrproxy.cluster.service.ServiceLogin;
+import io.bdrproxy.replicator.Stop;
+import io.bdrproxy.replicator.apply.Target;
+import io.bdrproxy.replicator.binlog.Binlog;
+import io.bdrproxy.replicator.checkpoint.Checkpoint;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Checks that neither site has lost, or replaced, transactions that the other has applied. */
+public final class Lineage {
+    private Lineage() {}
+
+    /** MySQL would stream on in silence from a position that is ahead of it. */
+    public static void check(Target target, Source source, Checkpoint own, @Nullable LinkRow back)
+            throws SQLException, Stop {
+        Optional<String> lost = lost(own, source.connection(), source.login());
+        if (lost.isPresent()) {
+            throw new Stop(
+                    "The server of " + source.site() + " " + lost.get() + ", which this site has applied. If it is a"
+                            + " replica that lags, the link goes on once it has caught up. If it was restored from a backup or"
+                            + " promoted too early, rebuild one site from the other.");
+        }
+        if (back != null && back.positioned()) {
+            lost = lost(Checkpoint.of(back), target.pipe().connection(), target.login());
+            if (lost.isPresent()) {
+                throw new Stop("This site's server " + lost.get() + ", which " + source.site() + " has applied. It was"
+                        + " restored from a backup or promoted too early: rebuild one site from the other.");
+            }
+        }
+    }
+
+    private static Optional<String> lost(Checkpoint reader, Connection server, ServiceLogin login) throws SQLException {
+        String lacked = GtidPosition.lackedBy(server, reader.source().position());
+        if (!lacked.isEmpty()) {
+            return Optional.of("lacks " + lacked);
+        }
+        Checkpoint.Witness witness = reader.witness();
+        if (witness == null) {
+            return Optional.empty();
+        }
+        long committed = Binlog.commitTime(login, witness.before(), Gtid.parse(witness.gtid()))
+                .orElse(witness.committedMicros());
+        return committed == witness.committedMicros()
+                ? Optional.empty()
+                : Optional.of("has another transaction in the place of " + witness.gtid());
+    }
+}
