@@ -59,10 +59,9 @@ public final class GtidPosition {
         String origin = uuid;
         for (int i = 1; i < parts.length; i++) {
             if (i < parts.length - 1 && !parts[i].isEmpty() && !Character.isDigit(parts[i].charAt(0))) {
-                origin = Notation.origin(uuid + ":" + parts[i]);
-            } else {
-                ranges.computeIfAbsent(origin, absent -> new ArrayList<>()).add(Range.parse(parts[i]));
+                origin = Notation.origin(uuid + ":" + parts[i++]);
             }
+            ranges.computeIfAbsent(origin, absent -> new ArrayList<>()).add(Range.parse(parts[i]));
         }
     }
 

@@ -9,6 +9,7 @@ import io.bdrproxy.cluster.service.ServiceLogin;
 import io.bdrproxy.replicator.Stop;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -137,7 +138,7 @@ public final class Binlog implements AutoCloseable {
         } catch (IllegalArgumentException
                 | IndexOutOfBoundsException
                 | ArithmeticException
-                | java.nio.BufferUnderflowException failure) {
+                | BufferUnderflowException failure) {
             // Damage on the way is the likelier cause, and the checksum tells.
             requireNonNull(event).finish();
             throw new Stop(

@@ -13,6 +13,9 @@ import org.jspecify.annotations.Nullable;
 public final class Body implements AutoCloseable {
     static final List<Rows.Kind> KINDS = List.of(Rows.Kind.values());
 
+    /** The objects around even an empty one, so that a queue of them has a bound. */
+    private static final int OVERHEAD = 256;
+
     private final Source source;
     private final Tape tape;
     private final List<TableMap> maps;
@@ -43,7 +46,7 @@ public final class Body implements AutoCloseable {
 
     /** What it takes on the heap, or in its file. */
     public long bytes() {
-        return tape.length();
+        return OVERHEAD + tape.length();
     }
 
     /** Any number of times, from any thread. A failure of the file is an UncheckedIOException. */

@@ -10,6 +10,7 @@ import io.bdrproxy.replicator.Stop;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.reflect.Field;
+import java.net.SocketTimeoutException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -84,7 +85,7 @@ final class Dump implements AutoCloseable {
     }
 
     static SQLException broken(IOException failure) {
-        String reason = failure instanceof java.net.SocketTimeoutException
+        String reason = failure instanceof SocketTimeoutException
                 ? "the server has been silent for " + SILENCE.toSeconds() + " s"
                 : failure.getMessage();
         return new SQLException("cannot read the binlog: " + reason, "08S01", failure);
@@ -92,7 +93,7 @@ final class Dump implements AutoCloseable {
 
     /** From any thread. The server's thread ends when its next heartbeat cannot be sent. */
     @Override
-    public void close() {
+    public synchronized void close() {
         try (connection) {
             // First, since the driver's own close would wait for a read that is under way.
             socket.close();

@@ -14,6 +14,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.SequencedSet;
 import java.util.regex.Pattern;
 
 /** A body that is being written. Its savepoints are a chain on the tape, since there may be one for each row. */
@@ -24,7 +25,7 @@ final class Recording implements AutoCloseable {
     private final Source source;
     private final Tape tape;
     private final Keep keep;
-    private final java.util.SequencedSet<ObjectName> tables = new LinkedHashSet<>();
+    private final SequencedSet<ObjectName> tables = new LinkedHashSet<>();
     private final Map<TableMap, Integer> maps = new LinkedHashMap<>();
     private long lastSavepoint = NONE;
     private long lastStatement = NONE;
