@@ -25,40 +25,47 @@ public final class Check {
     private static final int OLDEST_MYSQL = 80000;
     private static final int OLDEST_MARIADB = 100600;
 
-    private Check() {}
+    private static final String KEYS = "backend.";
+
+private Check() {}
 
     public static Report run(Settings settings) {
         var report = new Report();
         report.ok("the settings of site " + settings.site() + " are valid");
         checkCertificate(settings, report);
         BackendSettings backend = settings.backend();
-        InetSocketAddress address = SwitchoverCheck.findServer(settings, report).orElse(null);
+        InetSocketAddress address = SwitchoverCheck.findServer(backend, settings.site(), KEYS, settings.dns(), report).orElse(null);
         if (address == null) {
             return report;
         }
         try (Connection connection = new ServiceLogin(backend, address).getConnection()) {
             checkServer(settings, address, new Server(connection), report);
         } catch (SQLException failure) {
-            String cannot =
-                    "cannot use " + backend.address() + " as " + backend.user() + ": " + Queries.describe(failure);
-            if (NO_SUCH_LOGIN.contains(failure.getErrorCode())) {
+            String cannot = cannotUse(backend, failure);
+            if (isNoSuchLogin(failure)) {
                 GrantCheck.reportNoAccount(cannot, backend.user(), "%", report);
             } else {
-                report.add(PROBLEM, cannot + ". " + advice(backend, failure), List.of());
+                report.add(PROBLEM, cannot + ". " + advice(backend, KEYS, failure), List.of());
             }
         }
         return report;
     }
 
-    private static String advice(BackendSettings backend, SQLException failure) {
+    static boolean isNoSuchLogin(SQLException failure) { return NO_SUCH_LOGIN.contains(failure.getErrorCode()); }
+
+static String cannotUse(BackendSettings server, SQLException failure) {
+ return "cannot use " + server.address() + " as " + server.user() + ": " + Queries.describe(failure); }
+
+/** @param keys what comes before the name of one of that server's settings */
+static String advice(BackendSettings backend, String keys, SQLException failure) {
         if (failure.getErrorCode() > 0) {
             return "The server sent this error, so mend it there.";
         }
-        return "Check that the server is up and that backend.address is right"
+        return "Check that the server is up and that " + keys + "address is right"
                 + (backend.tls() == null
                         ? "."
-                        : "; that it has TLS, with a certificate signed by backend.tls.ca; and that the certificate"
-                                + " names that host, or else set backend.tls.verify_name to false.");
+                        : "; that it has TLS, with a certificate signed by " + keys + "tls.ca; and that the certificate"
+                                + " names that host, or else set " + keys + "tls.verify_name to false.");
     }
 
     private static void checkCertificate(Settings settings, Report report) {
@@ -75,25 +82,31 @@ public final class Check {
         }
     }
 
-    private static void checkServer(Settings settings, InetSocketAddress address, Server server, Report report)
-            throws SQLException {
-        BackendSettings backend = settings.backend();
+    /** Reports the login, and returns whether the server is supported. */
+static boolean greet(String prefix, BackendSettings backend, String authorityKey, InetSocketAddress address, Server server, Report report) {
         String tls = server.status("Ssl_cipher").isEmpty()
                 ? "without TLS, which it does not offer"
-                : backend.tls() == null ? "over TLS, unverified since backend.tls.ca is not set" : "over verified TLS";
-        report.ok("logged in to " + Address.of(address) + " " + tls);
-        String version = (server.isMariaDb() ? "MariaDB " : "MySQL ") + server.variable("version");
+                : backend.tls() == null ? "over TLS, unverified since " + authorityKey + " is not set" : "over verified TLS";
+        report.ok(prefix + "logged in to " + Address.of(address) + " " + tls);
+        String version = prefix + (server.isMariaDb() ? "MariaDB " : "MySQL ") + server.variable("version");
         if (server.version().id() < (server.isMariaDb() ? OLDEST_MARIADB : OLDEST_MYSQL)) {
             report.add(PROBLEM, version + " is too old: upgrade to MySQL 8.0, MariaDB 10.6 or later", List.of());
-            return;
+            return false;
         }
         report.ok(version + " is supported");
+        return true;
+}
+
+private static void checkServer(Settings settings, InetSocketAddress address, Server server, Report report) throws SQLException {
+ BackendSettings backend = settings.backend();
+ if (!greet("", backend, KEYS + "tls.ca", address, server, report)) { return; }
         boolean readsState = GrantCheck.run(server, backend.user(), report);
-        new VariableCheck(server, report).run(settings.proxy());
+        new VariableCheck(server, report).run(settings);
         SwitchoverCheck.run(settings, address, server, report);
         if (readsState) {
             List<String> sites = StateCheck.run(server, settings.site(), report);
             ReplicationCheck.run(server, sites, report);
         }
+if (!settings.links().isEmpty()) { new LinkCheck(settings, server.connection(), report).run(new ServiceLogin(backend, address)); }
     }
 }

@@ -46,17 +46,16 @@ final class GrantCheck {
 
     static void reportNoAccount(String cause, String user, String host, Report report) {
         Account account = Account.absent(user, host);
-        reportNoAccount(
-                cause, account, List.of(account.grant(GLOBAL), account.grant(ON_STATE, SiteSchema.NAME)), report);
+        reportNoAccount(cause, "", account, List.of(account.grant(GLOBAL), account.grant(ON_STATE, SiteSchema.NAME)), report);
     }
 
-    static void reportNoAccount(String cause, Account account, List<String> grants, Report report) {
+    static void reportNoAccount(String cause, String place, Account account, List<String> grants, Report report) {
         List<String> sql = new ArrayList<>(List.of("CREATE USER " + account + " IDENTIFIED BY '<password>'"));
         sql.addAll(grants);
         report.add(
                 PROBLEM,
                 cause + ". If the account exists, correct its password in the settings. If not, run this as an"
-                        + " administrator, with that password in place of <password>, then check again:",
+                        + " administrator" + place + ", with that password in place of <password>, then check again:",
                 sql);
     }
 }

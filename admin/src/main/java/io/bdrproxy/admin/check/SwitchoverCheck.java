@@ -1,5 +1,7 @@
 package io.bdrproxy.admin.check;
 
+import io.bdrproxy.cluster.dns.DnsSettings;
+
 import static io.bdrproxy.admin.check.Report.Severity.NOTE;
 import static io.bdrproxy.admin.check.Report.Severity.PROBLEM;
 
@@ -24,21 +26,20 @@ final class SwitchoverCheck {
     private SwitchoverCheck() {}
 
     /** The server that {@code run} would take. Empty, with the problem reported, if the name gives none. */
-    static Optional<InetSocketAddress> findServer(Settings settings, Report report) {
-        Address name = settings.backend().address();
+    static Optional<InetSocketAddress> findServer(BackendSettings server, String site, String keys, DnsSettings dns, Report report) { Address name = server.address();
         if (name.literal().isPresent()) {
             return name.literal();
         }
-        try (var resolver = new NameResolver(name.host(), settings.dns())) {
+        try (var resolver = new NameResolver(name.host(), dns)) {
             return switch (resolver.lookUp(null).join()) {
                 case Lookup.Found found -> {
                     report.ok(name.host() + " points at " + found);
-                    yield Optional.of(FirstServer.among(found, settings.backend(), settings.site()));
+                    yield Optional.of(FirstServer.among(found, server, site));
                 }
                 case Lookup.Failed(String cause) -> {
                     report.add(
                             PROBLEM,
-                            name.host() + " cannot be looked up: " + cause + ". Check backend.address and dns.servers.",
+                            name.host() + " cannot be looked up: " + cause + ". Check " + keys + "address and dns.servers.",
                             List.of());
                     yield Optional.empty();
                 }

@@ -1,5 +1,7 @@
 package io.bdrproxy.admin.check;
 
+import io.bdrproxy.admin.config.Settings;
+
 import static io.bdrproxy.admin.check.Report.Severity.NOTE;
 import static io.bdrproxy.admin.check.Report.Severity.PROBLEM;
 
@@ -22,9 +24,10 @@ final class VariableCheck {
         this.report = report;
     }
 
-    void run(@Nullable ProxySettings proxy) {
-        checkWritable();
-        checkBinlog();
+    void run(Settings settings) { checkWritable();
+// Links ask more of the binlog, and have a check of their own.
+if (settings.links().isEmpty()) { checkBinlog(); }
+ProxySettings proxy = settings.proxy();
         if (proxy != null) {
             checkConnectTimeout(proxy.loginTimeout());
         }

@@ -1,5 +1,7 @@
 package io.bdrproxy.it.admin;
 
+import io.bdrproxy.it.harness.NativeChannel;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -30,8 +32,8 @@ class NativeReplicationIT {
             if (east.server().pid().isEmpty()) {
                 Needs.missing("Install " + kind + ": servers in containers cannot replicate over loopback.");
             }
-            follow(west, east, "");
-            follow(east, west, "west site");
+            NativeChannel.start(west, east, "");
+            NativeChannel.start(east, west, "west site");
             east.root().execute("CREATE DATABASE shop", "CREATE TABLE shop.marks (id INT PRIMARY KEY)");
             ProxyConfiguration eastSettings = Proxy.on(east);
             ProxyConfiguration westSettings = Proxy.on(west).set("site", "west");
@@ -95,33 +97,5 @@ class NativeReplicationIT {
                 .until(() -> to.root()
                         .value("SELECT COUNT(*) FROM shop.marks WHERE id = " + mark)
                         .equals("1"));
-    }
-
-    private static void follow(Database replica, Database source, String channel) throws SQLException {
-        Login root = source.root();
-        root.execute(
-                "SET sql_log_bin = 0",
-                "CREATE USER copier IDENTIFIED BY 'copier'",
-                "GRANT REPLICATION SLAVE ON *.* TO copier");
-        List<String> log = root.rows("SHOW BINARY LOGS").getLast();
-        String from =
-                "@_HOST = '%s', @_PORT = %d, @_USER = 'copier', @_PASSWORD = 'copier', @_SSL = 1, @_LOG_FILE = '%s', @_LOG_POS = %s"
-                        .formatted(root.host(), root.port(), log.get(0), log.get(1));
-        String name = "'" + channel + "'";
-        if (replica.kind() == ServerKind.MYSQL) {
-            replica.server()
-                    .execute(
-                            "CHANGE REPLICATION SOURCE TO " + from.replace("@", "SOURCE") + " FOR CHANNEL " + name,
-                            "CHANGE REPLICATION FILTER REPLICATE_WILD_IGNORE_TABLE = ('old\\_logs.%') FOR CHANNEL "
-                                    + name,
-                            "START REPLICA FOR CHANNEL " + name);
-        } else {
-            replica.server()
-                    .execute(
-                            "SET default_master_connection = " + name,
-                            "CHANGE MASTER TO " + from.replace("@", "MASTER"),
-                            "SET GLOBAL replicate_wild_ignore_table = 'old\\_logs.%'",
-                            "START SLAVE");
-        }
     }
 }

@@ -19,13 +19,13 @@ import java.util.stream.Stream;
  * @param setup a statement to run first, or {@link #NO_SETUP}
  * @param understood false for the few that test what happens outside the known grammar
  */
-record Case(String label, boolean accepted, String setup, String sql, boolean understood) {
-    static final String NO_SETUP = "-";
+public record Case(String label, boolean accepted, String setup, String sql, boolean understood) {
+    public static final String NO_SETUP = "-";
 
     private static final Pattern HEADER = Pattern.compile("\\d+ ok=(\\S+) class=(\\S+)(?: mariadb=(\\S+))?");
 
     /** A statement that only MySQL accepts must get the same class on MariaDB, unless that has a line of its own. */
-    static List<Case> samples(ServerKind kind) {
+    public static List<Case> samples(ServerKind kind) {
         List<List<String>> rows = rows("verdicts.tsv");
         return rows.stream()
                 .filter(row -> suits(row.get(2), kind)
@@ -37,7 +37,7 @@ record Case(String label, boolean accepted, String setup, String sql, boolean un
                 .toList();
     }
 
-    static List<Case> spellings(ServerKind kind) {
+    public static List<Case> spellings(ServerKind kind) {
         return rows("spellings.tsv").stream()
                 .filter(row -> suits(row.get(2), kind) || row.get(2).equals("none"))
                 .map(row -> new Case(
@@ -50,7 +50,7 @@ record Case(String label, boolean accepted, String setup, String sql, boolean un
     }
 
     /** Those that the server accepts. {@code server} is a name from the file's {@code ok=} lists. */
-    static List<Case> realWorld(String server) {
+    public static List<Case> realWorld(String server) {
         List<Case> cases = new ArrayList<>();
         Stream.of(read("real-world.sql").split("(?m)^-- case ", -1)).skip(1).forEach(block -> {
             Matcher header = HEADER.matcher(block);

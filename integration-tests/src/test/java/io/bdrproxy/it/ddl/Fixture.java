@@ -17,11 +17,11 @@ import java.util.stream.Stream;
  * @param build removes whatever any case may have left, and then builds the objects; the removals come first
  * @param session what each connection runs before a case
  */
-record Fixture(String schema, List<String> build, List<String> session) {
+public record Fixture(String schema, List<String> build, List<String> session) {
     private static final Pattern OBJECT =
             Pattern.compile("(?:CREATE (?:TABLE|VIEW|TRIGGER|PROCEDURE|FUNCTION|EVENT)|INSERT INTO) (\\w+)[ (]");
 
-    static Fixture shop() {
+    public static Fixture shop() {
         List<String> base = Case.read("base.sql")
                 .lines()
                 .filter(line -> !line.startsWith("--"))
@@ -32,7 +32,7 @@ record Fixture(String schema, List<String> build, List<String> session) {
                 List.of(base.getLast()));
     }
 
-    static Fixture realWorld() {
+    public static Fixture realWorld() {
         Stream<String> objects = Case.read("real-world.sql")
                 .lines()
                 .filter(line -> line.startsWith("--   CREATE"))
@@ -47,12 +47,12 @@ record Fixture(String schema, List<String> build, List<String> session) {
         return new Fixture("s", Stream.concat(schema, objects).toList(), List.of());
     }
 
-    void reset(Connection direct) throws SQLException {
+    public void reset(Connection direct) throws SQLException {
         Queries.execute(direct, build.toArray(String[]::new));
     }
 
     /** The same fixture with only the objects that this SQL names and those that they name, which is far quicker. */
-    Fixture narrowedTo(String sql) {
+    public Fixture narrowedTo(String sql) {
         Set<String> named = new HashSet<>(words(sql));
         for (String statement : build.reversed()) {
             if (statement.startsWith("CREATE") && concerns(statement, named)) {
@@ -74,7 +74,7 @@ record Fixture(String schema, List<String> build, List<String> session) {
         return List.of(sql.split("\\W+", -1));
     }
 
-    void remove(Connection direct) throws SQLException {
+    public void remove(Connection direct) throws SQLException {
         Queries.execute(
                 direct, build.stream().takeWhile(sql -> sql.startsWith("DROP")).toArray(String[]::new));
     }

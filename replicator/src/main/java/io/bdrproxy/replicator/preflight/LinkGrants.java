@@ -26,7 +26,7 @@ public final class LinkGrants {
             "REFERENCES",
             "INDEX",
             "ALTER",
-            "EXECUTE",
+            
             "CREATE VIEW",
             "CREATE ROUTINE",
             "ALTER ROUTINE",
@@ -86,7 +86,15 @@ public final class LinkGrants {
                         .toList();
     }
 
-    /** MariaDB asks for no right of its own to make a foreign key. */
+    /** The grants that a view which calls a stored function takes. */
+List<String> toCallFunctions() throws SQLException {
+ List<String> sql = new ArrayList<>();
+ if (filter.namedSchemas().isPresent()) { carriedSchemas().forEach(schema -> grantMissing(List.of("EXECUTE"), schema, sql)); }
+ else if (!account.has("EXECUTE")) { sql.add(account.grant(List.of("EXECUTE"))); }
+ return sql;
+}
+
+/** MariaDB asks for no right of its own to make a foreign key. */
     private List<String> toApply() {
         return TO_APPLY.stream()
                 .filter(privilege -> !(server.isMariaDb() && privilege.equals("REFERENCES")))

@@ -46,23 +46,23 @@ public final class Preflight {
      * @param sites how many sites take writes
      */
     public static List<Finding> pair(
-            String site, Connection target, String sourceSite, Connection source, boolean twoWay, int sites)
-            throws SQLException {
-        var here = new End(site, new Server(target));
-        var there = new End(sourceSite, new Server(source));
+            String site, Connection target, String sourceSite, Connection source, boolean twoWay, int sites) throws SQLException {
+return pair(new End(site, new Server(target)), new End(sourceSite, new Server(source)), twoWay, Set.of(), sites); }
+
+/** @param others sites that take writes too, and that {@code _bdr} may not know yet */
+public static List<Finding> pair(String site, Connection target, String sourceSite, Connection source, boolean twoWay, Set<String> others) throws SQLException {
+return pair(new End(site, new Server(target)), new End(sourceSite, new Server(source)), twoWay, others, 2); }
+
+private static List<Finding> pair(End here, End there, boolean twoWay, Set<String> others, int sites) throws SQLException { 
         List<Finding> findings = new ArrayList<>(Likeness.problems(here, there, twoWay));
         findings.addAll(NativeChannels.between(here, there));
         if (twoWay) {
-            findings.addAll(AutoIncrement.collisions(here, there, Set.of(), sites));
+            findings.addAll(AutoIncrement.collisions(here, there, others, sites));
         }
         return findings;
     }
 
-    /**
-     * AUTO_INCREMENT settings under which the two sites can hand out one id.
-     *
-     * @param others sites that need an offset too, and that {@code _bdr} may not know yet
-     */
+    /** The part of {@link #pair} about AUTO_INCREMENT, for a link that may become two-way. */
     public static List<Finding> collidingIds(
             String site, Connection target, String sourceSite, Connection source, Set<String> others)
             throws SQLException {

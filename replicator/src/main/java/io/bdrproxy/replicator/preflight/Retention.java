@@ -1,5 +1,9 @@
 package io.bdrproxy.replicator.preflight;
 
+import java.util.List;
+import io.bdrproxy.cluster.server.Remedy;
+import io.bdrproxy.cluster.server.Server;
+
 import io.bdrproxy.cluster.service.Queries;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -15,7 +19,9 @@ public final class Retention {
     /** The table is not there, or the account may not read it. */
     private static final Set<Integer> NOT_AMAZON = Set.of(1044, 1142, 1146);
 
-    private Retention() {}
+    private static final Duration WEEK = Duration.ofDays(7);
+
+private Retention() {}
 
     /** The time until the source may purge what it committed then, by its own clock; empty if it never does. */
     public static Optional<Duration> left(Connection source, Instant oldestNeeded) throws SQLException {
@@ -25,6 +31,16 @@ public final class Retention {
                 .map(period -> Duration.between(Instant.ofEpochSecond(now), oldestNeeded.plus(period)))
                 .map(left -> left.isNegative() ? Duration.ZERO : left);
     }
+
+    /** A link that is down for longer than the period cannot resume. */
+static Optional<Finding> shortfall(Server server, String place) throws SQLException {
+ Optional<Duration> period = period(server.connection()).filter(kept -> kept.compareTo(Duration.ofDays(1)) < 0);
+ if (period.isEmpty()) { return Optional.empty(); }
+ Remedy remedy = amazonPeriod(server.connection()).isPresent()
+   ? new Remedy("Run there:", List.of("CALL mysql.rds_set_configuration('binlog retention hours', " + WEEK.toHours() + ")"))
+   : Remedy.set(server, Map.of("binlog_expire_logs_seconds", String.valueOf(WEEK.toSeconds())));
+ return Optional.of(Finding.of(place + " keeps its binlog for " + period.get().toMinutes() + " minutes, and a link that is down for longer cannot resume.", remedy));
+}
 
     /** Empty if it is kept for ever. */
     public static Optional<Duration> period(Connection source) throws SQLException {

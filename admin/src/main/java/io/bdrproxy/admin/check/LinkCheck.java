@@ -1,0 +1,137 @@
+package io.bdrproxy.admin.check;
+
+import static io.bdrproxy.admin.check.Report.Severity.NOTE;
+import static io.bdrproxy.admin.check.Report.Severity.PROBLEM;
+import java.net.InetSocketAddress;
+import io.bdrproxy.cluster.server.Account;
+import io.bdrproxy.cluster.service.BackendSettings;
+import io.bdrproxy.replicator.preflight.Caveats;
+import java.util.stream.Collectors;
+import java.sql.Connection;
+import io.bdrproxy.replicator.preflight.Finding;
+import java.util.HashSet;
+import io.bdrproxy.replicator.preflight.LinkGrants;
+import io.bdrproxy.cluster.link.LinkRow;
+import io.bdrproxy.replicator.LinkSettings;
+import java.util.List;
+import java.util.Optional;
+import io.bdrproxy.replicator.preflight.Preflight;
+import java.sql.SQLException;
+import io.bdrproxy.cluster.server.Server;
+import io.bdrproxy.cluster.service.ServiceLogin;
+import java.util.Set;
+import io.bdrproxy.admin.config.Settings;
+import io.bdrproxy.cluster.site.SiteSchema;
+import io.bdrproxy.replicator.TableFilter;
+import java.util.TreeSet;
+
+/** Checks this site as the target of links, and then each link with its source. */
+final class LinkCheck {
+    private final Settings settings;
+    private final Connection target;
+    private final Report report;
+
+    /** Links with different filters find much the same about this site. */
+    private final Set<Finding> reported = new HashSet<>();
+
+    LinkCheck(Settings settings, Connection target, Report report) {
+        this.settings = settings;
+        this.target = target;
+        this.report = report;
+    }
+
+    void run(ServiceLogin login) throws SQLException {
+        boolean fit = true;
+        List<TableFilter> filters = settings.links().stream().map(LinkSettings::tables).distinct().toList();
+        for (TableFilter filter : filters) {
+            fit &= add(PROBLEM, "", Preflight.target(target, filter));
+        }
+        if (fit) {
+            report.ok("this site has the binlog and the grants that links need");
+            for (TableFilter filter : filters) {
+                add(NOTE, "", Caveats.target(target, filter));
+                //OBSTACLES
+            }
+        }
+        for (LinkSettings link : settings.links()) {
+            check(link, "link from " + link.site() + ": ");
+        }
+    }
+
+    private void check(LinkSettings link, String prefix) {
+        BackendSettings source = link.source();
+        InetSocketAddress address = SwitchoverCheck.findServer(source, link.site(), "the link's ", settings.dns(), report).orElse(null);
+        if (address == null) {
+            return;
+        }
+        try (Connection connection = new ServiceLogin(source, address).getConnection()) {
+            var server = new Server(connection);
+            if (Check.greet(prefix, source, "tls.ca", address, server, report)) {
+                checkSource(link, prefix, server);
+            }
+        } catch (SQLException failure) {
+            String cannot = prefix + Check.cannotUse(source, failure);
+            if (Check.isNoSuchLogin(failure)) {
+                Account account = Account.absent(source.user(), "%");
+                GrantCheck.reportNoAccount(cannot, " at " + link.site(), account, List.of(account.grant(LinkGrants.AT_SOURCE)), report);
+            } else {
+                report.add(PROBLEM, cannot + ". " + Check.advice(source, "the link's ", failure), List.of());
+            }
+        }
+    }
+
+    private void checkSource(LinkSettings link, String prefix, Server server) throws SQLException {
+        Connection source = server.connection();
+        if (link.replicaOnly() && !server.isOn("read_only") && !server.isOn("innodb_read_only")) {
+            report.add(
+                    PROBLEM,
+                    prefix + "read_from is replica, and this server takes writes. Point the link's address at a"
+                            + " replica that has read_only on.",
+                    List.of());
+        }
+        if (!add(PROBLEM, prefix, Preflight.source(source, link.tables()))) {
+            return;
+        }
+        report.ok(prefix + "the source has the binlog and the grants that it needs");
+        add(NOTE, prefix, Caveats.source(source));
+        Set<String> sites = SiteSchema.sites(source);
+        if (!sites.isEmpty() && !sites.contains(link.site())) {
+            report.add(
+                    PROBLEM,
+                    prefix + "_bdr there holds only the rows of " + String.join(", ", new TreeSet<>(sites))
+                            + ". Correct the link's site or address. If the server really is " + link.site()
+                            + ", send ADMIN ADOPT BDR SITE through its proxy.",
+                    List.of());
+        }
+        checkPair(link, prefix, source);
+    }
+
+    /** Until the link back has run once, the source does not know of it, so ids are worth a note even then. */
+    private void checkPair(LinkSettings link, String prefix, Connection source) throws SQLException {
+        Optional<LinkRow> back = LinkRow.all(source, link.site()).stream()
+                .filter(row -> row.source().equals(settings.site()))
+                .findFirst();
+        boolean twoWay = back.filter(row -> !row.removed()).isPresent();
+        Set<String> others = settings.links().stream().map(LinkSettings::site).collect(Collectors.toSet());
+        if (add(PROBLEM, prefix, Preflight.pair(settings.site(), target, link.site(), source, twoWay, others))) {
+            report.ok(prefix + "the two servers suit a " + (twoWay ? "two" : "one") + "-way link");
+        }
+        String unsure = prefix + "if there is to be a link back to " + link.site() + ", ";
+        if (back.isEmpty()) {
+            add(NOTE, unsure, Preflight.collidingIds(settings.site(), target, link.site(), source, others));
+        }
+        if (twoWay || back.isEmpty()) {
+            add(NOTE, twoWay ? prefix : unsure, Caveats.ids(target, source, link.tables()).stream().toList());
+        }
+    }
+
+    /** Returns whether there was nothing to report. */
+    private boolean add(Report.Severity severity, String prefix, List<Finding> findings) {
+        for (Finding finding : findings) {
+            if (!prefix.isEmpty() || reported.add(finding)) {
+                report.add(severity, prefix + finding.problem(), finding.fix());
+            }
+        }
+        return findings.isEmpty();
+    }
+}
