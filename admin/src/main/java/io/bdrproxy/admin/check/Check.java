@@ -27,14 +27,15 @@ public final class Check {
 
     private static final String KEYS = "backend.";
 
-private Check() {}
+    private Check() {}
 
     public static Report run(Settings settings) {
         var report = new Report();
         report.ok("the settings of site " + settings.site() + " are valid");
         checkCertificate(settings, report);
         BackendSettings backend = settings.backend();
-        InetSocketAddress address = SwitchoverCheck.findServer(backend, settings.site(), KEYS, settings.dns(), report).orElse(null);
+        InetSocketAddress address = SwitchoverCheck.findServer(backend, settings.site(), KEYS, settings.dns(), report)
+                .orElse(null);
         if (address == null) {
             return report;
         }
@@ -51,13 +52,16 @@ private Check() {}
         return report;
     }
 
-    static boolean isNoSuchLogin(SQLException failure) { return NO_SUCH_LOGIN.contains(failure.getErrorCode()); }
+    static boolean isNoSuchLogin(SQLException failure) {
+        return NO_SUCH_LOGIN.contains(failure.getErrorCode());
+    }
 
-static String cannotUse(BackendSettings server, SQLException failure) {
- return "cannot use " + server.address() + " as " + server.user() + ": " + Queries.describe(failure); }
+    static String cannotUse(BackendSettings server, SQLException failure) {
+        return "cannot use " + server.address() + " as " + server.user() + ": " + Queries.describe(failure);
+    }
 
-/** @param keys what comes before the name of one of that server's settings */
-static String advice(BackendSettings backend, String keys, SQLException failure) {
+    /** @param keys what comes before the name of one of that server's settings */
+    static String advice(BackendSettings backend, String keys, SQLException failure) {
         if (failure.getErrorCode() > 0) {
             return "The server sent this error, so mend it there.";
         }
@@ -83,10 +87,18 @@ static String advice(BackendSettings backend, String keys, SQLException failure)
     }
 
     /** Reports the login, and returns whether the server is supported. */
-static boolean greet(String prefix, BackendSettings backend, String authorityKey, InetSocketAddress address, Server server, Report report) {
+    static boolean greet(
+            String prefix,
+            BackendSettings backend,
+            String authorityKey,
+            InetSocketAddress address,
+            Server server,
+            Report report) {
         String tls = server.status("Ssl_cipher").isEmpty()
                 ? "without TLS, which it does not offer"
-                : backend.tls() == null ? "over TLS, unverified since " + authorityKey + " is not set" : "over verified TLS";
+                : backend.tls() == null
+                        ? "over TLS, unverified since " + authorityKey + " is not set"
+                        : "over verified TLS";
         report.ok(prefix + "logged in to " + Address.of(address) + " " + tls);
         String version = prefix + (server.isMariaDb() ? "MariaDB " : "MySQL ") + server.variable("version");
         if (server.version().id() < (server.isMariaDb() ? OLDEST_MARIADB : OLDEST_MYSQL)) {
@@ -95,11 +107,14 @@ static boolean greet(String prefix, BackendSettings backend, String authorityKey
         }
         report.ok(version + " is supported");
         return true;
-}
+    }
 
-private static void checkServer(Settings settings, InetSocketAddress address, Server server, Report report) throws SQLException {
- BackendSettings backend = settings.backend();
- if (!greet("", backend, KEYS + "tls.ca", address, server, report)) { return; }
+    private static void checkServer(Settings settings, InetSocketAddress address, Server server, Report report)
+            throws SQLException {
+        BackendSettings backend = settings.backend();
+        if (!greet("", backend, KEYS + "tls.ca", address, server, report)) {
+            return;
+        }
         boolean readsState = GrantCheck.run(server, backend.user(), report);
         new VariableCheck(server, report).run(settings);
         SwitchoverCheck.run(settings, address, server, report);
@@ -107,6 +122,8 @@ private static void checkServer(Settings settings, InetSocketAddress address, Se
             List<String> sites = StateCheck.run(server, settings.site(), report);
             ReplicationCheck.run(server, sites, report);
         }
-if (!settings.links().isEmpty()) { new LinkCheck(settings, server.connection(), report).run(new ServiceLogin(backend, address)); }
+        if (!settings.links().isEmpty()) {
+            new LinkCheck(settings, server.connection(), report).run(new ServiceLogin(backend, address));
+        }
     }
 }

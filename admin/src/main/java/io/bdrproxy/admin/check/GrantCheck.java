@@ -46,7 +46,8 @@ final class GrantCheck {
 
     static void reportNoAccount(String cause, String user, String host, Report report) {
         Account account = Account.absent(user, host);
-        reportNoAccount(cause, "", account, List.of(account.grant(GLOBAL), account.grant(ON_STATE, SiteSchema.NAME)), report);
+        reportNoAccount(
+                cause, "", account, List.of(account.grant(GLOBAL), account.grant(ON_STATE, SiteSchema.NAME)), report);
     }
 
     static void reportNoAccount(String cause, String place, Account account, List<String> grants, Report report) {

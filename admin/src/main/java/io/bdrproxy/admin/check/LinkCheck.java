@@ -2,28 +2,30 @@ package io.bdrproxy.admin.check;
 
 import static io.bdrproxy.admin.check.Report.Severity.NOTE;
 import static io.bdrproxy.admin.check.Report.Severity.PROBLEM;
-import java.net.InetSocketAddress;
-import io.bdrproxy.cluster.server.Account;
-import io.bdrproxy.cluster.service.BackendSettings;
-import io.bdrproxy.replicator.preflight.Caveats;
-import java.util.stream.Collectors;
-import java.sql.Connection;
-import io.bdrproxy.replicator.preflight.Finding;
-import java.util.HashSet;
-import io.bdrproxy.replicator.preflight.LinkGrants;
+
+import io.bdrproxy.admin.config.Settings;
 import io.bdrproxy.cluster.link.LinkRow;
+import io.bdrproxy.cluster.server.Account;
+import io.bdrproxy.cluster.server.Server;
+import io.bdrproxy.cluster.service.BackendSettings;
+import io.bdrproxy.cluster.service.ServiceLogin;
+import io.bdrproxy.cluster.site.SiteSchema;
 import io.bdrproxy.replicator.LinkSettings;
+import io.bdrproxy.replicator.TableFilter;
+import io.bdrproxy.replicator.preflight.Caveats;
+import io.bdrproxy.replicator.preflight.Finding;
+import io.bdrproxy.replicator.preflight.LinkGrants;
+import io.bdrproxy.replicator.preflight.Obstacles;
+import io.bdrproxy.replicator.preflight.Preflight;
+import java.net.InetSocketAddress;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
-import io.bdrproxy.replicator.preflight.Preflight;
-import java.sql.SQLException;
-import io.bdrproxy.cluster.server.Server;
-import io.bdrproxy.cluster.service.ServiceLogin;
 import java.util.Set;
-import io.bdrproxy.admin.config.Settings;
-import io.bdrproxy.cluster.site.SiteSchema;
-import io.bdrproxy.replicator.TableFilter;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 
 /** Checks this site as the target of links, and then each link with its source. */
 final class LinkCheck {
@@ -42,7 +44,8 @@ final class LinkCheck {
 
     void run(ServiceLogin login) throws SQLException {
         boolean fit = true;
-        List<TableFilter> filters = settings.links().stream().map(LinkSettings::tables).distinct().toList();
+        List<TableFilter> filters =
+                settings.links().stream().map(LinkSettings::tables).distinct().toList();
         for (TableFilter filter : filters) {
             fit &= add(PROBLEM, "", Preflight.target(target, filter));
         }
@@ -50,7 +53,7 @@ final class LinkCheck {
             report.ok("this site has the binlog and the grants that links need");
             for (TableFilter filter : filters) {
                 add(NOTE, "", Caveats.target(target, filter));
-                //OBSTACLES
+                add(NOTE, "", Obstacles.at(login, settings.backend().user(), filter));
             }
         }
         for (LinkSettings link : settings.links()) {
@@ -60,7 +63,9 @@ final class LinkCheck {
 
     private void check(LinkSettings link, String prefix) {
         BackendSettings source = link.source();
-        InetSocketAddress address = SwitchoverCheck.findServer(source, link.site(), "the link's ", settings.dns(), report).orElse(null);
+        InetSocketAddress address = SwitchoverCheck.findServer(
+                        source, link.site(), "the link's ", settings.dns(), report)
+                .orElse(null);
         if (address == null) {
             return;
         }
@@ -73,7 +78,8 @@ final class LinkCheck {
             String cannot = prefix + Check.cannotUse(source, failure);
             if (Check.isNoSuchLogin(failure)) {
                 Account account = Account.absent(source.user(), "%");
-                GrantCheck.reportNoAccount(cannot, " at " + link.site(), account, List.of(account.grant(LinkGrants.AT_SOURCE)), report);
+                GrantCheck.reportNoAccount(
+                        cannot, " at " + link.site(), account, List.of(account.grant(LinkGrants.AT_SOURCE)), report);
             } else {
                 report.add(PROBLEM, cannot + ". " + Check.advice(source, "the link's ", failure), List.of());
             }
@@ -121,7 +127,10 @@ final class LinkCheck {
             add(NOTE, unsure, Preflight.collidingIds(settings.site(), target, link.site(), source, others));
         }
         if (twoWay || back.isEmpty()) {
-            add(NOTE, twoWay ? prefix : unsure, Caveats.ids(target, source, link.tables()).stream().toList());
+            add(
+                    NOTE,
+                    twoWay ? prefix : unsure,
+                    Caveats.ids(target, source, link.tables()).stream().toList());
         }
     }
 

@@ -1,11 +1,10 @@
 package io.bdrproxy.admin.check;
 
-import io.bdrproxy.cluster.dns.DnsSettings;
-
 import static io.bdrproxy.admin.check.Report.Severity.NOTE;
 import static io.bdrproxy.admin.check.Report.Severity.PROBLEM;
 
 import io.bdrproxy.admin.config.Settings;
+import io.bdrproxy.cluster.dns.DnsSettings;
 import io.bdrproxy.cluster.dns.Lookup;
 import io.bdrproxy.cluster.dns.NameResolver;
 import io.bdrproxy.cluster.server.Server;
@@ -26,7 +25,9 @@ final class SwitchoverCheck {
     private SwitchoverCheck() {}
 
     /** The server that {@code run} would take. Empty, with the problem reported, if the name gives none. */
-    static Optional<InetSocketAddress> findServer(BackendSettings server, String site, String keys, DnsSettings dns, Report report) { Address name = server.address();
+    static Optional<InetSocketAddress> findServer(
+            BackendSettings server, String site, String keys, DnsSettings dns, Report report) {
+        Address name = server.address();
         if (name.literal().isPresent()) {
             return name.literal();
         }
@@ -39,7 +40,8 @@ final class SwitchoverCheck {
                 case Lookup.Failed(String cause) -> {
                     report.add(
                             PROBLEM,
-                            name.host() + " cannot be looked up: " + cause + ". Check " + keys + "address and dns.servers.",
+                            name.host() + " cannot be looked up: " + cause + ". Check " + keys
+                                    + "address and dns.servers.",
                             List.of());
                     yield Optional.empty();
                 }

@@ -1,18 +1,16 @@
 package io.bdrproxy.admin.check;
 
-import io.bdrproxy.admin.config.Settings;
-
 import static io.bdrproxy.admin.check.Report.Severity.NOTE;
 import static io.bdrproxy.admin.check.Report.Severity.PROBLEM;
 
 import io.bdrproxy.admin.check.Report.Severity;
+import io.bdrproxy.admin.config.Settings;
 import io.bdrproxy.cluster.server.Remedy;
 import io.bdrproxy.cluster.server.Server;
 import io.bdrproxy.proxy.server.ProxySettings;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /** Checks the server's global settings. */
 final class VariableCheck {
@@ -24,10 +22,13 @@ final class VariableCheck {
         this.report = report;
     }
 
-    void run(Settings settings) { checkWritable();
-// Links ask more of the binlog, and have a check of their own.
-if (settings.links().isEmpty()) { checkBinlog(); }
-ProxySettings proxy = settings.proxy();
+    void run(Settings settings) {
+        checkWritable();
+        // Links ask more of the binlog, and have a check of their own.
+        if (settings.links().isEmpty()) {
+            checkBinlog();
+        }
+        ProxySettings proxy = settings.proxy();
         if (proxy != null) {
             checkConnectTimeout(proxy.loginTimeout());
         }

@@ -80,7 +80,7 @@ public sealed interface Channels {
                                     row.get("retrieved_gtid_set"),
                                     row::get))
                             .toList()
-                    : fromPerformanceSchema();
+                    : mayReadPerformanceSchema() ? fromPerformanceSchema() : List.of();
             // A replication group is one site, whose members must all have its _bdr.
             List<Channel> channels = all.stream()
                     .filter(channel -> !channel.name().startsWith("group_replication_"))
@@ -95,6 +95,11 @@ public sealed interface Channels {
                             .map(Channel::name)
                             .toList(),
                     "With performance_schema off, this account needs REPLICATION CLIENT to see its filters.");
+        }
+
+        /** An account with neither right has that reported as a missing grant. */
+        private boolean mayReadPerformanceSchema() throws SQLException {
+            return Account.of(server).has("SELECT", "performance_schema");
         }
 
         /** These tables need only SELECT. With performance_schema off they show the channels, but no filter. */

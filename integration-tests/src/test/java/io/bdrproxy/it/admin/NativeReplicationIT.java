@@ -1,7 +1,5 @@
 package io.bdrproxy.it.admin;
 
-import io.bdrproxy.it.harness.NativeChannel;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -10,6 +8,7 @@ import io.bdrproxy.admin.sandbox.ServerOptions;
 import io.bdrproxy.it.harness.Database;
 import io.bdrproxy.it.harness.EachKind;
 import io.bdrproxy.it.harness.Login;
+import io.bdrproxy.it.harness.NativeChannel;
 import io.bdrproxy.it.harness.Needs;
 import io.bdrproxy.it.harness.Proxy;
 import io.bdrproxy.it.harness.ProxyConfiguration;

@@ -1,13 +1,17 @@
 package io.bdrproxy.it.ddl;
 
 import io.bdrproxy.admin.sandbox.ServerKind;
+import io.bdrproxy.it.harness.Queries;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -21,6 +25,11 @@ import java.util.stream.Stream;
  */
 public record Case(String label, boolean accepted, String setup, String sql, boolean understood) {
     public static final String NO_SETUP = "-";
+
+    /** They have no DROP ... IF EXISTS, so the fixture cannot remove them. */
+    private static final Map<String, String> CLEAN_UP = Map.of(
+            "CREATE TABLESPACE ts_case", "DROP TABLESPACE ts_case",
+            "CREATE RESOURCE GROUP rg_case", "DROP RESOURCE GROUP rg_case");
 
     private static final Pattern HEADER = Pattern.compile("\\d+ ok=(\\S+) class=(\\S+)(?: mariadb=(\\S+))?");
 
@@ -84,6 +93,15 @@ public record Case(String label, boolean accepted, String setup, String sql, boo
             return Files.readString(Path.of("../policy/src/test/resources/ddl", file));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
+        }
+    }
+
+    /** For after it has run. */
+    public void cleanUp(Connection direct) throws SQLException {
+        for (var leftOver : CLEAN_UP.entrySet()) {
+            if (sql.startsWith(leftOver.getKey())) {
+                Queries.execute(direct, leftOver.getValue());
+            }
         }
     }
 

@@ -10,18 +10,12 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 
 /** Sends cases through a proxy under one role, and holds each to its label and to the role matrix. */
 final class Trial {
     static final int REFUSED = 8263;
 
     private static final String RAN = "no error";
-
-    /** They have no DROP ... IF EXISTS, so the fixture cannot remove them. */
-    private static final Map<String, String> CLEAN_UP = Map.of(
-            "CREATE TABLESPACE ts_case", "DROP TABLESPACE ts_case",
-            "CREATE RESOURCE GROUP rg_case", "DROP RESOURCE GROUP rg_case");
 
     private final Proxy proxy;
     private final Fixture fixture;
@@ -109,11 +103,7 @@ final class Trial {
             String outcome = outcome(connection, each);
             expect(outcome.equals(RAN), each, outcome);
         }
-        for (var leftOver : CLEAN_UP.entrySet()) {
-            if (each.sql().startsWith(leftOver.getKey())) {
-                Queries.execute(direct, leftOver.getValue());
-            }
-        }
+        each.cleanUp(direct);
     }
 
     private void reset(Connection direct, List<Case> cases) throws SQLException {

@@ -1,9 +1,8 @@
 package io.bdrproxy.it.harness;
 
-import java.util.List;
 import io.bdrproxy.admin.sandbox.ServerKind;
-
 import java.sql.SQLException;
+import java.util.List;
 
 /** The servers' own replication, between any two of one kind. */
 public final class NativeChannel {
@@ -37,5 +36,4 @@ public final class NativeChannel {
                             "START SLAVE");
         }
     }
-
 }

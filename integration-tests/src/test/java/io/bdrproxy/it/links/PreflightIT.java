@@ -1,41 +1,53 @@
 package io.bdrproxy.it.links;
 
-import java.util.ArrayList;
-import java.util.concurrent.Callable;
-import io.bdrproxy.replicator.preflight.Caveats;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
 import io.bdrproxy.admin.check.Check;
-import java.sql.Connection;
-import io.bdrproxy.it.harness.Database;
-import java.time.Duration;
-import io.bdrproxy.it.harness.EachKind;
-import java.time.Instant;
-import io.bdrproxy.cluster.link.LinkTables;
-import java.util.List;
-import io.bdrproxy.it.harness.Login;
-import java.util.Map;
-import io.bdrproxy.it.harness.NativeChannel;
-import io.bdrproxy.it.harness.Needs;
-import java.util.Optional;
-import java.nio.file.Path;
-import io.bdrproxy.replicator.preflight.Preflight;
-import io.bdrproxy.it.harness.Proxy;
-import io.bdrproxy.it.harness.ProxyConfiguration;
-import io.bdrproxy.replicator.preflight.Retention;
-import java.sql.SQLException;
-import io.bdrproxy.admin.sandbox.ServerKind;
-import io.bdrproxy.admin.sandbox.ServerOptions;
 import io.bdrproxy.admin.config.Settings;
 import io.bdrproxy.admin.config.SettingsException;
-import io.bdrproxy.replicator.TableFilter;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-
+import io.bdrproxy.admin.sandbox.ServerKind;
+import io.bdrproxy.admin.sandbox.ServerOptions;
+import io.bdrproxy.cluster.gtid.GtidPosition;
+import io.bdrproxy.cluster.link.LinkTables;
+import io.bdrproxy.cluster.service.Address;
+import io.bdrproxy.cluster.service.BackendSettings;
+import io.bdrproxy.cluster.service.Password;
+import io.bdrproxy.cluster.service.ServiceLogin;
+import io.bdrproxy.it.harness.Database;
+import io.bdrproxy.it.harness.EachKind;
+import io.bdrproxy.it.harness.Login;
+import io.bdrproxy.it.harness.NativeChannel;
+import io.bdrproxy.it.harness.Needs;
+import io.bdrproxy.it.harness.Proxy;
+import io.bdrproxy.it.harness.ProxyConfiguration;
 import io.bdrproxy.it.harness.Queries;
+import io.bdrproxy.policy.ddl.ObjectName;
+import io.bdrproxy.replicator.Stop;
+import io.bdrproxy.replicator.TableFilter;
+import io.bdrproxy.replicator.binlog.Binlog;
+import io.bdrproxy.replicator.preflight.Caveats;
 import io.bdrproxy.replicator.preflight.Finding;
+import io.bdrproxy.replicator.preflight.Preflight;
+import io.bdrproxy.replicator.preflight.Retention;
+import io.bdrproxy.replicator.table.Table;
+import io.bdrproxy.replicator.table.Tables;
+import io.bdrproxy.replicator.value.Row;
+import io.bdrproxy.replicator.write.Pipe;
+import io.bdrproxy.replicator.write.RowWriter;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static org.awaitility.Awaitility.await;
 
 /** What {@code check} and a starting link say about two servers. Every fix that they print is run. */
 class PreflightIT {
@@ -54,11 +66,14 @@ class PreflightIT {
     /** One story, since two new servers are dear. */
     @EachKind
     void whatItPrintsTakesTwoNewServersToATwoWayLink(ServerKind kind) throws Exception {
-        ServerOptions wrong = ServerOptions.DEFAULT.withoutTls().with(
-                "--binlog-format=MIXED", "--binlog-row-image=MINIMAL", "--binlog-row-metadata=MINIMAL",
+        ServerOptions wrong = ServerOptions.DEFAULT.with(
+                "--binlog-format=MIXED",
+                "--binlog-row-image=MINIMAL",
+                "--binlog-row-metadata=MINIMAL",
                 "--binlog-expire-logs-seconds=3600");
         if (kind == ServerKind.MYSQL) {
-            wrong = wrong.with("--gtid-mode=OFF", "--enforce-gtid-consistency=OFF", "--binlog-row-value-options=PARTIAL_JSON");
+            wrong = wrong.with(
+                    "--gtid-mode=OFF", "--enforce-gtid-consistency=OFF", "--binlog-row-value-options=PARTIAL_JSON");
         }
         try (Database target = Database.start(kind, wrong);
                 Database source = Database.start(kind, wrong.with("--binlog-ignore-db=scratch"))) {
@@ -78,21 +93,31 @@ class PreflightIT {
         mend(lines("problem"), "Access denied");
         List<Line> problems = lines("problem");
         assertThat(problems.toString()).doesNotContain(PASSWORD);
-        mend(problems, "binlog_format is MIXED at this site", "binlog_row_image is MINIMAL at this site",
-                "set the parameter binlog_row_metadata to FULL", "lacks grants that a link needs at this site",
+        mend(
+                problems,
+                "binlog_format is MIXED at this site",
+                "binlog_row_image is MINIMAL at this site",
+                "set the parameter binlog_row_metadata to FULL",
+                "lacks grants that a link needs at this site",
                 "link from west: cannot use");
         mend(lines("problem"), "binlog_format is MIXED at the source", "binlog_row_metadata is MINIMAL at the source");
-        assertThat(lines("problem")).as("with no right that a managed service withholds").isEmpty();
+        assertThat(lines("problem"))
+                .as("with no right that a managed service withholds")
+                .isEmpty();
         assertThat(lines("ok").toString()).contains("suit a one-way link");
         for (Database each : List.of(east, west)) {
             assertThat(each.root().rows("SELECT @@binlog_format, @@binlog_row_image, @@binlog_row_metadata"))
                     .containsExactly(List.of("ROW", "FULL", "FULL"));
             if (each.kind() == ServerKind.MYSQL) {
-                assertThat(each.root().rows("SELECT @@gtid_mode, @@binlog_row_value_options")).containsExactly(List.of("ON", ""));
+                assertThat(each.root().rows("SELECT @@gtid_mode, @@binlog_row_value_options"))
+                        .containsExactly(List.of("ON", ""));
             }
         }
         try (Connection source = service(west)) {
-            assertThat(Preflight.source(source)).singleElement().asString().contains("binlog_ignore_db at the source hides scratch");
+            assertThat(Preflight.source(source))
+                    .singleElement()
+                    .asString()
+                    .contains("binlog_ignore_db at the source hides scratch");
         }
     }
 
@@ -110,9 +135,11 @@ class PreflightIT {
         assertThat(lines("ok").toString()).contains("suit a two-way link");
         List<List<String>> ids = new ArrayList<>();
         for (Database each : List.of(east, west)) {
-            each.root().execute("CREATE DATABASE my_shop CHARACTER SET utf8mb4 COLLATE utf8mb4_bin",
-                    "CREATE TABLE my_shop.t (id INT AUTO_INCREMENT PRIMARY KEY, note VARCHAR(9) DEFAULT 'a')",
-                    "INSERT INTO my_shop.t () VALUES (), (), ()");
+            each.root()
+                    .execute(
+                            "CREATE DATABASE my_shop CHARACTER SET utf8mb4 COLLATE utf8mb4_bin",
+                            "CREATE TABLE my_shop.t (id INT AUTO_INCREMENT PRIMARY KEY, note VARCHAR(9) DEFAULT 'a')",
+                            "INSERT INTO my_shop.t () VALUES (), (), ()");
             ids.addAll(each.root().rows("SELECT id FROM my_shop.t"));
         }
         assertThat(ids).hasSize(6).doesNotHaveDuplicates();
@@ -120,25 +147,55 @@ class PreflightIT {
 
     private void mendsTheNotes() throws Exception {
         west.root().execute("CREATE TABLE my_shop.hibernate_sequence (next_val BIGINT)");
-        east.root().execute("CREATE TABLE my_shop.legacy (id INT PRIMARY KEY) ENGINE=MyISAM",
-                "CREATE TRIGGER my_shop.tidy BEFORE INSERT ON my_shop.t FOR EACH ROW SET NEW.note = TRIM(NEW.note)");
+        east.root()
+                .execute(
+                        "CREATE TABLE my_shop.legacy (id INT PRIMARY KEY) ENGINE=MyISAM",
+                        "CREATE TRIGGER my_shop.tidy BEFORE INSERT ON my_shop.t FOR EACH ROW SET NEW.note = TRIM(NEW.note)");
         List<String> features = List.of(
                 "CREATE DEFINER = elsewhere@'%' PROCEDURE my_shop.p() DO 1",
                 "CREATE FUNCTION my_shop.f() RETURNS INT DETERMINISTIC RETURN 1",
                 "CREATE VIEW my_shop.v AS SELECT my_shop.g() AS one");
         east.root().execute("CREATE FUNCTION my_shop.g() RETURNS INT DETERMINISTIC RETURN 1");
         try (Connection target = service(east)) {
-            features.forEach(feature -> assertThat(Queries.failure(target, feature).getErrorCode()).as(feature).isIn(1227, 1370, 1419));
+            features.forEach(
+                    feature -> assertThat(Queries.failure(target, feature).getErrorCode())
+                            .as(feature)
+                            .isIn(1227, 1370, 1419));
         }
+        assertThat(appliesWithoutFiringTheTrigger()).isFalse();
         assertThat(lines("problem")).isEmpty();
-        mend(lines("note"), "another DEFINER", "CREATE FUNCTION", "stored functions", "sync_binlog is 0 at the source",
-                "keeps its binlog for 60 minutes", "my_shop.hibernate_sequence" /*OBSTACLES*/);
+        mend(
+                lines("note"),
+                "another DEFINER",
+                "CREATE FUNCTION",
+                "stored functions",
+                "sync_binlog is 0 at the source",
+                "keeps its binlog for 60 minutes",
+                "my_shop.hibernate_sequence",
+                "my_shop.legacy uses the engine MyISAM",
+                "may not use BINLOG, so a link would stop at my_shop.t,");
         try (Connection target = service(east)) {
             Queries.execute(target, features.toArray(String[]::new));
         }
+        assertThat(appliesWithoutFiringTheTrigger()).isTrue();
         west.root().execute("DROP TABLE my_shop.hibernate_sequence");
         assertThat(lines("note")).isEmpty();
         east.root().execute("DROP TABLE my_shop.legacy", "DROP VIEW my_shop.v");
+    }
+
+    private boolean appliesWithoutFiringTheTrigger() throws SQLException {
+        String user = ProxyConfiguration.SERVICE_USER;
+        try (var pipe = new Pipe(login(east, east.root().as(user, PASSWORD)).getConnection())) {
+            var writer = new RowWriter(pipe, user);
+            Table table =
+                    new Tables(pipe, user).find(new ObjectName("my_shop", "t")).orElseThrow();
+            writer.insert(table, List.of(new Row(new byte[][] {"99".getBytes(UTF_8), " x".getBytes(UTF_8)})));
+            pipe.flush();
+            return Queries.value(pipe.connection(), "SELECT note FROM my_shop.t WHERE id = 99")
+                    .equals(" x");
+        } catch (Stop stop) {
+            return false;
+        }
     }
 
     private void comparesEmptySites() throws SQLException {
@@ -148,7 +205,9 @@ class PreflightIT {
             west.root().execute("DELETE FROM my_shop.t");
             assertThat(Preflight.whyNotEmpty(target, source, SHOP)).contains("my_shop.t holds rows at this site");
             east.root().execute("DELETE FROM my_shop.t");
-            assertThat(Preflight.whyNotEmpty(target, source, SHOP)).as("though their counters differ").isEmpty();
+            assertThat(Preflight.whyNotEmpty(target, source, SHOP))
+                    .as("though their counters differ")
+                    .isEmpty();
             for (String change : List.of(
                     "CREATE TABLE u (id INT, KEY (id))",
                     "ALTER TABLE u ADD c CHAR(3)",
@@ -157,11 +216,20 @@ class PreflightIT {
                     "ALTER TABLE u ADD UNIQUE (c)",
                     "ALTER TABLE u ADD FOREIGN KEY (id) REFERENCES t (id)")) {
                 west.root().in("my_shop").execute(change);
-                assertThat(Preflight.whyNotEmpty(target, source, SHOP)).as(change).get().asString().contains("my_shop.u", "only");
-                assertThat(Preflight.whyNotEmpty(source, target, SHOP)).as(change).isPresent();
-                assertThat(Preflight.whyNotEmpty(target, source, TableFilter.of(List.of(), List.of("my_shop.u")))).isEmpty();
+                assertThat(Preflight.whyNotEmpty(target, source, SHOP))
+                        .as(change)
+                        .get()
+                        .asString()
+                        .contains("my_shop.u", "only");
+                assertThat(Preflight.whyNotEmpty(source, target, SHOP))
+                        .as(change)
+                        .isPresent();
+                assertThat(Preflight.whyNotEmpty(target, source, TableFilter.of(List.of(), List.of("my_shop.u"))))
+                        .isEmpty();
                 east.root().in("my_shop").execute(change);
-                assertThat(Preflight.whyNotEmpty(target, source, SHOP)).as(change).isEmpty();
+                assertThat(Preflight.whyNotEmpty(target, source, SHOP))
+                        .as(change)
+                        .isEmpty();
             }
         }
     }
@@ -169,14 +237,18 @@ class PreflightIT {
     private void readsTheRetention() throws SQLException {
         try (Connection source = service(west)) {
             Instant twoDaysAgo = Instant.now().minus(Duration.ofDays(2));
-            assertThat(Retention.left(source, twoDaysAgo).orElseThrow()).isCloseTo(Duration.ofDays(5), Duration.ofMinutes(9));
+            assertThat(Retention.left(source, twoDaysAgo).orElseThrow())
+                    .isCloseTo(Duration.ofDays(5), Duration.ofMinutes(9));
             west.root().execute("SET GLOBAL binlog_expire_logs_seconds = 0");
             assertThat(Retention.left(source, twoDaysAgo)).isEmpty();
-            west.root().execute("CREATE TABLE mysql.rds_configuration (name VARCHAR(100), value VARCHAR(100))",
-                    "INSERT INTO mysql.rds_configuration VALUES ('binlog retention hours', NULL)");
+            west.root()
+                    .execute(
+                            "CREATE TABLE mysql.rds_configuration (name VARCHAR(100), value VARCHAR(100))",
+                            "INSERT INTO mysql.rds_configuration VALUES ('binlog retention hours', NULL)");
             assertThat(Retention.left(source, twoDaysAgo)).contains(Duration.ZERO);
             west.root().execute("UPDATE mysql.rds_configuration SET value = '72'");
-            assertThat(Retention.left(source, twoDaysAgo).orElseThrow()).isCloseTo(Duration.ofDays(1), Duration.ofMinutes(9));
+            assertThat(Retention.left(source, twoDaysAgo).orElseThrow())
+                    .isCloseTo(Duration.ofDays(1), Duration.ofMinutes(9));
         }
     }
 
@@ -199,9 +271,13 @@ class PreflightIT {
             }
 
             follow(west, east, 2);
-            assertThat(channelProblems(target, source)).singleElement().asString().contains("at west is running and reads from east");
+            assertThat(channelProblems(target, source))
+                    .singleElement()
+                    .asString()
+                    .contains("at west is running and reads from east");
             try (Connection root = west.root().connect()) {
-                west.server().execute(channelProblems(target, root).getFirst().sql().toArray(String[]::new));
+                west.server()
+                        .execute(channelProblems(target, root).getFirst().sql().toArray(String[]::new));
             }
             assertThat(channelProblems(target, source)).isEmpty();
         }
@@ -216,16 +292,19 @@ class PreflightIT {
     private static void follow(Database replica, Database source, int id) throws SQLException {
         NativeChannel.start(replica, source, "old");
         source.root().execute("INSERT INTO my_shop.t (id) VALUES (" + id + ")");
-        await().until(() -> !replica.root().rows("SELECT 1 FROM my_shop.t WHERE id = " + id).isEmpty());
+        await().until(() ->
+                !replica.root().rows("SELECT 1 FROM my_shop.t WHERE id = " + id).isEmpty());
     }
 
     private void namesAWrongSource() throws Exception {
         west.root().execute("CREATE TABLE _bdr.site (name VARCHAR(64))", "INSERT INTO _bdr.site VALUES ('north')");
-        assertThat(lines("problem", "replica")).satisfiesExactly(
-                line -> assertThat(line.text()).contains("read_from is replica, and this server takes writes"),
-                line -> assertThat(line.text()).contains("holds only the rows of north"));
+        assertThat(lines("problem", "replica"))
+                .satisfiesExactly(
+                        line -> assertThat(line.text()).contains("read_from is replica, and this server takes writes"),
+                        line -> assertThat(line.text()).contains("holds only the rows of north"));
         try (Connection target = service(east)) {
-            Finding twin = Preflight.pair("east", target, "west", target, false, 2).getFirst();
+            Finding twin =
+                    Preflight.pair("east", target, "west", target, false, 2).getFirst();
             assertThat(twin.toString()).contains("their GTIDs cannot be told apart");
             if (east.kind() == ServerKind.MARIADB) {
                 east.server().execute("SET GLOBAL server_id = " + west.root().value("SELECT @@server_id"));
@@ -239,17 +318,28 @@ class PreflightIT {
 
     @Test
     void namesWhatOnlyARestartMends() throws SQLException {
-        ServerOptions options = ServerOptions.DEFAULT.withoutTls().with(
-                "--binlog-do-db=shop", "--binlog-ignore-db=_bdr", "--log-slave-updates=OFF", "--lower-case-table-names=1");
+        ServerOptions options = ServerOptions.DEFAULT
+                .withoutTls()
+                .with(
+                        "--binlog-do-db=shop",
+                        "--binlog-ignore-db=_bdr",
+                        "--log-slave-updates=OFF",
+                        "--lower-case-table-names=1");
         ServerKind kind = Needs.kinds().getLast();
         try (Database odd = Database.start(kind, options);
                 Connection folding = odd.root().connect();
                 Connection exact = Database.shared(kind).root().connect()) {
-            assertThat(Preflight.source(folding, SHOP)).satisfiesExactly(
-                    finding -> assertThat(finding.problem()).contains("binlog_do_db at the source logs only shop"),
-                    finding -> assertThat(finding.problem()).contains("binlog_ignore_db at the source hides _bdr"));
+            assertThat(Preflight.source(folding, SHOP))
+                    .satisfiesExactly(
+                            finding ->
+                                    assertThat(finding.problem()).contains("binlog_do_db at the source logs only shop"),
+                            finding -> assertThat(finding.problem())
+                                    .contains("binlog_ignore_db at the source hides _bdr"));
             assertThat(Caveats.source(folding).toString()).containsPattern("log_\\w+_updates is off");
-            assertThat(Preflight.pair("east", exact, "west", folding, false, 2)).singleElement().asString().contains("lower_case_table_names");
+            assertThat(Preflight.pair("east", exact, "west", folding, false, 2))
+                    .singleElement()
+                    .asString()
+                    .contains("lower_case_table_names");
             assertThat(Preflight.pair("west", folding, "east", exact, false, 2)).isEmpty();
         }
     }
@@ -271,9 +361,12 @@ class PreflightIT {
             String[] parts = grant.split("^GRANT | ON | TO ", -1);
             for (String privilege : parts[1].split(", ", -1)) {
                 database.server().execute("REVOKE " + privilege + " ON " + parts[2] + " FROM " + parts[3]);
-                assertThat(work(database, account, schema)).as("without %s", privilege).isFalse();
+                assertThat(work(database, account, schema))
+                        .as("without %s", privilege)
+                        .isFalse();
                 try (Connection connection = account.connect()) {
-                    List<String> again = Preflight.target(connection, filter).getFirst().fix();
+                    List<String> again =
+                            Preflight.target(connection, filter).getFirst().fix();
                     assertThat(again).containsExactly("GRANT " + privilege + " ON " + parts[2] + " TO " + parts[3]);
                     database.server().execute(again.getFirst());
                 }
@@ -281,21 +374,34 @@ class PreflightIT {
         }
     }
 
-    /** Whether the account can do all that a link does. SHOW BINLOG EVENTS would not show the right to stream them. */
-    private static boolean work(Database database, Login account, String schema) throws SQLException {
+    /** Whether the account can do all that a link does.  */
+    private boolean work(Database database, Login account, String schema) throws SQLException {
         database.server().execute("DROP DATABASE " + schema, "CREATE DATABASE " + schema);
         try (Connection connection = account.in(schema).connect()) {
-            Queries.execute(connection,
+            Queries.execute(
+                    connection,
                     "SHOW BINARY LOGS",
-                    database.kind() == ServerKind.MYSQL ? "SHOW REPLICAS" : "DO 0",
                     "CREATE TABLE t (id INT PRIMARY KEY, parent INT, FOREIGN KEY (parent) REFERENCES t (id))",
-                    "INSERT INTO t VALUES (1, NULL)", "SELECT * FROM t FOR UPDATE", "UPDATE t SET id = 2", "DELETE FROM t",
-                    "CREATE OR REPLACE VIEW v AS SELECT id FROM t", "CREATE PROCEDURE p() DO 1",
-                    "CREATE INDEX i ON t (id, parent)", "ALTER TABLE t ADD c INT");
-            database.root().in(schema).execute("CREATE PROCEDURE q() DO 1", "CREATE TRIGGER g BEFORE INSERT ON t FOR EACH ROW DO 1");
+                    "INSERT INTO t VALUES (1, NULL)",
+                    "SELECT * FROM t FOR UPDATE",
+                    "UPDATE t SET id = 2",
+                    "DELETE FROM t",
+                    "CREATE OR REPLACE VIEW v AS SELECT id FROM t",
+                    "CREATE PROCEDURE p() DO 1",
+                    "CREATE INDEX i ON t (id, parent)",
+                    "ALTER TABLE t ADD c INT");
+            database.root()
+                    .in(schema)
+                    .execute("CREATE PROCEDURE q() DO 1", "CREATE TRIGGER g BEFORE INSERT ON t FOR EACH ROW DO 1");
             Queries.execute(connection, "DROP PROCEDURE q", "SHOW CREATE TRIGGER g");
-            /*STREAM*/
+            try (Binlog log = Binlog.open(
+                    login(database, account), GtidPosition.logged(connection), directory, (first, table) -> false)) {
+                log.next();
+            }
             return true;
+        } catch (Stop stop) {
+            assertThat(stop).hasMessageContaining("REPLICATION SLAVE");
+            return false;
         } catch (SQLException failure) {
             assertThat(failure.getErrorCode()).as(failure.getMessage()).isIn(1044, 1142, 1143, 1227, 1370);
             return false;
@@ -321,8 +427,17 @@ class PreflightIT {
         }
         try (Connection connection = root.connect()) {
             assertThat(Preflight.idTables(connection, TableFilter.of(List.of(root.schema()), List.of("*.left_*"))))
-                    .containsExactlyInAnyOrderElementsOf(expected.stream().map(name -> root.schema() + "." + name).toList());
+                    .containsExactlyInAnyOrderElementsOf(expected.stream()
+                            .map(name -> root.schema() + "." + name)
+                            .toList());
         }
+    }
+
+    static ServiceLogin login(Database database, Login account) {
+        Address address = database.server().address();
+        return new ServiceLogin(
+                new BackendSettings(address, account.user(), Password.of(account.password()), null),
+                address.literal().orElseThrow());
     }
 
     private static Connection service(Database database) throws SQLException {
@@ -333,7 +448,8 @@ class PreflightIT {
     private void mend(List<Line> lines, String... expected) throws SQLException {
         assertThat(lines.toString()).contains(expected);
         for (Line line : lines) {
-            boolean atWest = line.text().contains("link from west") && !line.text().contains("This is for east");
+            boolean atWest =
+                    line.text().contains("link from west") && !line.text().contains("This is for east");
             for (String sql : line.sql()) {
                 (atWest ? west : east).server().execute(sql.replace("<password>", PASSWORD));
             }
@@ -345,10 +461,22 @@ class PreflightIT {
     }
 
     private List<Line> lines(String severity, String readFrom) throws SettingsException {
-        Map<String, Object> link = Map.of("site", "west", "address", west.server().address().toString(),
-                "user", ProxyConfiguration.SERVICE_USER, "password", PASSWORD, "read_from", readFrom, "exclude", List.of("scratch"));
+        Map<String, Object> link = Map.of(
+                "site",
+                "west",
+                "address",
+                west.server().address().toString(),
+                "user",
+                ProxyConfiguration.SERVICE_USER,
+                "password",
+                PASSWORD,
+                "read_from",
+                readFrom,
+                "exclude",
+                List.of("scratch"));
         var output = new StringWriter();
-        Check.run(Settings.load(Proxy.on(east).set("links", List.of(link)).writeTo(directory), Map.of())).print(new PrintWriter(output));
+        Check.run(Settings.load(Proxy.on(east).set("links", List.of(link)).writeTo(directory), Map.of()))
+                .print(new PrintWriter(output));
         List<Line> lines = new ArrayList<>();
         output.toString().lines().forEach(text -> {
             if (text.startsWith("    ")) {

@@ -149,8 +149,8 @@ final class SubjectReader {
     }
 
     private void rename() {
-        cursor.require(cursor.acceptOneOf("TABLE", "TABLES"));
         type = Subject.TABLE;
+        cursor.require(cursor.acceptOneOf("TABLE", "TABLES"));
         cursor.skipExistenceTest();
         do {
             name();

@@ -1,20 +1,21 @@
 package io.bdrproxy.replicator.preflight;
 
+import static java.util.stream.Collectors.joining;
+
 import io.bdrproxy.cluster.server.Account;
+import io.bdrproxy.cluster.server.Remedy;
+import io.bdrproxy.cluster.server.Server;
+import io.bdrproxy.policy.lex.ServerVersion;
+import io.bdrproxy.replicator.TableFilter;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.sql.Connection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import io.bdrproxy.cluster.server.Remedy;
-import java.sql.SQLException;
-import io.bdrproxy.cluster.server.Server;
-import io.bdrproxy.policy.lex.ServerVersion;
 import java.util.Set;
-import io.bdrproxy.replicator.TableFilter;
 import java.util.TreeSet;
-import static java.util.stream.Collectors.joining;
 
 /** What does not keep a link from starting, but could stop it or cost data later. */
 public final class Caveats {
@@ -34,16 +35,24 @@ public final class Caveats {
         Account account = Account.of(server);
         List<Finding> findings = ofLog(server, Preflight.TARGET);
         var grants = new LinkGrants(server, filter);
-List<String> missing = grants.missingForNewSchemas();
+        List<String> missing = grants.missingForNewSchemas();
         if (!missing.isEmpty()) {
             findings.add(grant(account, missing, "may write only to some schemas, so a link would stop at another"));
         }
         List<String> execute = grants.toCallFunctions();
-if (!execute.isEmpty()) { findings.add(new Finding(account + " may not call stored functions, so a link would stop at a view that does. As an administrator, run:", execute)); }
-List<String> definer = definerRights(server.version());
+        if (!execute.isEmpty()) {
+            findings.add(new Finding(
+                    account
+                            + " may not call stored functions, so a link would stop at a view that does. As an administrator, run:",
+                    execute));
+        }
+        List<String> definer = definerRights(server.version());
         if (!account.has("SUPER") && !definer.stream().allMatch(account::has)) {
-            findings.add(grant(account, definer, "may not create a view or a routine that has another DEFINER, so a link"
-                    + " would stop at one" + (server.isMariaDb() ? "" : " (a DEFINER such as root also takes SYSTEM_USER)")));
+            findings.add(grant(
+                    account,
+                    definer,
+                    "may not create a view or a routine that has another DEFINER, so a link" + " would stop at one"
+                            + (server.isMariaDb() ? "" : " (a DEFINER such as root also takes SYSTEM_USER)")));
         }
         if (!account.has("SUPER") && !server.isOn(TRUST_FUNCTIONS)) {
             findings.add(Finding.of(

@@ -26,7 +26,6 @@ public final class LinkGrants {
             "REFERENCES",
             "INDEX",
             "ALTER",
-            
             "CREATE VIEW",
             "CREATE ROUTINE",
             "ALTER ROUTINE",
@@ -87,14 +86,17 @@ public final class LinkGrants {
     }
 
     /** The grants that a view which calls a stored function takes. */
-List<String> toCallFunctions() throws SQLException {
- List<String> sql = new ArrayList<>();
- if (filter.namedSchemas().isPresent()) { carriedSchemas().forEach(schema -> grantMissing(List.of("EXECUTE"), schema, sql)); }
- else if (!account.has("EXECUTE")) { sql.add(account.grant(List.of("EXECUTE"))); }
- return sql;
-}
+    List<String> toCallFunctions() throws SQLException {
+        List<String> sql = new ArrayList<>();
+        if (filter.namedSchemas().isPresent()) {
+            carriedSchemas().forEach(schema -> grantMissing(List.of("EXECUTE"), schema, sql));
+        } else if (!account.has("EXECUTE")) {
+            sql.add(account.grant(List.of("EXECUTE")));
+        }
+        return sql;
+    }
 
-/** MariaDB asks for no right of its own to make a foreign key. */
+    /** MariaDB asks for no right of its own to make a foreign key. */
     private List<String> toApply() {
         return TO_APPLY.stream()
                 .filter(privilege -> !(server.isMariaDb() && privilege.equals("REFERENCES")))

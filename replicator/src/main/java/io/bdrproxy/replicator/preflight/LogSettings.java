@@ -6,6 +6,7 @@ import io.bdrproxy.cluster.server.Remedy;
 import io.bdrproxy.cluster.server.Server;
 import io.bdrproxy.cluster.site.SiteSchema;
 import io.bdrproxy.replicator.TableFilter;
+import io.bdrproxy.replicator.binlog.Offset;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -93,10 +94,7 @@ final class LogSettings {
     private void checkFilter(TableFilter filter) throws SQLException {
         List<Server.Row> status;
         try {
-            status = server.query(
-                    server.isMariaDb() || server.version().id() < 80200
-                            ? "SHOW MASTER STATUS"
-                            : "SHOW BINARY LOG STATUS");
+            status = server.query(Offset.query(server.version()));
         } catch (SQLException failure) {
             if (failure.getErrorCode() == Channels.NEEDS_PRIVILEGE) {
                 // The missing grant is a finding of its own.

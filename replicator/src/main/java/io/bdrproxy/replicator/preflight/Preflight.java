@@ -46,14 +46,21 @@ public final class Preflight {
      * @param sites how many sites take writes
      */
     public static List<Finding> pair(
-            String site, Connection target, String sourceSite, Connection source, boolean twoWay, int sites) throws SQLException {
-return pair(new End(site, new Server(target)), new End(sourceSite, new Server(source)), twoWay, Set.of(), sites); }
+            String site, Connection target, String sourceSite, Connection source, boolean twoWay, int sites)
+            throws SQLException {
+        return pair(
+                new End(site, new Server(target)), new End(sourceSite, new Server(source)), twoWay, Set.of(), sites);
+    }
 
-/** @param others sites that take writes too, and that {@code _bdr} may not know yet */
-public static List<Finding> pair(String site, Connection target, String sourceSite, Connection source, boolean twoWay, Set<String> others) throws SQLException {
-return pair(new End(site, new Server(target)), new End(sourceSite, new Server(source)), twoWay, others, 2); }
+    /** @param others sites that take writes too, and that {@code _bdr} may not know yet */
+    public static List<Finding> pair(
+            String site, Connection target, String sourceSite, Connection source, boolean twoWay, Set<String> others)
+            throws SQLException {
+        return pair(new End(site, new Server(target)), new End(sourceSite, new Server(source)), twoWay, others, 2);
+    }
 
-private static List<Finding> pair(End here, End there, boolean twoWay, Set<String> others, int sites) throws SQLException { 
+    private static List<Finding> pair(End here, End there, boolean twoWay, Set<String> others, int sites)
+            throws SQLException {
         List<Finding> findings = new ArrayList<>(Likeness.problems(here, there, twoWay));
         findings.addAll(NativeChannels.between(here, there));
         if (twoWay) {

@@ -1,15 +1,14 @@
 package io.bdrproxy.replicator.preflight;
 
-import java.util.List;
 import io.bdrproxy.cluster.server.Remedy;
 import io.bdrproxy.cluster.server.Server;
-
 import io.bdrproxy.cluster.service.Queries;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -21,7 +20,7 @@ public final class Retention {
 
     private static final Duration WEEK = Duration.ofDays(7);
 
-private Retention() {}
+    private Retention() {}
 
     /** The time until the source may purge what it committed then, by its own clock; empty if it never does. */
     public static Optional<Duration> left(Connection source, Instant oldestNeeded) throws SQLException {
@@ -33,14 +32,21 @@ private Retention() {}
     }
 
     /** A link that is down for longer than the period cannot resume. */
-static Optional<Finding> shortfall(Server server, String place) throws SQLException {
- Optional<Duration> period = period(server.connection()).filter(kept -> kept.compareTo(Duration.ofDays(1)) < 0);
- if (period.isEmpty()) { return Optional.empty(); }
- Remedy remedy = amazonPeriod(server.connection()).isPresent()
-   ? new Remedy("Run there:", List.of("CALL mysql.rds_set_configuration('binlog retention hours', " + WEEK.toHours() + ")"))
-   : Remedy.set(server, Map.of("binlog_expire_logs_seconds", String.valueOf(WEEK.toSeconds())));
- return Optional.of(Finding.of(place + " keeps its binlog for " + period.get().toMinutes() + " minutes, and a link that is down for longer cannot resume.", remedy));
-}
+    static Optional<Finding> shortfall(Server server, String place) throws SQLException {
+        Optional<Duration> period = period(server.connection()).filter(kept -> kept.compareTo(Duration.ofDays(1)) < 0);
+        if (period.isEmpty()) {
+            return Optional.empty();
+        }
+        Remedy remedy = amazonPeriod(server.connection()).isPresent()
+                ? new Remedy(
+                        "Run there:",
+                        List.of("CALL mysql.rds_set_configuration('binlog retention hours', " + WEEK.toHours() + ")"))
+                : Remedy.set(server, Map.of("binlog_expire_logs_seconds", String.valueOf(WEEK.toSeconds())));
+        return Optional.of(Finding.of(
+                place + " keeps its binlog for " + period.get().toMinutes()
+                        + " minutes, and a link that is down for longer cannot resume.",
+                remedy));
+    }
 
     /** Empty if it is kept for ever. */
     public static Optional<Duration> period(Connection source) throws SQLException {

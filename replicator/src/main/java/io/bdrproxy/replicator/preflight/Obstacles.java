@@ -1,0 +1,115 @@
+package io.bdrproxy.replicator.preflight;
+
+import io.bdrproxy.cluster.server.Account;
+import io.bdrproxy.cluster.server.Server;
+import io.bdrproxy.cluster.service.Queries;
+import io.bdrproxy.cluster.service.ServiceLogin;
+import io.bdrproxy.policy.ddl.ObjectName;
+import io.bdrproxy.replicator.Stop;
+import io.bdrproxy.replicator.TableFilter;
+import io.bdrproxy.replicator.table.Table;
+import io.bdrproxy.replicator.table.Tables;
+import io.bdrproxy.replicator.table.TriggerGuard;
+import io.bdrproxy.replicator.write.Pipe;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** The target's tables at whose first change a link would stop, judged as the link judges them. */
+public final class Obstacles {
+    private static final int MOST_FINDINGS = 10;
+
+    private Obstacles() {}
+
+    public static List<Finding> at(ServiceLogin target, String serviceUser, TableFilter filter) throws SQLException {
+        try (Connection connection = target.getConnection()) {
+            var server = new Server(connection);
+            Account account = Account.of(server);
+            boolean replays = mayReplay(server, account);
+            List<ObjectName> suspects = suspects(connection, filter, replays);
+            var tables = new Tables(new Pipe(connection), serviceUser);
+            List<Finding> findings = new ArrayList<>();
+            List<String> others = new ArrayList<>();
+            List<String> triggered = new ArrayList<>();
+            for (ObjectName name : suspects) {
+                Optional<Table> table = tables.find(name);
+                try {
+                    if (table.isPresent()) {
+                        table.get().requireWritable();
+                    }
+                } catch (Stop stop) {
+                    if (findings.size() < MOST_FINDINGS) {
+                        findings.add(unwritable(table.get(), stop, server));
+                    } else {
+                        others.add(name.toString());
+                    }
+                }
+                table.filter(Table::firesTriggers).ifPresent(firing -> triggered.add(name.toString()));
+            }
+            if (!others.isEmpty()) {
+                findings.add(new Finding("a link would also stop at " + Caveats.some(others) + ".", List.of()));
+            }
+            if (!replays) {
+                findings.add(Caveats.grant(account, List.of(replayRight(server)), triggers(triggered, serviceUser)));
+            }
+            return findings;
+        }
+    }
+
+    private static List<ObjectName> suspects(Connection connection, TableFilter filter, boolean replays)
+            throws SQLException {
+        Set<ObjectName> suspects = new LinkedHashSet<>();
+        Inventory.read(connection, filter, "tables", "table_type, engine", row -> switch (row.getString("table_type")) {
+                    case "VIEW", "SEQUENCE" -> false;
+                    case "BASE TABLE" -> !"InnoDB".equals(row.getString("engine"));
+                    default -> true;
+                })
+                .forEach((table, odd) -> {
+                    if (odd.contains(true)) {
+                        suspects.add(table);
+                    }
+                });
+        if (!replays) {
+            suspects.addAll(Queries.list(
+                    connection,
+                    "SELECT event_object_schema, event_object_table FROM information_schema.triggers ORDER BY 1, 2",
+                    row -> new ObjectName(row.getString(1), row.getString(2))));
+        }
+        return suspects.stream().filter(filter::carriesRows).toList();
+    }
+
+    private static Finding unwritable(Table table, Stop stop, Server server) throws SQLException {
+        boolean byEngine = !Queries.list(
+                        server.connection(),
+                        "SELECT 1 FROM information_schema.tables WHERE table_schema = ? AND table_name = ? AND engine <> 'InnoDB'",
+                        row -> true,
+                        table.name().schema(),
+                        table.name().name())
+                .isEmpty();
+        return byEngine
+                ? new Finding(
+                        stop.getMessage() + ". To convert it, run at every site:",
+                        List.of("ALTER TABLE " + table.name().quoted() + " ENGINE=InnoDB"))
+                : new Finding(stop.getMessage() + ".", List.of());
+    }
+
+    private static boolean mayReplay(Server server, Account account) {
+        return account.has(replayRight(server))
+                || (!server.isMariaDb() && (account.has("SUPER") || account.has("BINLOG_ADMIN")));
+    }
+
+    private static String replayRight(Server server) {
+        return server.isMariaDb() ? "BINLOG REPLAY" : "REPLICATION_APPLIER";
+    }
+
+    private static String triggers(List<String> tables, String serviceUser) {
+        return "may not use BINLOG, so a link would stop at "
+                + (tables.isEmpty() ? "a table with triggers (there is none to stop at now)" : Caveats.some(tables))
+                + ", since they would fire twice. On a managed service, give each trigger a body of the form "
+                + new TriggerGuard(serviceUser).around("<its body>");
+    }
+}
