@@ -45,6 +45,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Holds our reading of statements to what real servers log. */
 class LoggedIT {
+    private static final Pattern OUTSIDER = Pattern.compile("case_|_case|shop_|\\b(s2|pc)\\b");
     private static final Pattern HOLDS_OTHERS = Pattern.compile("SELECT 1; .*|PREPARE st .*|CALL .*");
 
     @TempDir
@@ -115,11 +116,11 @@ class LoggedIT {
 
     private int run(Watch watch, Fixture fixture, List<Case> cases) throws SQLException, Stop {
         int logged = 0;
-        Map<String, String> seen = new HashMap<>();
+        Map<String, Case> seen = new HashMap<>();
         try {
             for (Case each : cases) {
                 if (each.accepted() && !HOLDS_OTHERS.matcher(each.sql()).matches()) {
-                    Fixture needed = fixture.narrowedTo(each.sql());
+                    Fixture needed = withoutOutsiders(fixture.narrowedTo(each.sql()), each.sql());
                     needed.reset(watch.session);
                     Queries.execute(watch.session, needed.session().toArray(String[]::new));
                     for (LoggedStatement statement : watch.logging(each.sql())) {
@@ -140,8 +141,20 @@ class LoggedIT {
         return logged;
     }
 
-    /** @param seen the statements so far, by digest: few of a corpus mean the same, so few may share one */
-    private void compare(Case each, Logged sent, LoggedStatement statement, Map<String, String> seen) {
+    /** Few cases concern anything outside the schema, and it is slow to build. */
+    private static Fixture withoutOutsiders(Fixture fixture, String sql) {
+        return OUTSIDER.matcher(sql).find()
+                ? fixture
+                : new Fixture(
+                        fixture.schema(),
+                        fixture.build().stream()
+                                .filter(step -> !OUTSIDER.matcher(step).find())
+                                .toList(),
+                        fixture.session());
+    }
+
+    /** @param seen the cases so far, by digest */
+    private void compare(Case each, Logged sent, LoggedStatement statement, Map<String, Case> seen) {
         Logged logged = Logged.of(statement);
         boolean managed = each.label().endsWith("replicable");
         expect(logged.kind() == (managed ? Logged.Kind.DDL : Logged.Kind.PASSED), each, statement, logged.kind());
@@ -154,10 +167,8 @@ class LoggedIT {
                     logged.subject() + " and " + sent.subject());
             expect(logged.reach(TableFilter.ALL) == Logged.Reach.ALL, each, statement, logged.reach(TableFilter.ALL));
             expect(logged.reach(TableFilter.only(List.of("other"))) == Logged.Reach.NONE, each, statement, "carried");
-            String twin = seen.putIfAbsent(logged.digest(), each.sql());
-            if (twin != null) {
-                System.out.println("TWIN " + twin + " == " + each.sql());
-            }
+            Case twin = seen.putIfAbsent(logged.digest(), each);
+            expect(twin == null || twin.label().equals(each.label()), each, statement, "the digest of " + twin);
         }
     }
 

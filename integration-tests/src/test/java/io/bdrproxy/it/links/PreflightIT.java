@@ -2,6 +2,7 @@ package io.bdrproxy.it.links;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import io.bdrproxy.admin.check.Check;
@@ -162,7 +163,7 @@ class PreflightIT {
                             .as(feature)
                             .isIn(1227, 1370, 1419));
         }
-        assertThat(appliesWithoutFiringTheTrigger()).isFalse();
+        assertThatThrownBy(this::applyWithoutFiringTheTrigger).isInstanceOf(Stop.class);
         assertThat(lines("problem")).isEmpty();
         mend(
                 lines("note"),
@@ -177,13 +178,13 @@ class PreflightIT {
         try (Connection target = service(east)) {
             Queries.execute(target, features.toArray(String[]::new));
         }
-        assertThat(appliesWithoutFiringTheTrigger()).isTrue();
+        applyWithoutFiringTheTrigger();
         west.root().execute("DROP TABLE my_shop.hibernate_sequence");
         assertThat(lines("note")).isEmpty();
         east.root().execute("DROP TABLE my_shop.legacy", "DROP VIEW my_shop.v");
     }
 
-    private boolean appliesWithoutFiringTheTrigger() throws SQLException {
+    private void applyWithoutFiringTheTrigger() throws SQLException, Stop {
         String user = ProxyConfiguration.SERVICE_USER;
         try (var pipe = new Pipe(login(east, east.root().as(user, PASSWORD)).getConnection())) {
             var writer = new RowWriter(pipe, user);
@@ -191,10 +192,8 @@ class PreflightIT {
                     new Tables(pipe, user).find(new ObjectName("my_shop", "t")).orElseThrow();
             writer.insert(table, List.of(new Row(new byte[][] {"99".getBytes(UTF_8), " x".getBytes(UTF_8)})));
             pipe.flush();
-            return Queries.value(pipe.connection(), "SELECT note FROM my_shop.t WHERE id = 99")
-                    .equals(" x");
-        } catch (Stop stop) {
-            return false;
+            assertThat(Queries.value(pipe.connection(), "SELECT note FROM my_shop.t WHERE id = 99"))
+                    .isEqualTo(" x");
         }
     }
 
@@ -345,7 +344,7 @@ class PreflightIT {
     }
 
     @EachKind
-    void thePrintedGrantsSufficeAndEachIsNeeded(ServerKind kind) throws SQLException {
+    void thePrintedGrantsSufficeAndEachIsNeeded(ServerKind kind) throws SQLException, Stop {
         Database database = Database.shared(kind);
         String schema = database.newSchema().schema();
         TableFilter filter = TableFilter.only(List.of(schema));
@@ -355,15 +354,14 @@ class PreflightIT {
             fix = Preflight.target(connection, filter).getFirst().fix();
         }
         database.server().execute(fix.toArray(String[]::new));
-        assertThat(work(database, account, schema)).isTrue();
+        work(database, account, schema);
         assertThat(fix).hasSize(2);
         for (String grant : fix) {
             String[] parts = grant.split("^GRANT | ON | TO ", -1);
             for (String privilege : parts[1].split(", ", -1)) {
                 database.server().execute("REVOKE " + privilege + " ON " + parts[2] + " FROM " + parts[3]);
-                assertThat(work(database, account, schema))
-                        .as("without %s", privilege)
-                        .isFalse();
+                assertThatThrownBy(() -> work(database, account, schema), "without %s", privilege)
+                        .hasMessageFindingMatch("denied|REPLICATION SLAVE");
                 try (Connection connection = account.connect()) {
                     List<String> again =
                             Preflight.target(connection, filter).getFirst().fix();
@@ -374,8 +372,8 @@ class PreflightIT {
         }
     }
 
-    /** Whether the account can do all that a link does.  */
-    private boolean work(Database database, Login account, String schema) throws SQLException {
+    /** All that a link does. */
+    private void work(Database database, Login account, String schema) throws SQLException, Stop {
         database.server().execute("DROP DATABASE " + schema, "CREATE DATABASE " + schema);
         try (Connection connection = account.in(schema).connect()) {
             Queries.execute(
@@ -398,13 +396,6 @@ class PreflightIT {
                     login(database, account), GtidPosition.logged(connection), directory, (first, table) -> false)) {
                 log.next();
             }
-            return true;
-        } catch (Stop stop) {
-            assertThat(stop).hasMessageContaining("REPLICATION SLAVE");
-            return false;
-        } catch (SQLException failure) {
-            assertThat(failure.getErrorCode()).as(failure.getMessage()).isIn(1044, 1142, 1143, 1227, 1370);
-            return false;
         }
     }
 
