@@ -192,6 +192,9 @@
     <!-- Spotless, Error Prone and NullAway. Spotless runs inside Maven, so Maven itself needs JDK 21 or later. -->
     <profile>
       <id>lint</id>
+      <properties>
+        <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
+      </properties>
       <build>
         <plugins>
           <plugin>
@@ -220,7 +223,6 @@
             <configuration>
               <fork>true</fork>
               <proc>full</proc>
-              <failOnWarning>true</failOnWarning>
               <annotationProcessorPaths>
                 <path>
                   <groupId>com.google.errorprone</groupId>

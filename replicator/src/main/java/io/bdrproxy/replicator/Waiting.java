@@ -2,6 +2,7 @@ package io.bdrproxy.replicator;
 
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 
 /** Waits that need no checked exception: a link is ended by closing its connections, never by an interrupt. */
 public final class Waiting {
@@ -18,6 +19,6 @@ public final class Waiting {
     }
 
     public static void pause(Duration time) {
-        java.util.concurrent.locks.LockSupport.parkNanos(time.toNanos());
+        LockSupport.parkNanos(time.toNanos());
     }
 }

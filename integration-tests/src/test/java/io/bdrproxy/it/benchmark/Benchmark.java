@@ -19,7 +19,8 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "benchmark",
         showDefaultValues = true,
-        description = "Compares bdr-proxy with a direct connection and with HAProxy in TCP mode. Needs Linux.")
+        description =
+                "Compares bdr-proxy with a direct connection and with HAProxy in TCP mode, and its links with the servers' own replication. Needs Linux.")
 public final class Benchmark implements Callable<Integer> {
     @Parameters(
             paramLabel = "MEASURE",
@@ -63,10 +64,9 @@ public final class Benchmark implements Callable<Integer> {
         PrintStream report = System.out;
         System.setOut(System.err);
         Plan plan = new Plan(Duration.ofMillis(Math.round(seconds * 1000)), rounds, statements, only, accounts);
-        try (Bench bench = new Bench(server, plan)) {
+        try (var benches = new Benches(server, plan)) {
             report.printf(
-                    "%s; %s; Java %s; %d cores (%s). Medians of %d rounds of %s s, role primary.%n",
-                    bench.versions(),
+                    "%s; Java %s; %d cores (%s). Medians of %d rounds of %s s, role primary.%n",
                     System.getProperty("os.name") + " " + System.getProperty("os.version"),
                     Runtime.version(),
                     Runtime.getRuntime().availableProcessors(),
@@ -74,8 +74,9 @@ public final class Benchmark implements Callable<Integer> {
                     rounds,
                     seconds);
             for (Measure measure : measures) {
-                report.printf("%n%s", measure.take(bench));
+                report.printf("%n%s", measure.take(benches));
             }
+            report.printf("%n%s.%n", benches.versions());
             return 0;
         } catch (TestAbortedException missing) {
             System.err.println("benchmark: " + missing.getMessage());

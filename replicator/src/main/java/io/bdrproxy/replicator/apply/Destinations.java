@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.WeakHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** Which table of the target each event goes to, and into which columns. */
@@ -35,7 +36,7 @@ final class Destinations {
     private final LocalWrites local;
     private final CatchUp catchUp;
     private final Tables tables;
-    private final Map<Layout, Optional<Destination>> known = new java.util.WeakHashMap<>();
+    private final Map<Layout, Optional<Destination>> known = new WeakHashMap<>();
     private long schemaChanges;
 
     Destinations(Target target, LocalWrites local, CatchUp catchUp) {

@@ -72,7 +72,7 @@ public final class RowApplier implements AutoCloseable {
         conflicts = 0;
     }
 
-    /** @throws Stop if a write fails, which may be one of an earlier transaction */
+    /** A failure that names no transaction may come from an earlier one. */
     public void add(Step step, Version version, Decoded event) throws SQLException, Stop, Halt {
         long bytes = event.bytes() / Math.max(1, event.changes().size());
         for (Change logged : event.changes()) {

@@ -9,6 +9,7 @@ import io.bdrproxy.replicator.fold.Step;
 import io.bdrproxy.replicator.fold.Version;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
@@ -58,7 +59,7 @@ final class LocalDefinitions {
 
     /** The clock of the oldest statement whose twin may still come over a one-way link. */
     long oldestAwaited(List<Long> matched, Instant now) {
-        long since = java.time.temporal.ChronoUnit.MICROS.between(Instant.EPOCH, now.minus(ONE_WAY_WAIT));
+        long since = ChronoUnit.MICROS.between(Instant.EPOCH, now.minus(ONE_WAY_WAIT));
         return unmatched(matched)
                 .filter(seen -> seen.committedMicros() > since)
                 .mapToLong(seen -> seen.definition().version().clock())

@@ -84,7 +84,7 @@ public final class LocalReader implements AutoCloseable {
         }
     }
 
-    private void read(Step step) throws SQLException {
+    private void read(Step step) throws SQLException, Stop {
         try (step) {
             if (writes.tracksOwnWrites() || !(step.content() instanceof Content.Writes)) {
                 versions.read(step.content(), writes::wrote);

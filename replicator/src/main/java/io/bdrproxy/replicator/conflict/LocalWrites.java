@@ -30,7 +30,7 @@ public final class LocalWrites implements AutoCloseable {
     private final LocalDefinitions definitions;
     private volatile long schemaChanges;
 
-    /** @param rivals the sites from which the source has links. It would never acknowledge another's writes */
+    /** The rivals are the sites from which the source has links. It would never acknowledge another's writes */
     public LocalWrites(String site, String source, Set<String> rivals, SiteState anchor, Path scratch) {
         this.site = site;
         this.source = source;

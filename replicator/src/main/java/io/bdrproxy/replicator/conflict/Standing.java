@@ -12,7 +12,7 @@ public enum Standing {
     WINS,
     LOSES;
 
-    /** @param source the writer's state when it wrote */
+    /** The source's state is the one in which it wrote. */
     public static Standing of(Version incoming, SiteState source, @Nullable Latest latest) {
         if (latest == null || latest.version().site().equals(incoming.site()) || source.hasSeen(latest.version())) {
             return FOLLOWS;

@@ -30,6 +30,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.WeakHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** Finds in a site's log which rows were written, and with which versions. */
@@ -37,7 +38,7 @@ public final class VersionReader {
     private final Tables tables;
     private final Keys keys;
     private final Decoder decoder = new Decoder();
-    private final Map<Layout, Optional<Mapping>> mappings = new java.util.WeakHashMap<>();
+    private final Map<Layout, Optional<Mapping>> mappings = new WeakHashMap<>();
 
     /** Keys are taken as the tables behind the pipe define them. */
     public VersionReader(Pipe pipe, String serviceUser) {
@@ -52,7 +53,7 @@ public final class VersionReader {
     }
 
     /** Rows that cannot be read are left out: the links from that site stop at them. */
-    public void read(Content content, VersionSink sink) throws SQLException {
+    public void read(Content content, VersionSink sink) throws SQLException, Stop {
         switch (content) {
             case Content.Writes(Version version, Body body) -> read(body, version, sink);
             case Content.Relayed(Body body) -> read(body, null, sink);
@@ -64,22 +65,25 @@ public final class VersionReader {
         }
     }
 
-    private void read(Body body, @Nullable Version own, VersionSink sink) throws SQLException {
+    private void read(Body body, @Nullable Version own, VersionSink sink) throws SQLException, Stop {
         for (Event event : body.events()) {
             if (!(event instanceof Rows rows)) {
                 continue;
             }
             ObjectName table = rows.table().name();
+            if (table.equals(Bookkeeping.VERSIONS) ? own != null : own == null || Bookkeeping.isFolded(table)) {
+                continue;
+            }
+            Decoded decoded;
             try {
-                if (table.equals(Bookkeeping.VERSIONS)) {
-                    if (own == null) {
-                        readLists(decoder.decode(rows), sink);
-                    }
-                } else if (own != null && !Bookkeeping.isFolded(table)) {
-                    readKeys(decoder.decode(rows), own, sink);
-                }
+                decoded = decoder.decode(rows);
             } catch (Stop unreadable) {
                 continue;
+            }
+            if (own == null) {
+                readLists(decoded, sink);
+            } else {
+                readKeys(decoded, own, sink);
             }
         }
     }

@@ -5,10 +5,12 @@ import io.bdrproxy.cluster.link.LinkState;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.time.temporal.ChronoUnit;
 import java.util.Optional;
 import java.util.concurrent.atomic.LongAdder;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.slf4j.event.Level;
 
 /** What a link reports to its own process, and to the log. Other threads read it. */
 final class Gauges {
@@ -50,8 +52,7 @@ final class Gauges {
     }
 
     long lagMicros(long committedMicros) {
-        return Math.max(
-                1, java.time.temporal.ChronoUnit.MICROS.between(Instant.EPOCH, clock.instant()) - committedMicros);
+        return Math.max(1, ChronoUnit.MICROS.between(Instant.EPOCH, clock.instant()) - committedMicros);
     }
 
     void applied(long moreTransactions, long moreRows, long moreConflicts) {
@@ -85,8 +86,7 @@ final class Gauges {
         if (!line.equals(logged)) {
             logged = line;
             boolean well = next == LinkState.RUNNING || next == LinkState.PAUSED;
-            LOG.atLevel(well ? org.slf4j.event.Level.INFO : org.slf4j.event.Level.WARN)
-                    .log("The link from {} is {}", source, line);
+            LOG.atLevel(well ? Level.INFO : Level.WARN).log("The link from {} is {}", source, line);
         }
     }
 }

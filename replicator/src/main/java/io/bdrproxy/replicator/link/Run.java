@@ -26,6 +26,7 @@ import io.bdrproxy.replicator.start.Lineage;
 import io.bdrproxy.replicator.start.Pairing;
 import io.bdrproxy.replicator.start.Source;
 import io.bdrproxy.replicator.start.Starter;
+import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -59,7 +60,7 @@ final class Run {
     /** Returns only once it has given the link its position. */
     void run(LinkRow row) throws SQLException, Stop, Halt {
         Snapshot snapshot = upstream.current();
-        java.net.InetSocketAddress server = snapshot.server();
+        InetSocketAddress server = snapshot.server();
         if (server == null || snapshot.access() == Access.CLOSED) {
             throw new SQLException("no server of " + settings.site() + " can be used. " + snapshot.reason());
         }

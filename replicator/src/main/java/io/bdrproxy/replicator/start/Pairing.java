@@ -31,7 +31,7 @@ public record Pairing(Map<String, Long> links) {
     /** The sites whose writes the source acknowledges, less those that this site has given up. */
     public Set<String> rivals(List<LinkRow> siblings) {
         Set<String> rivals = new HashSet<>(links.keySet());
-        rivals.removeIf(site -> links.get(site) == 0);
+        rivals.removeIf(site -> links.getOrDefault(site, 0L) == 0);
         siblings.stream().filter(LinkRow::removed).map(LinkRow::source).forEach(rivals::remove);
         return rivals;
     }

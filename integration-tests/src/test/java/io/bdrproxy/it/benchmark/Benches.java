@@ -1,0 +1,51 @@
+package io.bdrproxy.it.benchmark;
+
+import io.bdrproxy.admin.sandbox.ServerKind;
+
+/** Starts the servers that a measure needs, and stops the others, so that they take no CPU from it. */
+final class Benches implements AutoCloseable {
+    private final ServerKind kind;
+    private final Plan plan;
+    private Bench proxy;
+    private LinkBench links;
+    private String versions = "";
+
+    Benches(ServerKind kind, Plan plan) {
+        this.kind = kind;
+        this.plan = plan;
+    }
+
+    Bench proxy() throws Exception {
+        if (proxy == null) {
+            close();
+            proxy = new Bench(kind, plan);
+            versions = proxy.versions();
+        }
+        return proxy;
+    }
+
+    LinkBench links() throws Exception {
+        if (links == null) {
+            close();
+            links = new LinkBench(kind, plan);
+            versions = versions.isEmpty() ? links.version() : versions;
+        }
+        return links;
+    }
+
+    String versions() {
+        return versions;
+    }
+
+    @Override
+    public void close() {
+        if (proxy != null) {
+            proxy.close();
+        }
+        if (links != null) {
+            links.close();
+        }
+        proxy = null;
+        links = null;
+    }
+}
