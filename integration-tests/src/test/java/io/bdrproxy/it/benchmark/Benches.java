@@ -1,6 +1,7 @@
 package io.bdrproxy.it.benchmark;
 
 import io.bdrproxy.admin.sandbox.ServerKind;
+import java.sql.SQLException;
 
 /** Starts the servers that a measure needs, and stops the others, so that they take no CPU from it. */
 final class Benches implements AutoCloseable {
@@ -38,7 +39,7 @@ final class Benches implements AutoCloseable {
     }
 
     @Override
-    public void close() {
+    public void close() throws SQLException {
         if (proxy != null) {
             proxy.close();
         }
