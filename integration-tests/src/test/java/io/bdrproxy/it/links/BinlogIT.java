@@ -10,10 +10,12 @@ import io.bdrproxy.admin.sandbox.ServerKind;
 import io.bdrproxy.cluster.gtid.Gtid;
 import io.bdrproxy.cluster.gtid.GtidPosition;
 import io.bdrproxy.cluster.service.ServiceLogin;
+import io.bdrproxy.it.harness.Database;
 import io.bdrproxy.it.harness.EachKind;
 import io.bdrproxy.it.harness.Login;
 import io.bdrproxy.it.harness.Needs;
 import io.bdrproxy.it.harness.Queries;
+import io.bdrproxy.it.harness.ReplicatedPair;
 import io.bdrproxy.policy.ddl.ObjectName;
 import io.bdrproxy.replicator.Stop;
 import io.bdrproxy.replicator.binlog.Binlog;
@@ -268,6 +270,51 @@ class BinlogIT {
                 assertThatThrownBy(() -> tail.drain(tail.open(tail.login(), start.with(stranger), BinlogTail.ALL)))
                         .isInstanceOf(Stop.class)
                         .hasMessageContaining("7-99-1");
+            }
+        }
+    }
+
+    @Test
+    void aMariaDbReplicaGivesTheSameTimesAsItsSource() throws Exception {
+        ReplicatedPair pair = ReplicatedPair.fresh(ServerKind.MARIADB);
+        try (var source = new BinlogTail(pair.master(), scratch, "CREATE TABLE m (id INT) ENGINE = MyISAM")) {
+            GtidPosition start = source.position();
+            List<Group> groups = source.log(
+                    "SET timestamp = 1001",
+                    TABLE,
+                    "BEGIN",
+                    "INSERT t VALUES (1)",
+                    "SET timestamp = 1002",
+                    "INSERT t VALUES (2)",
+                    "SET timestamp = 1003",
+                    "SAVEPOINT a",
+                    "INSERT m VALUES (7)",
+                    "SET timestamp = 1004",
+                    "INSERT t VALUES (3)",
+                    "SET timestamp = 1005",
+                    "ROLLBACK TO a",
+                    "SET timestamp = 1006",
+                    "COMMIT",
+                    "XA START 'a'",
+                    "INSERT t VALUES (4)",
+                    "SET timestamp = 1007",
+                    "XA END 'a'",
+                    "XA PREPARE 'a'",
+                    "SET timestamp = 1008",
+                    "XA COMMIT 'a'");
+            pair.awaitReplica();
+
+            for (Database server : List.of(pair.master(), pair.replica())) {
+                ServiceLogin login =
+                        BinlogTail.service(server.root(), server.root().port());
+                List<Long> seconds = new ArrayList<>();
+                GtidPosition before = start;
+                for (Group group : groups) {
+                    assertThat(Binlog.commitTime(login, before, group.gtid())).hasValue(group.committedMicros());
+                    seconds.add(TimeUnit.MICROSECONDS.toSeconds(group.committedMicros()));
+                    before = before.with(group.gtid());
+                }
+                assertThat(seconds).containsExactly(1001L, 1003L, 1002L, 1006L, 1008L);
             }
         }
     }

@@ -30,17 +30,17 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
 
-/** A session in a new schema of the shared server, and a reader of what is logged from now on. */
+/** A session in a new schema, and a reader of what is logged from now on. */
 final class BinlogTail implements AutoCloseable {
     static final Keep ALL = (first, table) -> true;
 
     private static final Duration PATIENCE = Duration.ofSeconds(30);
-    private static final Map<ServerKind, Login> READERS = new EnumMap<>(ServerKind.class);
+    private static final Map<Database, Login> READERS = new HashMap<>();
 
     final Database database;
     final Login root;
@@ -50,13 +50,17 @@ final class BinlogTail implements AutoCloseable {
     private final List<AutoCloseable> resources = new ArrayList<>();
 
     BinlogTail(ServerKind kind, Path scratch, String... setUp) throws SQLException {
+        this(Database.shared(kind), scratch, setUp);
+    }
+
+    BinlogTail(Database database, Path scratch, String... setUp) throws SQLException {
         this.scratch = scratch;
-        database = Database.shared(kind);
+        this.database = database;
         root = database.newSchema();
         session = root.connect(Driver.MYSQL);
         run(setUp);
-        if (!READERS.containsKey(kind)) {
-            READERS.put(kind, database.newUser("REPLICATION SLAVE, REPLICATION CLIENT ON *.*"));
+        if (!READERS.containsKey(database)) {
+            READERS.put(database, database.newUser("REPLICATION SLAVE, REPLICATION CLIENT ON *.*"));
         }
     }
 
@@ -67,7 +71,7 @@ final class BinlogTail implements AutoCloseable {
     }
 
     Login reader() {
-        return READERS.get(database.kind());
+        return READERS.get(database);
     }
 
     ServiceLogin login() {

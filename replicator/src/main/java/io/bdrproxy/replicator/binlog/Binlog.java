@@ -21,7 +21,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A server's binlog after a position, as whole transactions. One thread reads it, and any may close it. */
 public final class Binlog implements AutoCloseable {
-    private static final int HEAP_BYTES = 1 << 20;
+    static final int HEAP_BYTES = 1 << 20;
+
     private static final long PATIENCE = TimeUnit.MILLISECONDS.toNanos(500);
     private static final int START_ENCRYPTION = 164;
 

@@ -3,14 +3,16 @@ package io.bdrproxy.replicator.binlog;
 import io.bdrproxy.cluster.gtid.Gtid;
 import io.bdrproxy.cluster.gtid.GtidPosition;
 import io.bdrproxy.cluster.service.ServiceLogin;
-import io.bdrproxy.policy.lex.ServerVersion;
 import io.bdrproxy.replicator.Stop;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
 
-/** Looks one transaction up in a server's binlog, and reads no more of it than its head. */
+/** Looks one transaction up in a server's binlog, and on MySQL reads no more of it than its head. */
 final class CommitTime {
     private static final OptionalLong NOT_THERE = OptionalLong.of(-1);
 
@@ -23,9 +25,13 @@ final class CommitTime {
                 return NOT_THERE;
             }
             Offset end = Offset.end(connection);
-            var server = ServerVersion.parse(connection.getMetaData().getDatabaseProductVersion());
-            try (var dump = new Dump(connection, server, allBut(logged, before, gtid))) {
-                return find(dump, gtid, end);
+            var source = new Source(login, connection);
+            try (var dump = new Dump(connection, source.version(), allBut(logged, before, gtid))) {
+                Head head = firstHead(dump, end);
+                if (head == null || !head.gtid().equals(gtid)) {
+                    return NOT_THERE;
+                }
+                return OptionalLong.of(head.keepsCommitTime() ? head.committedMicros() : fromRows(dump, head, source));
             }
         } catch (IOException failure) {
             throw Dump.broken(failure);
@@ -53,16 +59,33 @@ final class CommitTime {
         return position;
     }
 
-    private static OptionalLong find(Dump dump, Gtid gtid, Offset end) throws IOException, SQLException, Stop {
+    private static @Nullable Head firstHead(Dump dump, Offset end) throws IOException, SQLException, Stop {
         var place = new Place();
-        while (place.offset().compareTo(end) < 0) {
+        Head head = null;
+        while (head == null && place.offset().compareTo(end) < 0) {
             EventInput event = dump.next();
             place.pass(event);
-            Head head = Head.read(event);
-            if (head != null) {
-                return head.gtid().equals(gtid) ? OptionalLong.of(head.committedMicros()) : NOT_THERE;
-            }
+            head = Head.read(event);
         }
-        return NOT_THERE;
+        return head;
+    }
+
+    /** No row is kept, so it takes tens of thousands of savepoints to need a file. */
+    private static long fromRows(Dump dump, Head head, Source source) throws IOException, SQLException, Stop {
+        var tape = new Tape(Path.of(System.getProperty("java.io.tmpdir")), new byte[Binlog.HEAP_BYTES]);
+        try (var open = new OpenGroup(
+                head, new TableMaps(source.version()), new Recording(source, tape, (first, table) -> false))) {
+            while (true) {
+                EventInput event = dump.next();
+                open.read(event);
+                event.finish();
+                Group group = open.finish();
+                if (group != null) {
+                    return group.committedMicros();
+                }
+            }
+        } catch (UncheckedIOException failure) {
+            throw failure.getCause();
+        }
     }
 }

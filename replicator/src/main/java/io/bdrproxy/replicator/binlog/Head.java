@@ -26,6 +26,11 @@ record Head(Gtid gtid, long serverId, long committedMicros, boolean begins, bool
     private static final int HAS_XID = 64 | 128;
     private static final int STARTS_OR_ROLLS_BACK_ALTER = 2 | 8;
 
+    /** A MariaDB replica logs another time here than its source did. Only the rows keep theirs. */
+    boolean keepsCommitTime() {
+        return gtid instanceof Gtid.MySql;
+    }
+
     /** Null if the event is of another type. */
     static @Nullable Head read(EventInput event) throws IOException, Stop {
         return switch (event.type()) {

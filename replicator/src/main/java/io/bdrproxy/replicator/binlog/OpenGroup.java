@@ -7,6 +7,8 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.sql.SQLException;
+import java.util.OptionalLong;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** A group whose head has been read. It takes one event at a time, and knows when the last has come. */
@@ -152,13 +154,10 @@ final class OpenGroup implements AutoCloseable {
         if (ending == null) {
             return null;
         }
+        OptionalLong written = head.keepsCommitTime() ? OptionalLong.empty() : recording.lastRowsSecond();
+        long micros = written.isPresent() ? TimeUnit.SECONDS.toMicros(written.getAsLong()) : head.committedMicros();
         return new Group(
-                head.gtid(),
-                head.serverId(),
-                head.committedMicros(),
-                ending,
-                ending == Ending.COMMIT ? "" : xid,
-                recording.finish());
+                head.gtid(), head.serverId(), micros, ending, ending == Ending.COMMIT ? "" : xid, recording.finish());
     }
 
     private void closePayload() throws IOException {

@@ -6,6 +6,7 @@ import io.bdrproxy.policy.ddl.ObjectName;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.ByteBuffer;
 import java.sql.SQLException;
 import java.text.Normalizer;
 import java.util.Arrays;
@@ -14,6 +15,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.SequencedSet;
 import java.util.regex.Pattern;
 
@@ -29,6 +31,7 @@ final class Recording implements AutoCloseable {
     private final Map<TableMap, Integer> maps = new LinkedHashMap<>();
     private long lastSavepoint = NONE;
     private long lastStatement = NONE;
+    private long rowsSecond = NONE;
 
     Recording(Source source, Tape tape, Keep keep) {
         this.source = source;
@@ -37,9 +40,15 @@ final class Recording implements AutoCloseable {
     }
 
     /** Notes that the table has rows, and tells whether they are wanted. */
-    boolean wants(TableMap table) {
+    boolean wants(TableMap table, long seconds) {
+        rowsSecond = seconds;
         tables.add(table.name());
         return keep.rows(tables.getFirst(), table.name());
+    }
+
+    /** When the last statement whose rows still stand began. */
+    OptionalLong lastRowsSecond() {
+        return rowsSecond == NONE ? OptionalLong.empty() : OptionalLong.of(rowsSecond);
     }
 
     void addRows(TableMap table, Rows.Kind kind, int flags, InputStream rows, long length) throws IOException {
@@ -68,7 +77,8 @@ final class Recording implements AutoCloseable {
     void savepoint(String identifier) throws IOException {
         byte[] name = comparable(identifier);
         long at = tape.length();
-        new Frame(Frame.Type.SAVEPOINT, 0, lastSavepoint, tables.size(), name.length).write(tape);
+        new Frame(Frame.Type.SAVEPOINT, 0, lastSavepoint, tables.size(), Long.BYTES + name.length).write(tape);
+        tape.extend(Long.BYTES).putLong(rowsSecond);
         append(name);
         lastSavepoint = at;
     }
@@ -77,7 +87,9 @@ final class Recording implements AutoCloseable {
         byte[] name = comparable(identifier);
         while (lastSavepoint != NONE) {
             Frame savepoint = Frame.read(tape, lastSavepoint);
-            if (Arrays.equals(savepoint.piece(tape, lastSavepoint), name)) {
+            byte[] piece = savepoint.piece(tape, lastSavepoint);
+            if (Arrays.equals(piece, Long.BYTES, piece.length, name, 0, name.length)) {
+                rowsSecond = ByteBuffer.wrap(piece).getLong();
                 dropRows(savepoint.next(lastSavepoint), savepoint.detail());
                 return;
             }
@@ -87,6 +99,7 @@ final class Recording implements AutoCloseable {
     }
 
     void rollBack() {
+        rowsSecond = NONE;
         dropRows(0, 0);
     }
 

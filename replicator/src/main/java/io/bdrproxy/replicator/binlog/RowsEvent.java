@@ -42,7 +42,7 @@ record RowsEvent(Rows.Kind kind, boolean extended, boolean compressed) {
             if (event.packed() != 0) {
                 recording.addUnknown("rows of a table that the log has not described");
             }
-        } else if (recording.wants(table)) {
+        } else if (recording.wants(table, event.seconds())) {
             if (compressed) {
                 inflate(event, table, flags, recording);
             } else {
