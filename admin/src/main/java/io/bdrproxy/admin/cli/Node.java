@@ -108,8 +108,13 @@ public final class Node implements AutoCloseable {
                 http == null ? "no probes or metrics" : "probes and metrics on " + http);
         // Last, so that a start that fails has written nothing to the database.
         topology.start();
-        monitor.start();
-        links.forEach(Link::start);
+        monitor.start().thenRun(this::startLinks);
+    }
+
+    private synchronized void startLinks() {
+        if (!stopping) {
+            links.forEach(Link::start);
+        }
     }
 
     private void follow(Snapshot snapshot) {
@@ -141,7 +146,10 @@ public final class Node implements AutoCloseable {
                 ? database
                 : new Health(
                         false,
-                        waiting + (database.detail().isEmpty() ? "ADMIN SHOW BDR LINKS says why." : database.detail()));
+                        waiting
+                                + (database.detail().isEmpty()
+                                        ? "ADMIN SHOW BDR LINKS or the log says why."
+                                        : database.detail()));
     }
 
     /** Lets open transactions finish, then stops. The probes answer to the last. */

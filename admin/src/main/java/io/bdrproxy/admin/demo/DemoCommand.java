@@ -9,6 +9,7 @@ import io.bdrproxy.admin.sandbox.Scratch;
 import io.bdrproxy.admin.sandbox.ServerKind;
 import java.io.IOException;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CountDownLatch;
 import java.util.stream.Stream;
@@ -20,10 +21,11 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.TypeConversionException;
 
 /** Reads the demo's options, and removes it at Ctrl-C. */
-@Command(name = "demo", description = "Starts a throwaway database and the proxy, and prints what to try.")
+@Command(name = "demo", description = "Starts two linked sites on throwaway databases, and prints what to try.")
 public final class DemoCommand implements Callable<Integer> {
     private static final int USUAL_PROXY_PORT = 6033;
     private static final int USUAL_HTTP_PORT = 6080;
+    private static final int LAST_PORT = 65_535;
 
     @Option(
             names = "--server",
@@ -32,14 +34,14 @@ public final class DemoCommand implements Callable<Integer> {
             description = "mysql or mariadb. Default: MySQL if it can be had.")
     private @Nullable ServerKind kind;
 
-    @Option(names = "--port", paramLabel = "PORT", description = "The proxy's port. Default: 6033 if it is free.")
+    @Option(names = "--port", paramLabel = "PORT", description = "The first site's port. Default: 6033 if it is free.")
     private @Nullable Integer port;
 
     private volatile boolean removing;
 
     @Override
     public Integer call() throws IOException, InterruptedException {
-        if (port != null && (port < 1 || port > 65_535)) {
+        if (port != null && (port < 1 || port > LAST_PORT)) {
             throw new IOException("--port must be from 1 to 65535, not " + port);
         }
         if (port != null && !Loopback.isFree(port)) {
@@ -52,13 +54,14 @@ public final class DemoCommand implements Callable<Integer> {
         Runtime.getRuntime().addShutdownHook(removal);
         try {
             Sandbox sandbox = new Sandbox(this::say);
-            DemoSite site = DemoSite.start(
+            int first = port == null ? USUAL_PROXY_PORT : port;
+            List<DemoSite> sites = DemoSite.startBoth(
                     sandbox,
                     kind == null ? availableKind(sandbox) : kind,
-                    () -> port == null ? preferably(USUAL_PROXY_PORT) : port,
-                    () -> preferably(USUAL_HTTP_PORT),
+                    number -> port != null && number == 0 ? first : preferably(first + number),
+                    number -> preferably(USUAL_HTTP_PORT + number),
                     this::say);
-            new Tour(site, sandbox, this::say).give();
+            new Tour(sites.getFirst(), sites.getLast(), sandbox, this::say).give();
         } catch (IOException | SQLException | RuntimeException failure) {
             // Removal pulls the ground from under a start that is in progress, and that is no failure.
             if (!removing) {
@@ -82,7 +85,7 @@ public final class DemoCommand implements Callable<Integer> {
     }
 
     private static int preferably(int usual) {
-        return Loopback.isFree(usual) ? usual : Loopback.freePort();
+        return usual <= LAST_PORT && Loopback.isFree(usual) ? usual : Loopback.freePort();
     }
 
     private void say(String text) {

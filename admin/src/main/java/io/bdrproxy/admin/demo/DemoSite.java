@@ -5,6 +5,7 @@ import io.bdrproxy.admin.config.Settings;
 import io.bdrproxy.admin.sandbox.Loopback;
 import io.bdrproxy.admin.sandbox.Sandbox;
 import io.bdrproxy.admin.sandbox.SandboxServer;
+import io.bdrproxy.admin.sandbox.Scratch;
 import io.bdrproxy.admin.sandbox.ServerKind;
 import io.bdrproxy.admin.sandbox.ServerOptions;
 import io.bdrproxy.cluster.dns.DnsSettings;
@@ -12,54 +13,95 @@ import io.bdrproxy.cluster.service.Address;
 import io.bdrproxy.cluster.service.BackendSettings;
 import io.bdrproxy.cluster.service.Password;
 import io.bdrproxy.proxy.server.ProxySettings;
+import io.bdrproxy.replicator.LinkSettings;
+import io.bdrproxy.replicator.TableFilter;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
-import java.util.function.IntSupplier;
+import java.util.function.IntUnaryOperator;
 
 /**
- * A database with a small shop in it, behind a running proxy.
+ * A database with an empty shop in it, behind a running proxy.
  *
  * @param password that of {@link #USER}: random, since the machine's other users can reach loopback too
  */
-record DemoSite(ServerKind kind, Address proxy, Address http, String password) {
+record DemoSite(String name, ServerKind kind, Address proxy, Address http, String password) {
     static final String USER = "demo";
     static final String SCHEMA = "shop";
 
+    private static final List<String> NAMES = List.of("east", "west");
     private static final Duration READY_LIMIT = Duration.ofMinutes(1);
     private static final SecureRandom RANDOM = new SecureRandom();
 
-    /** The ports are chosen only when they are about to be opened, which can be minutes from now. */
-    static DemoSite start(
-            Sandbox sandbox, ServerKind kind, IntSupplier proxyPort, IntSupplier httpPort, Consumer<String> progress)
+    /**
+     * Starts east and west, each with a link from the other.
+     *
+     * @param proxyPort by the site's number, from 0. It is asked only when the port is about to be opened, which can be
+     *     minutes from now
+     */
+    static List<DemoSite> startBoth(
+            Sandbox sandbox,
+            ServerKind kind,
+            IntUnaryOperator proxyPort,
+            IntUnaryOperator httpPort,
+            Consumer<String> progress)
             throws IOException, SQLException, InterruptedException {
-        progress.accept("Starting " + kind + " from " + sandbox.prepare(kind));
-        SandboxServer server = sandbox.start(kind, ServerOptions.DEFAULT);
-        String servicePassword = newPassword();
+        progress.accept("Starting two servers of " + kind + " from " + sandbox.prepare(kind));
         String password = newPassword();
+        List<BackendSettings> servers = new ArrayList<>();
+        for (int number = 0; number < NAMES.size(); number++) {
+            servers.add(startServer(sandbox, kind, number, password));
+        }
+        List<DemoSite> sites = new ArrayList<>();
+        List<Node> nodes = new ArrayList<>();
+        for (int number = 0; number < NAMES.size(); number++) {
+            var site = new DemoSite(
+                    NAMES.get(number),
+                    kind,
+                    new Address(Loopback.HOST, proxyPort.applyAsInt(number)),
+                    new Address(Loopback.HOST, httpPort.applyAsInt(number)),
+                    password);
+            BackendSettings server = servers.get(number);
+            progress.accept(
+                    "Starting the site " + site.name() + " on " + site.proxy() + ", in front of " + server.address());
+            nodes.add(Node.start(site.settings(server, NAMES.get(1 - number), servers.get(1 - number))));
+            sites.add(site);
+        }
+        for (Node node : nodes) {
+            awaitReady(node);
+        }
+        return sites;
+    }
+
+    private static BackendSettings startServer(Sandbox sandbox, ServerKind kind, int number, String password)
+            throws SQLException {
+        SandboxServer server = sandbox.start(
+                kind,
+                ServerOptions.DEFAULT.with(
+                        "--auto-increment-increment=" + NAMES.size(), "--auto-increment-offset=" + (number + 1)));
+        String servicePassword = newPassword();
         server.execute(
                 "CREATE USER bdr IDENTIFIED BY '" + servicePassword + "'",
-                "GRANT SELECT, PROCESS ON *.* TO bdr",
-                "GRANT ALL ON `_bdr`.* TO bdr",
+                "GRANT ALL ON *.* TO bdr",
                 "CREATE USER demo IDENTIFIED BY '" + password + "'",
                 // CREATE USER is one of the rights that allow ADMIN statements.
                 "GRANT CREATE, CREATE USER ON *.* TO demo",
                 "GRANT ALL ON shop.* TO demo",
                 "CREATE DATABASE shop",
-                "CREATE TABLE shop.orders (id INT PRIMARY KEY, customer VARCHAR(40) NOT NULL, total DECIMAL(8, 2))",
-                "INSERT INTO shop.orders VALUES (1, 'Ada', 19.90), (2, 'Grace', 42.00)");
+                "CREATE TABLE shop.orders (id INT AUTO_INCREMENT PRIMARY KEY, customer VARCHAR(40) NOT NULL,"
+                        + " total DECIMAL(8, 2))");
+        return new BackendSettings(server.address(), "bdr", Password.of(servicePassword), null);
+    }
 
-        Address proxy = new Address(Loopback.HOST, proxyPort.getAsInt());
-        Address http = new Address(Loopback.HOST, httpPort.getAsInt());
-        progress.accept("Starting bdr-proxy on " + proxy + ", in front of " + server.address());
-        awaitReady(Node.start(new Settings(
-                "demo",
+    private Settings settings(BackendSettings server, String otherSite, BackendSettings otherServer) {
+        return new Settings(
+                name,
                 new ProxySettings(
                         proxy,
                         null,
@@ -68,11 +110,15 @@ record DemoSite(ServerKind kind, Address proxy, Address http, String password) {
                         ProxySettings.DEFAULT_HOLD_TIMEOUT,
                         Map.of()),
                 http,
-                new BackendSettings(server.address(), "bdr", Password.of(servicePassword), null),
+                server,
                 DnsSettings.SYSTEM,
-                List.of(),
-                Path.of(System.getProperty("java.io.tmpdir")))));
-        return new DemoSite(kind, proxy, http, password);
+                List.of(new LinkSettings(
+                        otherSite,
+                        otherServer,
+                        false,
+                        TableFilter.of(List.of(), List.of()),
+                        TableFilter.only(List.of()))),
+                Scratch.create().directory());
     }
 
     private static void awaitReady(Node node) throws IOException, InterruptedException {
@@ -80,7 +126,7 @@ record DemoSite(ServerKind kind, Address proxy, Address http, String password) {
         while (!node.health().ready()) {
             if (System.nanoTime() - deadline > 0) {
                 throw new IOException(
-                        "the proxy did not become ready: " + node.health().detail());
+                        "a site did not become ready: " + node.health().detail());
             }
             Thread.sleep(25);
         }

@@ -6,78 +6,123 @@ import io.bdrproxy.admin.sandbox.Client;
 import io.bdrproxy.admin.sandbox.Sandbox;
 import io.bdrproxy.admin.sandbox.SandboxException;
 import io.bdrproxy.admin.sandbox.SearchPath;
-import java.sql.Connection;
-import java.sql.DriverManager;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.function.Consumer;
-import org.apache.commons.text.WordUtils;
 
-/** Sends a few statements through the proxy, shows its real answers, and says how to go on. */
-record Tour(DemoSite site, Sandbox sandbox, Consumer<String> out) {
-    private static final int REFUSED = 8263;
+/** Sends a few statements through both proxies, shows their real answers, and says how to go on. */
+record Tour(DemoSite eastSite, DemoSite westSite, Sandbox sandbox, Consumer<String> out) {
+    private static final String ORDERS = "SELECT * FROM orders";
+    private static final String CONFLICTS = "ADMIN SHOW BDR CONFLICTS";
 
-    void give() throws SQLException {
-        String url = "jdbc:mariadb://" + site.proxy() + "/" + DemoSite.SCHEMA + "?sslMode=trust";
-        try (Connection connection = DriverManager.getConnection(url, DemoSite.USER, site.password());
-                Statement statement = connection.createStatement()) {
-            show(statement, "Make this site the primary:", "ADMIN SET BDR ROLE PRIMARY");
-            show(statement, "DDL that other sites can follow is allowed:", "ALTER TABLE orders ADD COLUMN note TEXT");
-            show(statement, "DDL that would make sites differ is refused:", "ALTER TABLE orders DROP COLUMN total");
+    /** The rest would not fit a terminal. */
+    private static final int CONFLICT_COLUMNS = 6;
+
+    void give() throws SQLException, InterruptedException {
+        try (var east = new Console(eastSite, out);
+                var west = new Console(westSite, out)) {
+            showRowsAndDdl(east, west);
+            showConflict(east, west);
         }
         invite();
     }
 
-    private void show(Statement statement, String caption, String sql) throws SQLException {
-        out.accept("\n" + caption + "\n  > " + sql + ";");
-        try {
-            statement.execute(sql);
-            out.accept("  OK");
-        } catch (SQLException e) {
-            if (e.getErrorCode() != REFUSED) {
-                throw e;
-            }
-            String message = String.valueOf(e.getMessage()).replaceFirst("^\\(conn=\\d+\\) ", "");
-            String error = "ERROR " + e.getErrorCode() + " (" + e.getSQLState() + "): " + message;
-            out.accept("  " + WordUtils.wrap(error, 100, "\n  ", false));
-        }
+    private void showRowsAndDdl(Console east, Console west) throws SQLException, InterruptedException {
+        out.accept("\nBoth sites take writes. The schema is changed at one, the primary:");
+        east.run("ADMIN SET BDR ROLE PRIMARY");
+        west.run("ADMIN SET BDR ROLE SECONDARY");
+
+        out.accept("\nA row written at either site reaches the other:");
+        east.run("INSERT INTO orders (customer, total) VALUES ('Ada', 19.90)");
+        west.run("INSERT INTO orders (customer, total) VALUES ('Grace', 42.00)");
+        east.awaitSame(ORDERS, west);
+        east.show(ORDERS);
+
+        out.accept("\nSo does DDL that other sites can follow:");
+        east.run("ALTER TABLE orders ADD COLUMN note TEXT");
+        west.awaitSame(ORDERS, east);
+        west.show(ORDERS);
+
+        out.accept("\nDDL that would make sites differ is refused:");
+        east.run("ALTER TABLE orders DROP COLUMN total");
+    }
+
+    private void showConflict(Console east, Console west) throws SQLException, InterruptedException {
+        out.accept("\nWith both links paused, each site changes the same row:");
+        east.run("ADMIN PAUSE BDR LINK west");
+        west.run("ADMIN PAUSE BDR LINK east");
+        east.run("UPDATE orders SET note = 'by post' WHERE customer = 'Ada'");
+        west.run("UPDATE orders SET note = 'by courier' WHERE customer = 'Ada'");
+        east.run("ADMIN RESUME BDR LINK west");
+        west.run("ADMIN RESUME BDR LINK east");
+        east.awaitSame(ORDERS, west);
+        east.awaitRow(CONFLICTS);
+
+        out.accept("\nThe last writer wins at both, and the losing row is kept:");
+        east.show(ORDERS);
+        west.show(ORDERS);
+        east.show(CONFLICTS, CONFLICT_COLUMNS);
     }
 
     private void invite() {
-        String login = "-h %s -P %d -u %s -p%s %s"
-                .formatted(site.proxy().host(), site.proxy().port(), DemoSite.USER, site.password(), DemoSite.SCHEMA);
+        String client = client();
         out.accept("""
 
-                Try it yourself, from another terminal:
-                  mysql %s
+                Try it yourself, from other terminals. At east:
                 %s
-                Or from an application:
-                  jdbc:mysql://%s/%s?user=%s&password=%s
 
-                Some things to type:
+                  INSERT INTO orders (customer, total) VALUES ('Edsger', 7.50);
+                  CREATE INDEX by_customer ON orders (customer);
                   ADMIN EXPLAIN BDR ALTER TABLE orders ADD UNIQUE (customer);
-                  ADMIN SHOW BDR DDL;
-                  ADMIN SET BDR ROLE SECONDARY;
-                  ADMIN UNSET BDR ROLE;
 
-                Metrics are at http://%s/metrics
-                Ctrl-C stops the proxy and removes the database.""".formatted(
-                login, otherClient(login), site.proxy(), DemoSite.SCHEMA, DemoSite.USER, site.password(), site.http()));
+                At west:
+                %s
+
+                  SELECT * FROM orders;
+                  ADMIN SHOW BDR DDL;
+                  ADMIN SHOW BDR LINKS;
+
+                Applications connect to:
+                %s
+                %s
+
+                Metrics are at http://%s/metrics and http://%s/metrics
+                Ctrl-C stops both sites and removes their databases.""".formatted(
+                        login(client, eastSite),
+                        login(client, westSite),
+                        url(eastSite),
+                        url(westSite),
+                        eastSite.http(),
+                        westSite.http()));
     }
 
-    /** For a machine without {@code mysql}: the client that came with the server. */
-    private String otherClient(String login) {
-        if (SearchPath.find("mysql").isPresent()) {
-            return "";
+    private static String login(String client, DemoSite site) {
+        return "  %s -h %s -P %d -u %s -p%s %s"
+                .formatted(
+                        client,
+                        site.proxy().host(),
+                        site.proxy().port(),
+                        DemoSite.USER,
+                        site.password(),
+                        DemoSite.SCHEMA);
+    }
+
+    private static String url(DemoSite site) {
+        return "  jdbc:mysql://%s/%s?user=%s&password=%s"
+                .formatted(site.proxy(), DemoSite.SCHEMA, DemoSite.USER, site.password());
+    }
+
+    /** For a machine without {@code mysql}, the client that came with the server. */
+    private String client() {
+        if (SearchPath.find("mysql").isEmpty()) {
+            try {
+                return sandbox.command(Client.shell(eastSite.kind())).stream()
+                        .map(Tour::quote)
+                        .collect(joining(" "));
+            } catch (SandboxException noClient) {
+                out.accept("\nThis machine has no mysql on its PATH; any MySQL or MariaDB client will do.");
+            }
         }
-        try {
-            String client = sandbox.command(Client.shell(site.kind())).stream()
-                    .map(Tour::quote)
-                    .collect(joining(" "));
-            return "This machine has no mysql on its PATH, so use:\n  " + client + " " + login + "\n";
-        } catch (SandboxException noClient) {
-            return "This machine has no mysql on its PATH; any MySQL or MariaDB client will do.\n";
-        }
+        return "mysql";
     }
 
     private static String quote(String word) {

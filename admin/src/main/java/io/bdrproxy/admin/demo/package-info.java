@@ -1,4 +1,4 @@
-/** The {@code demo} command: the product on a throwaway database. */
+/** The {@code demo} command: the product on throwaway databases. */
 @NullMarked
 package io.bdrproxy.admin.demo;
 

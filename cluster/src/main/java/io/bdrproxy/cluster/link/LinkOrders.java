@@ -205,7 +205,7 @@ public final class LinkOrders {
                         .toArray());
     }
 
-    /** The row once the link has dealt with its order; null if no process runs it, or if it takes long. */
+    /** The row once the link has dealt with its order; null if it is paused, if no process runs it, or if it takes long. */
     private @Nullable LinkRow awaitObedience(LinkRow link) throws SiteException {
         long start = System.nanoTime();
         while (System.nanoTime() - start < OBEDIENCE_WAIT.toNanos()) {
@@ -213,7 +213,8 @@ public final class LinkOrders {
             if (row.order().kind() == Order.Kind.NONE) {
                 return row;
             }
-            if (!site.use(connection -> LinkReport.isRun(connection, row))) {
+            boolean deferred = row.paused() && row.order().kind() != Order.Kind.START;
+            if (deferred || !site.use(connection -> LinkReport.isRun(connection, row))) {
                 break;
             }
             LockSupport.parkNanos(POLL.toNanos());

@@ -44,16 +44,9 @@ public record LinkReport(
                 .getFirst();
     }
 
-    static LinkReport of(LinkRow row, boolean isRun, long nowMicros) {
-        LinkState state;
-        if (row.paused()) {
-            state = LinkState.PAUSED;
-        } else if (!isRun) {
-            state = LinkState.DISCONNECTED;
-        } else {
-            // The link reports that it has been resumed a moment later.
-            state = row.state() == LinkState.PAUSED ? LinkState.RUNNING : row.state();
-        }
+    private static LinkReport of(LinkRow row, boolean isRun, long nowMicros) {
+        LinkState reported = isRun ? row.state() : LinkState.DISCONNECTED;
+        LinkState state = row.paused() ? LinkState.PAUSED : reported;
         String error = isRun
                 ? row.error()
                 : "No process runs this link." + (row.error().isEmpty() ? "" : " It last reported: " + row.error());

@@ -1,6 +1,8 @@
 package io.bdrproxy.cluster.site;
 
 import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ThreadLocalRandom;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -14,6 +16,7 @@ public final class SiteMonitor implements AutoCloseable {
     private final Site site;
     private final Thread thread =
             Thread.ofPlatform().name("site-monitor").daemon().unstarted(this::run);
+    private final CompletableFuture<Health> answered = new CompletableFuture<>();
     private volatile Health health = new Health(false, "The database has not answered yet.");
     private volatile boolean closed;
 
@@ -21,8 +24,10 @@ public final class SiteMonitor implements AutoCloseable {
         this.site = site;
     }
 
-    public void start() {
+    /** The stage completes when the database has first answered, and so has a {@code _bdr} if it can have one. */
+    public CompletionStage<?> start() {
         thread.start();
+        return answered;
     }
 
     public Health health() {
@@ -62,6 +67,9 @@ public final class SiteMonitor implements AutoCloseable {
             }
         }
         health = found;
+        if (found.ready()) {
+            answered.complete(found);
+        }
     }
 
     @Override

@@ -33,15 +33,29 @@ class DemoIT {
         try (Running demo = start(kind)) {
             demo.awaitUntil("it is up", () -> demo.out().contains("Ctrl-C"));
             assertThat(demo.out())
-                    .containsSubsequence("ADD COLUMN note TEXT;\n  OK", "DROP COLUMN total;\n  ERROR 8263 (HY000)");
+                    .containsSubsequence(
+                            "east> SELECT",
+                            "Grace",
+                            "ADD COLUMN note TEXT;",
+                            "west> SELECT",
+                            "note\n",
+                            "DROP COLUMN total;\n  ERROR 8263 (HY000)")
+                    .containsOnlyOnce("ERROR")
+                    .doesNotContain("WARN");
+            String settled = last(demo, "(?s)is kept:(.*?)\n\n");
+            boolean westWon = settled.contains("19.90  by courier");
+            assertThat(settled)
+                    .containsSubsequence(
+                            "east>",
+                            westWon ? "by courier" : "by post",
+                            "west>",
+                            westWon ? "by courier" : "by post",
+                            "LOSING_ROW",
+                            westWon ? "by post" : "by courier");
 
-            String client = last(demo, "  (.* -h 127\\.0\\.0\\.1 -P .*)");
-            String suggestions = last(demo, "(?s)Some things to type:(.*?)\n\n");
-            assertThat(Command.of("/bin/sh", "-c", client)
-                            .input(suggestions)
-                            .run()
-                            .success())
-                    .contains("ADD COLUMN note");
+            assertThat(typeWhatItSuggests(demo, "At east:")).contains("nonreplicable");
+            await().untilAsserted(() -> assertThat(typeWhatItSuggests(demo, "At west:"))
+                    .contains("Edsger", "CREATE INDEX", "east\trunning"));
 
             try (Connection connection = DriverManager.getConnection(last(demo, "(jdbc:\\S+)"))) {
                 assertThat(Queries.column(connection, "SHOW COLUMNS FROM orders"))
@@ -89,6 +103,13 @@ class DemoIT {
             assertThat(result.out()).isEmpty();
             assertThat(result.err()).hasLineCount(1).contains("port " + taken.getLocalPort());
         }
+    }
+
+    private static String typeWhatItSuggests(Running demo, String heading) {
+        return Command.of("/bin/sh", "-c", last(demo, heading + "\n(.*)"))
+                .input(last(demo, heading + "\n.*\n\n((?:.+\n)+)"))
+                .run()
+                .success();
     }
 
     private Running start(ServerKind kind) {
