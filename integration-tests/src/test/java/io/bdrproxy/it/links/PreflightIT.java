@@ -174,9 +174,12 @@ class PreflightIT {
                 "keeps its binlog for 60 minutes",
                 "my_shop.hibernate_sequence",
                 "my_shop.legacy uses the engine MyISAM",
-                "may not use BINLOG, so a link would stop at my_shop.t,");
+                "may not use BINLOG, so a link would stop at my_shop.t ");
         try (Connection target = service(east)) {
             Queries.execute(target, features.toArray(String[]::new));
+        }
+        if (east.kind() == ServerKind.MARIADB) {
+            mend(lines("note"), "binlog_annotate_row_events");
         }
         applyWithoutFiringTheTrigger();
         west.root().execute("DROP TABLE my_shop.hibernate_sequence");
@@ -390,7 +393,9 @@ class PreflightIT {
                     "ALTER TABLE t ADD c INT");
             database.root()
                     .in(schema)
-                    .execute("CREATE PROCEDURE q() DO 1", "CREATE TRIGGER g BEFORE INSERT ON t FOR EACH ROW DO 1");
+                    .execute(
+                            "CREATE DEFINER = other PROCEDURE q() DO 1",
+                            "CREATE TRIGGER g BEFORE INSERT ON t FOR EACH ROW DO 1");
             Queries.execute(connection, "DROP PROCEDURE q", "SHOW CREATE TRIGGER g");
             try (Binlog log = Binlog.open(
                     login(database, account), GtidPosition.logged(connection), directory, (first, table) -> false)) {

@@ -1,6 +1,7 @@
 package io.bdrproxy.replicator.preflight;
 
 import io.bdrproxy.cluster.server.Account;
+import io.bdrproxy.cluster.server.Remedy;
 import io.bdrproxy.cluster.server.Server;
 import io.bdrproxy.cluster.service.Queries;
 import io.bdrproxy.cluster.service.ServiceLogin;
@@ -14,8 +15,10 @@ import io.bdrproxy.replicator.write.Pipe;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
@@ -30,8 +33,9 @@ public final class Obstacles {
             var server = new Server(connection);
             Account account = Account.of(server);
             boolean replays = mayReplay(server, account);
-            List<ObjectName> suspects = suspects(connection, filter, replays);
             var tables = new Tables(new Pipe(connection), serviceUser);
+            Map<String, String> settings = settingsToReplay(server);
+            List<ObjectName> suspects = suspects(connection, filter, replays && settings.isEmpty());
             List<Finding> findings = new ArrayList<>();
             List<String> others = new ArrayList<>();
             List<String> triggered = new ArrayList<>();
@@ -54,7 +58,16 @@ public final class Obstacles {
                 findings.add(new Finding("a link would also stop at " + Caveats.some(others) + ".", List.of()));
             }
             if (!replays) {
-                findings.add(Caveats.grant(account, List.of(replayRight(server)), triggers(triggered, serviceUser)));
+                findings.add(Caveats.grant(
+                        account,
+                        List.of(replayRight(server)),
+                        "may not use BINLOG, " + stopsAt(triggered)
+                                + ". On a managed service, give each trigger a body of the form "
+                                + new TriggerGuard(serviceUser).around("<its body>")));
+            } else if (!settings.isEmpty()) {
+                findings.add(Finding.of(
+                        "BINLOG cannot be used under this site's settings, " + stopsAt(triggered) + ".",
+                        Remedy.set(server, settings)));
             }
             return findings;
         }
@@ -106,10 +119,21 @@ public final class Obstacles {
         return server.isMariaDb() ? "BINLOG REPLAY" : "REPLICATION_APPLIER";
     }
 
-    private static String triggers(List<String> tables, String serviceUser) {
-        return "may not use BINLOG, so a link would stop at "
-                + (tables.isEmpty() ? "a table with triggers (there is none to stop at now)" : Caveats.some(tables))
-                + ", since they would fire twice. On a managed service, give each trigger a body of the form "
-                + new TriggerGuard(serviceUser).around("<its body>");
+    /** A link's session turns MariaDB's annotations off if it may, as this one has tried to. */
+    private static Map<String, String> settingsToReplay(Server server) throws SQLException {
+        Map<String, String> settings = new HashMap<>();
+        if (server.isMariaDb()
+                && server.column("SELECT @@session.binlog_annotate_row_events").contains("1")) {
+            settings.put("binlog_annotate_row_events", "OFF");
+        }
+        if (server.variable("slave_run_triggers_for_rbr").equals("ENFORCE")) {
+            settings.put("slave_run_triggers_for_rbr", "NO");
+        }
+        return settings;
+    }
+
+    private static String stopsAt(List<String> tables) {
+        return "so a link would stop at " + (tables.isEmpty() ? "a table that gets a trigger" : Caveats.some(tables))
+                + " rather than fire triggers twice";
     }
 }
