@@ -35,6 +35,13 @@ public record Subject(
         return new SubjectReader(statement, schema).read();
     }
 
+    /** The table that an INSERT, REPLACE, UPDATE or DELETE changes. Any other statement is left unread. */
+    public static Optional<String> tableWritten(Sql statement) {
+        return SubjectReader.WRITES.contains(statement.tokens().peek().keyword())
+                ? of(statement, "").objects().stream().findFirst().map(ObjectName::name)
+                : Optional.empty();
+    }
+
     /**
      * Its type and its objects, as in {@code TABLE shop.orders}. A server that rewrites a statement may reorder a list
      * and change the letter case, so this is sorted and in lower case.

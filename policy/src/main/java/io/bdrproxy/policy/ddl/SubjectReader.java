@@ -10,6 +10,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads no more of a statement than it takes to name its objects, so clauses that we do not know are no obstacle. */
 final class SubjectReader {
+    static final Set<String> WRITES = Words.of("INSERT REPLACE UPDATE DELETE");
+
     private static final Set<String> DML_MODIFIERS = Words.of("LOW_PRIORITY HIGH_PRIORITY DELAYED QUICK IGNORE");
 
     private final Sql statement;
@@ -48,8 +50,11 @@ final class SubjectReader {
                 cursor.accept("TABLE");
                 name();
             }
-            case "INSERT", "REPLACE", "UPDATE", "DELETE" -> rows(verb);
-            default -> {}
+            default -> {
+                if (WRITES.contains(verb)) {
+                    rows(verb);
+                }
+            }
         }
     }
 

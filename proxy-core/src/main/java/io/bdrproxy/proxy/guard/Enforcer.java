@@ -5,6 +5,7 @@ import io.bdrproxy.cluster.site.Site;
 import io.bdrproxy.cluster.site.SiteException;
 import io.bdrproxy.cluster.site.Stamp;
 import io.bdrproxy.policy.lex.Sql;
+import io.bdrproxy.policy.role.MigrationHistory;
 import io.bdrproxy.policy.role.Role;
 import io.bdrproxy.policy.route.Judgement;
 import io.bdrproxy.policy.route.Prepared;
@@ -60,7 +61,11 @@ final class Enforcer {
             session.doubtSchema();
         }
         if (!judgement.verdict().ddlClass().managed()) {
-            return new Free();
+            return MigrationHistory.writtenBy(statement)
+                    .filter(table -> isSecondary())
+                    .<Outcome>map(table ->
+                            new Refused(session.error(ClientError.DDL_REFUSED.saying(MigrationHistory.refusal(table)))))
+                    .orElseGet(Free::new);
         }
         Site site = services.site();
         // Most routines hold no DDL, and a site with no role would run it anyway.
@@ -84,6 +89,15 @@ final class Enforcer {
             judgement.preparedNames().forEach(name -> session.namedStatements().put(name, new Prepared.Opaque()));
         }
         return outcome;
+    }
+
+    /** This is no DDL, so it flows while the role cannot be read, unless the site was last seen to be a secondary. */
+    private boolean isSecondary() {
+        try {
+            return services.site().role() == Role.SECONDARY;
+        } catch (SiteException e) {
+            return services.site().lastKnownRole().equals(Optional.of(Role.SECONDARY));
+        }
     }
 
     /** A refusal quotes the routine's body. */

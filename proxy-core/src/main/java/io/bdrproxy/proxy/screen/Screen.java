@@ -34,7 +34,7 @@ public final class Screen {
     private static final String[] BLOCKS = {"if", "for", "case", "loop", "while", "repeat", "declare"};
 
     /** For each first letter, a bit for each second letter with which a word that matters here goes on. */
-    private static final int[] OPENINGS = openings(GUARDED, BLOCKS, new String[] {"set", "begin"});
+    private static final int[] OPENINGS = openings(GUARDED, BLOCKS, HistoryWrites.VERBS, new String[] {"set", "begin"});
 
     private static final int LONGEST_WORD = 11;
     private static final int UNSURE = -1;
@@ -108,6 +108,9 @@ public final class Screen {
         }
         if (isOneOf(GUARDED, sql, start, stop)) {
             return true;
+        }
+        if (isOneOf(HistoryWrites.VERBS, sql, start, stop)) {
+            return HistoryWrites.mayFollow(sql, stop, end, cut, inner);
         }
         if (!mariaDb || start == end) {
             return false;
@@ -227,7 +230,7 @@ public final class Screen {
             return false;
         }
         for (int i = 0; i < word.length(); i++) {
-            if ((sql.getByte(start + i) | 0x20) != word.charAt(i)) {
+            if ((sql.getByte(start + i) | 0x20) != (word.charAt(i) | 0x20)) {
                 return false;
             }
         }
