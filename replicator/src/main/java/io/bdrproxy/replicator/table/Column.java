@@ -1,6 +1,8 @@
 package io.bdrproxy.replicator.table;
 
 import io.bdrproxy.policy.ddl.ObjectName;
+import io.bdrproxy.replicator.value.Doubles;
+import io.bdrproxy.replicator.value.Kind;
 import io.bdrproxy.replicator.value.Row;
 import io.bdrproxy.replicator.value.Type;
 import java.util.Set;
@@ -18,7 +20,9 @@ public final class Column {
         VIRTUAL,
         /** ON UPDATE CURRENT_TIMESTAMP. */
         SELF_UPDATING,
-        ZEROFILL
+        ZEROFILL,
+        /** MariaDB prints -0 as 0, and stores it only where a FLOAT underflows. */
+        HIDES_NEGATIVE_ZERO
     }
 
     private final int index;
@@ -72,7 +76,10 @@ public final class Column {
                         ? "CAST(" + quoted + " AS DECIMAL(" + type.size() + "," + type.scale() + "))"
                         : quoted;
             // Adding zero would lose the sign of -0.
-            case FLOAT, DOUBLE -> quoted + " * 1e0";
+            case FLOAT, DOUBLE ->
+                type.kind() == Kind.FLOAT && is(Trait.HIDES_NEGATIVE_ZERO)
+                        ? "IF(" + quoted + " = 0 AND ATAN2(" + quoted + ", -1) < 0, '-0', " + quoted + " * 1e0)"
+                        : quoted + " * 1e0";
             case YEAR -> type.size() == 2 ? "LPAD(YEAR(" + quoted + "), 4, '0')" : quoted;
             case ENUM, SET -> "CAST(" + quoted + " AS UNSIGNED)";
             case INET4, INET6, UUID -> "CAST(" + quoted + " AS BINARY(" + type.size() + "))";
@@ -87,7 +94,13 @@ public final class Column {
         if (a.isAbsent(index) || b.isAbsent(index)) {
             return true;
         }
-        return first == null || second == null ? first == second : type.same(first, second);
+        if (first == null || second == null) {
+            return first == null && second == null;
+        }
+        return type.same(first, second)
+                || (type.kind() == Kind.DOUBLE
+                        && is(Trait.HIDES_NEGATIVE_ZERO)
+                        && Doubles.parse(first) == Doubles.parse(second));
     }
 
     @Override

@@ -70,6 +70,8 @@ final class ColumnReader {
                         extra.contains("virtual generated"),
                         Column.Trait.SELF_UPDATING,
                         extra.contains("on update"),
+                        Column.Trait.HIDES_NEGATIVE_ZERO,
+                        type.kind().isFloating() && pipe.server().mariaDb(),
                         Column.Trait.ZEROFILL,
                         type.unsigned() && row.getString("COLUMN_TYPE").contains("zerofill"))
                 .forEach((trait, holds) -> {
@@ -160,7 +162,8 @@ final class ColumnReader {
         // The catalogue has a question mark for what utf8mb3 lacks. A copy of the column gives the members themselves.
         String quoted = ObjectName.quote(column);
         pipe.ask("DROP TEMPORARY TABLE IF EXISTS " + TRIAL);
-        pipe.ask("CREATE TEMPORARY TABLE " + TRIAL + " (n SERIAL PRIMARY KEY) SELECT " + quoted + " AS v FROM "
+        // Strict mode refuses members that the collation calls equal.
+        pipe.askLeniently("CREATE TEMPORARY TABLE " + TRIAL + " (n SERIAL PRIMARY KEY) SELECT " + quoted + " AS v FROM "
                 + table.quoted() + " LIMIT 0");
         pipe.ask(IntStream.range(0, labels.size())
                 .mapToObj(i -> "(" + (i + 1) + "," + Long.toUnsignedString(kind == Kind.ENUM ? i + 1 : 1L << i) + ")")

@@ -16,6 +16,10 @@ public final class Doubles {
         return Double.parseDouble(new String(text, ISO_8859_1));
     }
 
+    public static boolean isNegativeZero(byte[] text) {
+        return text.length == 2 && text[0] == '-' && text[1] == '0';
+    }
+
     /** Writes the shortest text that reads back as this value. */
     public static void print(double value, Buffer out) {
         if (Double.doubleToRawLongBits(value) < 0) {

@@ -1,5 +1,7 @@
 package io.bdrproxy.replicator.write;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import io.bdrproxy.policy.ddl.ObjectName;
 import io.bdrproxy.replicator.Stop;
 import io.bdrproxy.replicator.table.Column;
@@ -7,9 +9,11 @@ import io.bdrproxy.replicator.table.Key;
 import io.bdrproxy.replicator.table.Table;
 import io.bdrproxy.replicator.value.Buffer;
 import io.bdrproxy.replicator.value.CharacterSet;
+import io.bdrproxy.replicator.value.Doubles;
 import io.bdrproxy.replicator.value.Json;
 import io.bdrproxy.replicator.value.Kind;
 import io.bdrproxy.replicator.value.Row;
+import io.bdrproxy.replicator.value.Type;
 import java.sql.SQLException;
 import java.util.List;
 
@@ -36,7 +40,8 @@ final class Conditions {
     /** Finds the rows that have the keys of some rows from the first on, and returns how many it took. */
     int keys(Table table, List<Row> rows) throws SQLException, Stop {
         List<Key.Part> parts = table.key().orElseThrow().parts();
-        boolean list = parts.size() == 1 && parts.getFirst().prefix() == 0;
+        Kind first = parts.getFirst().column().type().kind();
+        boolean list = parts.size() == 1 && parts.getFirst().prefix() == 0 && !first.isFloating() && first != Kind.SET;
         Buffer sql = draft.sql().add(" WHERE ");
         if (list) {
             sql.add(parts.getFirst().column().quoted()).add(" IN (");
@@ -70,15 +75,33 @@ final class Conditions {
     private void part(Key.Part part, byte[] value) throws SQLException, Stop {
         Column column = part.column();
         if (part.prefix() == 0) {
-            write(column.quoted() + "=", column, value, "");
+            write((defeatsIndex(column, value) ? column.select() : column.quoted()) + "=", column, value, "");
             return;
         }
         // Only the last term is the key's own rule; the others let the index be used. Wildcards just widen the range.
         String length = "," + part.prefix() + ")";
         write("(" + column.quoted() + "=", column, value, "");
         write(" OR " + column.quoted() + "=LEFT(", column, value, length);
-        write(" OR " + column.quoted() + " LIKE CONCAT(REPLACE(LEFT(", column, value, length + ",'\\\\','_'),'%'))");
+        write(" OR " + column.quoted() + " LIKE CONCAT(REPLACE(LEFT(", column, value, length);
+        write(",", column, sign(column, "\\"), "");
+        write(",", column, sign(column, "_"), ")");
+        write(",", column, sign(column, "%"), "))");
         write(" AND LEFT(" + column.quoted() + length + "=LEFT(", column, value, length);
+    }
+
+    private static byte[] sign(Column column, String ascii) {
+        CharacterSet set = column.type().characterSet();
+        return set.extendsAscii() ? ascii.getBytes(US_ASCII) : set.encode(ascii).orElse(ascii.getBytes(US_ASCII));
+    }
+
+    /** Comparing the column itself goes wrong for a SET that no double holds, and for a FLOAT(M,D) rounded out of its range. */
+    private static boolean defeatsIndex(Column column, byte[] value) {
+        Type type = column.type();
+        if (type.kind().isFloating() && type.size() > 0) {
+            double number = Doubles.parse(value);
+            return Doubles.storedAs(number, type) != number;
+        }
+        return type.kind() == Kind.SET && Buffer.parse(value) >>> 53 != 0;
     }
 
     /** Finds one row that is this one byte for byte. */
@@ -103,7 +126,13 @@ final class Conditions {
             write(" AND " + column.quoted() + "=", column, value, "");
         }
         switch (kind) {
-            case FLOAT, DOUBLE -> write(bytes + "CAST(", column, value, " AS BINARY)");
+            case FLOAT, DOUBLE -> {
+                if (Doubles.isNegativeZero(value) && kind == Kind.FLOAT) {
+                    draft.sql().add(bytes + "'-0'");
+                } else {
+                    write(bytes + "CAST(", column, value, " AS BINARY)");
+                }
+            }
             case SET, YEAR -> write(" AND " + column.select() + "=", column, value, "");
             case CHAR, VARCHAR, TEXT, JSON, GEOMETRY, VECTOR -> {
                 draft.sql().add(bytes);

@@ -60,11 +60,9 @@ final class Draft {
 
     void send(boolean query, Request.Handler handler) throws SQLException, Stop {
         if (lax) {
-            pipe.add("SET SESSION sql_mode = '" + Pipe.LAX_MODE + "'");
+            pipe.add(Pipe.SET_LAX);
         }
-        pipe.add(
-                new Request(sql.take(), query, handler),
-                lax ? "SET SESSION sql_mode = '" + Pipe.STRICT_MODE + "'" : "");
+        pipe.add(new Request(sql.take(), query, handler), lax ? Pipe.SET_STRICT : "");
         if (variables > 0) {
             pipe.add(IntStream.range(0, variables)
                     .mapToObj(i -> variable(i) + " = NULL")
@@ -80,6 +78,9 @@ final class Draft {
         } else if (type.kind().isText() && type.characterSet() != CharacterSet.UTF8MB4) {
             // The server copies bytes as they are, even those that its conversions would refuse.
             string(value, CharacterSet.BINARY);
+        } else if (type.kind() == Kind.FLOAT && type.size() == 0 && !type.unsigned() && Doubles.isNegativeZero(value)) {
+            // MariaDB has no literal for it.
+            sql.add("-1e-60");
         } else if (type.kind().isFloating() && type.size() > 0) {
             double number = Doubles.storedAs(Doubles.parse(value), type);
             floating(Double.isNaN(number) ? value : Double.toString(number).getBytes(US_ASCII));

@@ -25,8 +25,10 @@ import org.mariadb.jdbc.util.constants.ServerStatus;
  * between calls, so JDBC may use the connection too; what it sends overtakes what is queued here.
  */
 public final class Pipe implements AutoCloseable {
-    static final String LAX_MODE = "NO_ENGINE_SUBSTITUTION,NO_AUTO_VALUE_ON_ZERO,ALLOW_INVALID_DATES";
-    static final String STRICT_MODE = LAX_MODE + ",STRICT_ALL_TABLES";
+    private static final String LAX_MODE = "NO_ENGINE_SUBSTITUTION,NO_AUTO_VALUE_ON_ZERO,ALLOW_INVALID_DATES";
+    private static final String STRICT_MODE = LAX_MODE + ",STRICT_ALL_TABLES";
+    static final String SET_LAX = "SET SESSION sql_mode = '" + LAX_MODE + "'";
+    static final String SET_STRICT = "SET SESSION sql_mode = '" + STRICT_MODE + "'";
 
     private static final int QUEUED_BYTES = 1 << 20;
 
@@ -209,6 +211,16 @@ public final class Pipe implements AutoCloseable {
         var request = new Request(sql, true, Request::affected);
         exchange(List.of(request));
         return request.rows();
+    }
+
+    /** Runs a statement at once, outside strict mode. */
+    public void askLeniently(String sql) throws SQLException {
+        ask(SET_LAX);
+        try {
+            ask(sql);
+        } finally {
+            ask(SET_STRICT);
+        }
     }
 
     private void exchange(List<Request> round) throws SQLException {

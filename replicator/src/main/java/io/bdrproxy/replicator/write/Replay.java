@@ -124,7 +124,7 @@ final class Replay {
         Row firstBefore = changes.getFirst().before();
         Row firstAfter = changes.getFirst().after();
         List<Column> sought = present(table.hasKey() ? table.keyColumns() : table.written(), firstBefore);
-        List<Column> set = present(table.written(), firstAfter);
+        List<Column> set = present(assigned(table, firstAfter), firstAfter);
         for (int done = 0; done < changes.size(); ) {
             events.clear();
             tableMap(table);
@@ -151,6 +151,24 @@ final class Replay {
             end(start);
             send(table, single ? first.before() : null);
         }
+    }
+
+    /** MariaDB does not compute stored generated columns for an event, as MySQL does. */
+    private List<Column> assigned(Table table, @Nullable Row after) throws Stop {
+        if (!mariaDb || after == null) {
+            return table.written();
+        }
+        List<Column> stored = table.columns().stream()
+                .filter(column -> !column.is(Column.Trait.VIRTUAL))
+                .toList();
+        for (Column column : stored) {
+            if (column.is(Column.Trait.GENERATED) && after.isAbsent(column.index())) {
+                throw new Stop(table + " has triggers, and the generated column " + column
+                        + " that the source's rows do not give. Define it alike at both sites, or make each trigger skip the link, with this as its body: "
+                        + guard.around("<the present body>"));
+            }
+        }
+        return stored;
     }
 
     private void send(Table table, @Nullable Row sought) throws SQLException, Stop {

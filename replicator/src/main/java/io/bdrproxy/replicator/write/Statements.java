@@ -149,13 +149,17 @@ final class Statements {
 
     void delete(Table table, List<Row> rows) throws SQLException, Stop {
         for (int done = 0; done < rows.size(); ) {
+            draft.begin(table).add("DELETE FROM " + table.name().quoted());
             if (table.hasKey()) {
-                // Only this form takes an index hint. It deletes in the index's order.
-                draft.begin(table).add("DELETE " + table.name().quoted() + " FROM " + Conditions.byKey(table));
-                done += conditions.keys(table, rows.subList(done, table.deletesInOrder() ? done + 1 : rows.size()));
+                int count = conditions.keys(table, rows.subList(done, table.deletesInOrder() ? done + 1 : rows.size()));
+                // DELETE obeys no index hint on both kinds of server. An order and a limit keep it from a scan too.
+                draft.sql()
+                        .add(table.keyColumns().stream()
+                                .map(Column::quoted)
+                                .collect(joining(",", " ORDER BY ", " LIMIT " + count)));
                 draft.send();
+                done += count;
             } else {
-                draft.begin(table).add("DELETE FROM " + table.name().quoted());
                 sendForExactly(table, rows.get(done++));
             }
         }
