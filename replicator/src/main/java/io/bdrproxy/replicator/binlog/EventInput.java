@@ -14,8 +14,10 @@ final class EventInput extends BulkInput {
     private static final int CRC32_ALGORITHM = 1;
 
     private final InputStream source;
-    private final ByteBuffer header = Bytes.wrap(new byte[HEADER]);
-    private final ByteBuffer spare = Bytes.wrap(new byte[8 << 10]);
+    private final byte[] headerBytes = new byte[HEADER];
+    private final ByteBuffer header = Bytes.wrap(headerBytes);
+    private final byte[] spareBytes = new byte[8 << 10];
+    private final ByteBuffer spare = Bytes.wrap(spareBytes);
     private final CRC32 checksum = new CRC32();
     private boolean checksummed;
     private boolean finished = true;
@@ -28,12 +30,12 @@ final class EventInput extends BulkInput {
 
     /** Reads a header; false if the source has ended. */
     boolean next() throws IOException {
-        if (source.read(header.array(), 0, 1) < 0) {
+        if (source.read(headerBytes, 0, 1) < 0) {
             return false;
         }
-        Bytes.fill(source, header.array(), 1, HEADER - 1);
+        Bytes.fill(source, headerBytes, 1, HEADER - 1);
         checksum.reset();
-        checksum.update(header.array());
+        checksum.update(headerBytes);
         boolean format = type() == EventType.FORMAT_DESCRIPTION;
         left = Integer.toUnsignedLong(header.getInt(9)) - HEADER - (checksummed || format ? CHECKSUM : 0);
         finished = false;
@@ -82,7 +84,7 @@ final class EventInput extends BulkInput {
 
     /** A number of up to eight bytes. */
     long unsigned(int length) throws IOException {
-        Bytes.fill(this, spare.array(), 0, length);
+        Bytes.fill(this, spareBytes, 0, length);
         return Bytes.unsigned(spare.clear(), length);
     }
 
@@ -111,11 +113,11 @@ final class EventInput extends BulkInput {
             return;
         }
         while (left > 0) {
-            Bytes.fill(this, spare.array(), 0, (int) Math.min(left, spare.capacity()));
+            Bytes.fill(this, spareBytes, 0, (int) Math.min(left, spare.capacity()));
         }
         finished = true;
         if (checksummed) {
-            Bytes.fill(source, spare.array(), 0, CHECKSUM);
+            Bytes.fill(source, spareBytes, 0, CHECKSUM);
             if (spare.clear().getInt() != (int) checksum.getValue()) {
                 throw new IOException("an event fails its checksum: the file or the network has damaged it");
             }
