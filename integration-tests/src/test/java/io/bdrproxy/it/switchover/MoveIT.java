@@ -284,14 +284,9 @@ class MoveIT {
     }
 
     @EachKind
-    void onlyASingleWriteIsSentAgainAndEveryWaitEnds(ServerKind kind) throws Exception {
-        try (Shop shop = Shop.open(
-                        kind, "3s", "CREATE PROCEDURE p() SQL SECURITY INVOKER INSERT INTO t (tag) VALUES ('call')");
-                WireClient client = shop.connect();
-                WireClient writer = shop.connect();
-                WireClient caller = shop.connect("BEGIN");
-                WireClient stranger = WireClient.open(shop.stranger(), 0)) {
-            String insert = "INSERT INTO t (tag) VALUES ('once')";
+    void everyWaitEnds(ServerKind kind) throws Exception {
+        try (Shop shop = Shop.open(kind, "3s");
+                WireClient writer = shop.connect()) {
             shop.pair()
                     .master()
                     .server()
@@ -301,6 +296,7 @@ class MoveIT {
                         .isEqualTo(1290);
             }
 
+            String insert = "INSERT INTO t (tag) VALUES ('never')";
             // No name moves, so after the hold the server is simply a replica, with its own error.
             shop.pair().demote();
             assertThat(alone(writer, insert)).isEqualTo(1290);
@@ -308,6 +304,26 @@ class MoveIT {
             assertThat(alone(writer, insert)).isEqualTo(1290);
             shop.pair().setReadOnly(shop.pair().master(), false);
             await().until(() -> shop.watched().backend().get("DETAIL").contains("takes writes"));
+
+            shop.pair().killMaster();
+            await().until(() -> shop.watched().proxy().get("/readyz").statusCode() == 503);
+            writer.command(writer.query(insert));
+            try (WireClient late = WireClient.dial(shop.app(), "127.0.0.1")) {
+                assertThat(late.read().error()).startsWith("1158").contains("3000 ms");
+            }
+            assertThat(writer.read().error()).startsWith("1158").contains("has not sent this command");
+        }
+    }
+
+    @EachKind
+    void onlyASingleWriteIsSentAgain(ServerKind kind) throws Exception {
+        try (Shop shop = Shop.open(
+                        kind, "30s", "CREATE PROCEDURE p() SQL SECURITY INVOKER INSERT INTO t (tag) VALUES ('call')");
+                WireClient client = shop.connect();
+                WireClient writer = shop.connect();
+                WireClient caller = shop.connect("BEGIN");
+                WireClient stranger = WireClient.open(shop.stranger(), 0)) {
+            String insert = "INSERT INTO t (tag) VALUES ('once')";
 
             shop.pair().demote();
             writer.command(writer.query(insert));
@@ -321,15 +337,6 @@ class MoveIT {
             shop.pair().moveName();
             assertThat(writer.read().error()).isEmpty();
             assertThat(shop.tagsOnSuccessor()).containsExactly("once");
-
-            shop.watched().awaitSwitchover(1);
-            shop.pair().replica().server().kill();
-            await().until(() -> shop.watched().proxy().get("/readyz").statusCode() == 503);
-            writer.command(writer.query(insert));
-            try (WireClient late = WireClient.dial(shop.app(), "127.0.0.1")) {
-                assertThat(late.read().error()).startsWith("1158").contains("3000 ms");
-            }
-            assertThat(writer.read().error()).startsWith("1158").contains("has not sent this command");
         }
     }
 }

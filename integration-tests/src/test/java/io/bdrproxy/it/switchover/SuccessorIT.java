@@ -28,7 +28,7 @@ class SuccessorIT {
         ReplicatedPair pair = ReplicatedPair.fresh(kind);
         Login schema = pair.master().newSchema();
         Login app = pair.master().newUser("ALL ON " + schema.schema() + ".*").in(schema.schema());
-        try (Watched watched = Watched.start(pair, pair.proxy().set("limits.hold_timeout", "6s"))) {
+        try (Watched watched = Watched.start(pair, pair.proxy().set("limits.hold_timeout", "9s"))) {
             Database old = pair.master();
             pair.pauseReplication();
             app.through(watched.proxy()).execute("CREATE TABLE before_switch (id INT)");
@@ -74,7 +74,7 @@ class SuccessorIT {
             assertThat(shown.get("LEFT_BEHIND")).endsWith(lost);
             assertThat(watched.metric("bdr_last_switchover_pause_seconds") * 1000)
                     .isCloseTo(Double.parseDouble(shown.get("PAUSE_MS")), within(0.5))
-                    .isGreaterThanOrEqualTo(4000);
+                    .isGreaterThanOrEqualTo(6000);
             assertThat(watched.metric("bdr_switchovers_total")).isEqualTo(2);
             assertThat(watched.metric("bdr_switchovers_lossy_total")).isEqualTo(1);
             assertThat(watched.proxy().get("/metrics").body())
