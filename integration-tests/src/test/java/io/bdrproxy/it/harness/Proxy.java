@@ -10,7 +10,6 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
-import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -163,6 +162,9 @@ public final class Proxy implements AutoCloseable {
         try {
             provokeLeakReports();
             checkLog();
+            if (process.isAlive()) {
+                ClassArchive.learnFrom(process);
+            }
         } finally {
             discard();
         }
@@ -192,9 +194,7 @@ public final class Proxy implements AutoCloseable {
         if (!process.isAlive()) {
             return;
         }
-        String jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd").toString();
-        Command.of(jcmd, "-J" + Command.QUICK_START, "-J-XX:+UseSerialGC", Long.toString(process.pid()), "GC.run")
-                .run();
+        process.jcmd("GC.run");
         if (!configuration.has("listen")) {
             return;
         }

@@ -62,6 +62,13 @@ public final class Running implements AutoCloseable {
                 .success();
     }
 
+    /** Gives a JVM a diagnostic command, if it will take one. */
+    void jcmd(String command) {
+        String jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd").toString();
+        Command.of(jcmd, "-J" + Command.QUICK_START, "-J-XX:+UseSerialGC", Long.toString(pid()), command)
+                .run();
+    }
+
     /** Waits for a condition. If the program ends or its time runs out first, the test fails with its output. */
     public void awaitUntil(String what, Callable<Boolean> condition) {
         try {
