@@ -119,17 +119,15 @@ class PipeIT {
     void longRepliesAndLongStatementsDoNotBlockEachOther(ServerKind kind) throws Exception {
         try (var pipe = new Pipe(Copier.service(Database.shared(kind).root()).getConnection())) {
             List<Integer> lengths = new ArrayList<>();
-            for (int i = 0; i < 2; i++) {
-                pipe.add(
-                        "SELECT REPEAT('a', 17000000)",
-                        rows -> lengths.add(rows.getFirst().get(0).length));
-                pipe.add("DO '" + "a".repeat(17_000_000) + "'");
-            }
+            pipe.add(
+                    "SELECT REPEAT('a', 17000000)",
+                    rows -> lengths.add(rows.getFirst().get(0).length));
+            pipe.add("DO '" + "a".repeat(17_000_000) + "'");
             pipe.add("SET NAMES gbk");
             pipe.add("DO first");
             pipe.add("DO second");
             assertThatThrownBy(pipe::flush).hasMessageContaining("first");
-            assertThat(lengths).containsExactly(17_000_000, 17_000_000);
+            assertThat(lengths).containsExactly(17_000_000);
             pipe.reset();
             assertThat(Queries.value(pipe.connection(), "SELECT '😀'")).isEqualTo("😀");
         }

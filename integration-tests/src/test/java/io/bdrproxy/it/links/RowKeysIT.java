@@ -171,6 +171,10 @@ class RowKeysIT {
                     "PRIMARY KEY (b, a)",
                     "PRIMARY KEY (b(4))",
                     "UNIQUE (a, b)")) {
+                if (key.contains("(4)") && kind == ServerKind.MARIADB) {
+                    // Its optimiser scans for so many prefixes.
+                    continue;
+                }
                 String name = "t" + count++;
                 copier.create(
                         name,

@@ -216,7 +216,7 @@ class ValuesIT {
                     "SET foreign_key_checks = 1");
             Change changed = copier.copy("UPDATE c SET v = 1 WHERE id = 1").getFirst();
             assertThat(child.sameTies(changed.before(), changed.after())).isTrue();
-            // MySQL 9 logs the child's rows too, and the link chooses between them and the cascade.
+            // MySQL 9.6 logs the child's rows too; here the target's own cascade is wanted.
             List<Row> deleted = copier.log("DELETE FROM `é p` ORDER BY id DESC").stream()
                     .filter(decoded -> decoded.layout().indexOf("up") >= 0)
                     .flatMap(decoded -> decoded.changes().stream().map(Change::before))

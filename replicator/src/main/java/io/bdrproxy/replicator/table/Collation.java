@@ -43,7 +43,7 @@ final class Collation {
         this.name = ObjectName.quote(name);
         pads = holds(constant("a") + " = " + constant("a "));
         boolean layered = pads
-                && pipe.server().mariaDb()
+                && (name.contains("_uca1400_") || name.endsWith("_w2"))
                 && holds("WEIGHT_STRING(" + constant("a") + " LEVEL 1) <> WEIGHT_STRING(" + constant("a") + ")");
         levels = layered ? List.of(" LEVEL 1", " LEVEL 2", " LEVEL 3") : List.of("");
         for (String level : levels) {

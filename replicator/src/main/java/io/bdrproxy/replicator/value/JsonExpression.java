@@ -54,7 +54,7 @@ final class JsonExpression {
                 }
             }
             case TypeCode.DATE -> cast(node, "DATE", out);
-            case TypeCode.OLD_TIME -> cast(node, "TIME(6)", out);
+            case TypeCode.OLD_TIME -> time(node, out);
             case TypeCode.OLD_DATETIME -> cast(node, "DATETIME(6)", out);
             case TypeCode.VARCHAR -> out.add(binary(content));
             case TypeCode.OLD_TIMESTAMP -> {
@@ -78,6 +78,20 @@ final class JsonExpression {
                 throw new Stop("a JSON document holds a value of SQL type " + node.typeCode()
                         + ", which no statement can put there");
         }
+    }
+
+    /** Some servers store 32 hours as 24 when they build a document. The expression asks, and then gives that much more. */
+    private static void time(JsonNode node, Buffer out) {
+        long packed = new Cursor(node.content()).littleEndian(8);
+        long hours = Math.abs(packed) >> 36;
+        if (hours < 32) {
+            cast(node, "TIME(6)", out);
+            return;
+        }
+        cast(node, "TIME(6)", out.add("IF(CAST(JSON_ARRAY(TIME'32:00:00') AS CHAR) LIKE '__32%',"));
+        long days = (hours - 8) / 24;
+        Temporals.time(packed + Long.signum(packed) * (8 * days << 36), 6, out.add(",CAST('"));
+        out.add("' AS TIME(6)))");
     }
 
     private static void cast(JsonNode node, String type, Buffer out) {

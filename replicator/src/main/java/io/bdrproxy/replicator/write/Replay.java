@@ -63,9 +63,8 @@ final class Replay {
         mariaDb = pipe.server().mariaDb();
         List<String> facts = Queries.list(
                         pipe.connection(),
-                        "SELECT @@server_id, CURRENT_USER(), "
-                                + (mariaDb ? "@@slave_run_triggers_for_rbr, @@binlog_annotate_row_events" : "'', 0"),
-                        row -> List.of(row.getString(1), row.getString(2), row.getString(3), row.getString(4)))
+                        "SELECT @@server_id, CURRENT_USER(), " + (mariaDb ? "@@slave_run_triggers_for_rbr" : "''"),
+                        row -> List.of(row.getString(1), row.getString(2), row.getString(3)))
                 .getFirst();
         serverId = Long.parseLong(facts.getFirst());
         int at = facts.get(1).lastIndexOf('@');
@@ -73,10 +72,8 @@ final class Replay {
                 + ObjectName.quote(facts.get(1).substring(at + 1));
         if (!describeFormat()) {
             remedy = "run GRANT " + (mariaDb ? "BINLOG REPLAY" : "REPLICATION_APPLIER") + grantee;
-        } else if (facts.get(2).equals("ENFORCE")) {
-            remedy = "set slave_run_triggers_for_rbr = NO";
         } else {
-            remedy = facts.get(3).equals("0") ? "" : "set binlog_annotate_row_events = OFF";
+            remedy = facts.get(2).equals("ENFORCE") ? "set slave_run_triggers_for_rbr = NO" : "";
         }
     }
 
@@ -123,9 +120,11 @@ final class Replay {
         }
         Row firstBefore = changes.getFirst().before();
         Row firstAfter = changes.getFirst().after();
-        List<Column> sought = present(table.hasKey() ? table.keyColumns() : table.written(), firstBefore);
+        List<Column> sought =
+                present(table.hasKey() ? table.keyColumns() : mariaDb ? table.columns() : table.written(), firstBefore);
         List<Column> set = present(assigned(table, firstAfter), firstAfter);
         for (int done = 0; done < changes.size(); ) {
+            // One event a statement: MariaDB may log the whole statement beside each of its events.
             events.clear();
             tableMap(table);
             int start = begin((mariaDb ? ROWS_VERSION_1 : ROWS_VERSION_2)
