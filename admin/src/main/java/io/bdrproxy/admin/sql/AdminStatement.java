@@ -6,7 +6,7 @@ import io.bdrproxy.policy.role.Role;
 
 /** What an admin statement asks for. */
 sealed interface AdminStatement {
-    /** @param force whether to go on although another site is the primary */
+    /** With {@code force}, it goes on although another site is the primary. */
     record SetRole(Role role, boolean force) implements AdminStatement {}
 
     record ShowRole() implements AdminStatement {}

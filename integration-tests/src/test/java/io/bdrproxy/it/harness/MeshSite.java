@@ -155,10 +155,9 @@ public final class MeshSite {
     boolean isAsItBegan() {
         String sound = """
                 SELECT COUNT(*) FROM _bdr.link JOIN _bdr.site ON site = name WHERE name = '%s' AND role = '%s'
-                  AND position IS NOT NULL AND NOT paused AND state <> 'stopped'""";
+                  AND position IS NOT NULL AND NOT paused AND state <> 'stopped'""".formatted(name, usualRole());
         try {
-            return proxy.process().isAlive()
-                    && Integer.parseInt(direct().value(sound.formatted(name, usualRole()))) == sources.size();
+            return proxy.process().isAlive() && Integer.parseInt(direct().value(sound)) == sources.size();
         } catch (SQLException broken) {
             return false;
         }
