@@ -51,7 +51,7 @@ class MappingIT {
                         copier.target,
                         "DROP TRIGGER IF EXISTS " + table + "UPDATE",
                         "UPDATE " + table + " SET added = 8");
-                copier.copy("UPDATE " + table + " SET j = '😢', k = 'a,b'", "UPDATE " + table + " SET id = 1");
+                copier.copy("UPDATE " + table + " SET j = 2, k = 'a,b'", "UPDATE " + table + " SET id = 1");
                 assertThat(Queries.value(copier.target, "SELECT CONCAT_WS('|', added, id, j, k) FROM " + table))
                         .isEqualTo("8|1|😢|b,a");
             }

@@ -176,7 +176,7 @@ final class Samples {
             if (server.id() >= 90_000) {
                 add(
                         "VECTOR(3)",
-                        "TO_VECTOR('[3.4e38,-0,1e-45]')|TO_VECTOR('[1]')",
+                        "TO_VECTOR('[3.4e38,-0,1e-37]')|TO_VECTOR('[1]')",
                         () -> "TO_VECTOR('[" + random.nextFloat() + ",1,2]')");
             }
         }

@@ -128,16 +128,25 @@ class ValuesIT {
                             .getErrorCode())
                     .isEqualTo(replayed ? 1644 : 1062);
 
-            copier.create(
-                    "g",
-                    "(n INT, k INT AS (n + 1) STORED" + (copier.pipe.server().mariaDb() ? "" : " PRIMARY KEY")
-                            + ", v INT, w INT AS (v * 2) VIRTUAL, KEY (w))",
-                    replayed);
-            copier.mirror(
-                    "g", "INSERT INTO g (n, v) VALUES (1, 1), (5, 5)", "UPDATE g SET v = 2", "UPDATE g SET n = n + 1");
-            copier.assertEqual("SELECT w FROM g FORCE INDEX (w)");
-            copier.assertEqual("SELECT * FROM g");
-            copier.mirror("g", "DELETE FROM g");
+            for (String key : List.of(
+                    "", "UNIQUE (n),", copier.pipe.server().mariaDb() ? "PRIMARY KEY (n)," : "PRIMARY KEY (k),")) {
+                String name = "g" + key.length();
+                copier.create(
+                        name,
+                        "(n INT NOT NULL, k INT AS (n + 1) STORED, v INT, w INT AS (v * 2) VIRTUAL, " + key
+                                + " KEY (w))",
+                        replayed);
+                copier.mirror(
+                        name,
+                        "INSERT INTO " + name + " (n, v) VALUES (1, 1), (5, 5)",
+                        "UPDATE " + name + " SET v = v + 1",
+                        "UPDATE " + name + " SET n = n + 1");
+                copier.assertEqual("SELECT w FROM " + name + " FORCE INDEX (w)");
+                copier.assertEqual("SELECT * FROM " + name);
+                copier.mirror(name, "DELETE FROM " + name + " WHERE n = 2");
+                assertThat(Queries.rows(copier.target, "CHECK TABLE " + name).getFirst())
+                        .endsWith("OK");
+            }
         }
     }
 

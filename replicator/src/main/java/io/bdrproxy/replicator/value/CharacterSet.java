@@ -115,7 +115,7 @@ public enum CharacterSet {
     /** Whether Java's table for it is the servers', so that values may be converted from and to it. */
     public boolean isConvertible() {
         return switch (this) {
-            case BIG5, CP866, EUCJPMS, GB18030, GREEK, HEBREW, KOI8U, SJIS, UJIS -> false;
+            case BIG5, CP866, CP932, EUCJPMS, GB18030, GREEK, HEBREW, KOI8U, SJIS, UJIS -> false;
             default -> java != null;
         };
     }
@@ -140,8 +140,11 @@ public enum CharacterSet {
                     this == UTF32 ? new Buffer().bigEndian(0xFEFF, 4).add(value).take() : value;
             return java == null
                     ? Optional.empty()
-                    : Optional.of(
-                            java.newDecoder().decode(ByteBuffer.wrap(bytes)).toString());
+                    : Optional.of(java.newDecoder()
+                                    .decode(ByteBuffer.wrap(bytes))
+                                    .toString())
+                            // Java and the servers disagree on this one character.
+                            .filter(text -> this != GBK || text.indexOf(0x2641) < 0);
         } catch (CharacterCodingException malformed) {
             return Optional.empty();
         }

@@ -152,22 +152,19 @@ final class Replay {
         }
     }
 
-    /** MariaDB does not compute stored generated columns for an event, as MySQL does. */
+    /** MariaDB does not compute generated columns for an event, as MySQL does. */
     private List<Column> assigned(Table table, @Nullable Row after) throws Stop {
         if (!mariaDb || after == null) {
             return table.written();
         }
-        List<Column> stored = table.columns().stream()
-                .filter(column -> !column.is(Column.Trait.VIRTUAL))
-                .toList();
-        for (Column column : stored) {
+        for (Column column : table.columns()) {
             if (column.is(Column.Trait.GENERATED) && after.isAbsent(column.index())) {
                 throw new Stop(table + " has triggers, and the generated column " + column
                         + " that the source's rows do not give. Define it alike at both sites, or make each trigger skip the link, with this as its body: "
                         + guard.around("<the present body>"));
             }
         }
-        return stored;
+        return table.columns();
     }
 
     private void send(Table table, @Nullable Row sought) throws SQLException, Stop {
