@@ -172,7 +172,7 @@ final class Plan {
             Row before = requireNonNull(write.before);
             if (write.after == null) {
                 deleted.add(before);
-            } else if (!table.same(before, write.after)) {
+            } else {
                 changed.add(new Change(before, write.after));
             }
         }
@@ -180,6 +180,10 @@ final class Plan {
             writer.delete(table, deleted);
         }
         if (!changed.isEmpty()) {
+            if (!table.parents().isEmpty()) {
+                // No reference changes, but an upsert would still look for the parent of a row that was loaded without one.
+                writer.checkForeignKeys(false);
+            }
             writer.overwrite(table, changed);
         }
     }

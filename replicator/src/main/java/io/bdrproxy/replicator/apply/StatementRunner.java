@@ -1,5 +1,7 @@
 package io.bdrproxy.replicator.apply;
 
+import io.bdrproxy.cluster.site.SiteSchema;
+
 import io.bdrproxy.cluster.link.LinkState;
 import io.bdrproxy.cluster.site.LinkStamps;
 import io.bdrproxy.policy.lex.Sql;
@@ -24,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  * held by the session that runs the DDL, so no other copy looks while it may still be running.
  */
 public final class StatementRunner {
+    private static final int NO_SCHEMA = 1046;
     private static final int UNKNOWN_SCHEMA = 1049;
     private static final int FIRST_LOCK_WAIT_SECONDS = 2;
     private static final int LONGEST_LOCK_WAIT_SECONDS = 3600;
@@ -108,7 +111,7 @@ public final class StatementRunner {
     }
 
     private void write(Command command) throws SQLException, Stop {
-        use(command.schema());
+        use(command);
         target.pipe().add(command.sql().toBytes());
         target.pipe().flush();
     }
@@ -118,7 +121,7 @@ public final class StatementRunner {
         Pipe pipe = target.pipe();
         Connection connection = connection();
         int timeout = connection.getNetworkTimeout();
-        use(command.schema());
+        use(command);
         for (int wait = FIRST_LOCK_WAIT_SECONDS; ; wait = Math.min(wait * 2, LONGEST_LOCK_WAIT_SECONDS)) {
             try {
                 pipe.add("SET lock_wait_timeout = " + wait);
@@ -144,16 +147,28 @@ public final class StatementRunner {
         }
     }
 
-    /** The log gives a new database as the schema of the statement that creates it. */
-    private void use(String schema) throws SQLException {
-        try {
-            connection().setCatalog(schema.isEmpty() ? "_bdr" : schema);
-        } catch (SQLException failure) {
-            if (failure.getErrorCode() != UNKNOWN_SCHEMA) {
-                throw failure;
+    /** The source's default schema need not exist here, unless the statement relies on it. */
+    private void use(Command command) throws SQLException {
+        if (!command.schema().isEmpty()) {
+            try {
+                connection().setCatalog(command.schema());
+                return;
+            } catch (SQLException failure) {
+                if (failure.getErrorCode() != UNKNOWN_SCHEMA || needsSchema(command)) {
+                    throw failure;
+                }
             }
-            use("");
+        } else if (needsSchema(command)) {
+            throw new SQLException("No database selected", "3D000", NO_SCHEMA);
         }
+        // A session cannot leave a schema without entering another.
+        connection().setCatalog(SiteSchema.NAME);
+    }
+
+    private static boolean needsSchema(Command command) {
+        Logged inOurs = Logged.of(command.sql(), SiteSchema.NAME);
+        return inOurs.kind() == Logged.Kind.PASSED
+                || !inOurs.subject().equals(Logged.of(command.sql(), command.schema()).subject());
     }
 
     /** Withdraws the intent, so that what the operator orders next starts from its own first statement. */

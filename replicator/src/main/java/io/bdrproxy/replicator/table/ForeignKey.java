@@ -1,5 +1,9 @@
 package io.bdrproxy.replicator.table;
 
+import java.util.ArrayDeque;
+import java.util.HashSet;
+import java.util.Set;
+
 import io.bdrproxy.cluster.service.Queries;
 import io.bdrproxy.policy.ddl.ObjectName;
 import java.sql.Connection;
@@ -7,7 +11,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
+
 import java.util.List;
 import java.util.Map;
 
@@ -15,14 +19,16 @@ import java.util.Map;
  * One column of a foreign key.
  *
  * @param cascades whether a change to the parent changes the child: CASCADE or SET NULL, on delete or on update
+ * @param restrictsDelete whether a child keeps its parent from being deleted
  */
-record ForeignKey(ObjectName child, String column, ObjectName parent, String parentColumn, boolean cascades) {
+record ForeignKey(ObjectName child, String column, ObjectName parent, String parentColumn, boolean cascades, boolean restrictsDelete) {
     private static final String MYSQL_COLUMNS = """
             SELECT TABLE_SCHEMA, TABLE_NAME, COLUMN_NAME, REFERENCED_TABLE_SCHEMA, REFERENCED_TABLE_NAME, REFERENCED_COLUMN_NAME, CONSTRAINT_NAME
             FROM information_schema.KEY_COLUMN_USAGE WHERE REFERENCED_TABLE_NAME IS NOT NULL""";
 
     private static final String MYSQL_CASCADES = """
-            SELECT CONSTRAINT_SCHEMA, CONSTRAINT_NAME FROM information_schema.REFERENTIAL_CONSTRAINTS
+            SELECT CONSTRAINT_SCHEMA, CONSTRAINT_NAME, DELETE_RULE NOT IN ('CASCADE', 'SET NULL')
+            FROM information_schema.REFERENTIAL_CONSTRAINTS
             WHERE UPDATE_RULE IN ('CASCADE', 'SET NULL') OR DELETE_RULE IN ('CASCADE', 'SET NULL')""";
 
     /** MariaDB's standard views open every table. InnoDB's own have names as files have them. */
@@ -34,22 +40,23 @@ record ForeignKey(ObjectName child, String column, ObjectName parent, String par
                             decoded("REF_NAME", 1),
                             decoded("REF_NAME", -1));
 
+    /** The bits of TYPE for ON DELETE CASCADE and SET NULL. */
+    private static final int MARIADB_ON_DELETE = 3;
+
     private static final String MARIADB_COLUMNS =
             "SELECT ID, FOR_COL_NAME, REF_COL_NAME FROM information_schema.INNODB_SYS_FOREIGN_COLS";
 
     /** All those of a server, since neither kind can look up a table's children. */
     static List<ForeignKey> all(Connection connection, boolean mariaDb) throws SQLException {
         if (!mariaDb) {
-            var cascading = new HashSet<>(Queries.list(connection, MYSQL_CASCADES, row -> name(row, 1)));
-            return Queries.list(
-                    connection,
-                    MYSQL_COLUMNS,
-                    row -> new ForeignKey(
-                            name(row, 1),
-                            row.getString(3),
-                            name(row, 4),
-                            row.getString(6),
-                            cascading.contains(new ObjectName(row.getString(1), row.getString(7)))));
+            Map<ObjectName, Boolean> cascading = new HashMap<>();
+            Queries.list(connection, MYSQL_CASCADES, row -> Map.entry(name(row, 1), row.getBoolean(3)))
+                    .forEach(entry -> cascading.put(entry.getKey(), entry.getValue()));
+            return Queries.list(connection, MYSQL_COLUMNS, row -> {
+                var constraint = new ObjectName(row.getString(1), row.getString(7));
+                return new ForeignKey(name(row, 1), row.getString(3), name(row, 4), row.getString(6),
+                        cascading.containsKey(constraint), cascading.getOrDefault(constraint, true));
+            });
         }
         Map<String, ForeignKey> keys = new HashMap<>();
         Queries.list(
@@ -57,17 +64,46 @@ record ForeignKey(ObjectName child, String column, ObjectName parent, String par
                         MARIADB_KEYS,
                         row -> Map.entry(
                                 row.getString(1),
-                                new ForeignKey(name(row, 2), "", name(row, 4), "", row.getInt(6) != 0)))
+                                new ForeignKey(name(row, 2), "", name(row, 4), "", row.getInt(6) != 0, (row.getInt(6) & MARIADB_ON_DELETE) == 0)))
                 .forEach(entry -> keys.put(entry.getKey(), entry.getValue()));
         List<ForeignKey> all = new ArrayList<>();
         for (List<String> part : Queries.list(
                 connection, MARIADB_COLUMNS, row -> List.of(row.getString(1), row.getString(2), row.getString(3)))) {
             ForeignKey key = keys.get(part.getFirst());
             if (key != null) {
-                all.add(new ForeignKey(key.child, part.get(1), key.parent, part.get(2), key.cascades));
+                all.add(new ForeignKey(key.child, part.get(1), key.parent, part.get(2), key.cascades, key.restrictsDelete));
             }
         }
         return all;
+    }
+
+    /**
+     * Whether deleting one of the table's rows can free another for deletion: it refers to itself, or deletes cascade
+     * from it and some row on the way can refuse.
+     *
+     * @param ties each table's keys, as a child and as a parent
+     */
+    static boolean ordersDeletes(ObjectName table, Map<ObjectName, List<ForeignKey>> ties) {
+        boolean cascades = false;
+        boolean restricts = false;
+        Set<ObjectName> reached = new HashSet<>(Set.of(table));
+        for (var unvisited = new ArrayDeque<>(reached); !unvisited.isEmpty(); ) {
+            ObjectName parent = unvisited.pop();
+            for (ForeignKey key : ties.getOrDefault(parent, List.of())) {
+                if (!key.parent.equals(parent)) {
+                    continue;
+                }
+                if (key.child.equals(table)) {
+                    return true;
+                }
+                cascades |= !key.restrictsDelete;
+                restricts |= key.restrictsDelete;
+                if (!key.restrictsDelete && reached.add(key.child)) {
+                    unvisited.push(key.child);
+                }
+            }
+        }
+        return cascades && restricts;
     }
 
     private static String decoded(String path, int part) {
