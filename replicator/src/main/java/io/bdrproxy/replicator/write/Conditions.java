@@ -110,7 +110,7 @@ final class Conditions {
         for (Column column : table.written()) {
             byte[] value = row.get(column.index());
             if (value == null) {
-                sql.add(" AND " + column.quoted() + " <=> NULL");
+                sql.add(" AND " + column.quoted() + " IS NULL");
             } else if (!row.isAbsent(column.index())) {
                 exactly(column, value);
             }

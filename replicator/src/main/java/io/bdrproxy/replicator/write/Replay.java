@@ -12,6 +12,7 @@ import io.bdrproxy.replicator.table.TriggerGuard;
 import io.bdrproxy.replicator.value.Buffer;
 import io.bdrproxy.replicator.value.Change;
 import io.bdrproxy.replicator.value.Encoder;
+import io.bdrproxy.replicator.value.Kind;
 import io.bdrproxy.replicator.value.Row;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -37,6 +38,7 @@ final class Replay {
     private static final int HEADER = 19;
     private static final int LENGTH_AT = 9;
     private static final int TABLE_ID = 1;
+    private static final int VECTOR_DIMENSIONS = 13;
 
     /** The second tells MariaDB that the triggers have run at the source. */
     private static final int TABLE_FLAGS = 1 | 1 << 14;
@@ -202,6 +204,13 @@ final class Replay {
         table.columns().forEach(column -> Encoder.type(column.type(), events, details));
         events.packed(details.length()).add(details.take());
         bits(table.columns(), column -> column.is(Column.Trait.NULLABLE));
+        table.columns().stream()
+                .map(Column::type)
+                .filter(type -> type.kind() == Kind.VECTOR)
+                .forEach(type -> details.packed((int) type.size() / Float.BYTES));
+        if (details.length() > 0) {
+            events.add(VECTOR_DIMENSIONS).packed(details.length()).add(details.take());
+        }
         end(start);
     }
 
