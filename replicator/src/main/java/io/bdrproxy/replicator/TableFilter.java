@@ -27,6 +27,8 @@ public final class TableFilter {
     }
 
     /**
+     * The included tables that are not left out.
+     *
      * @param include empty for every table
      * @throws IllegalArgumentException which names a pattern that is malformed
      */
@@ -34,7 +36,7 @@ public final class TableFilter {
         return new TableFilter(include.isEmpty() ? List.of("*") : include, exclude);
     }
 
-    /** @param patterns empty for no table */
+    /** With no pattern, it holds no table. */
     public static TableFilter only(List<String> patterns) {
         return new TableFilter(patterns, List.of());
     }

@@ -181,7 +181,8 @@ final class Plan {
         }
         if (!changed.isEmpty()) {
             if (!table.parents().isEmpty()) {
-                // No reference changes, but an upsert would still look for the parent of a row that was loaded without one.
+                // No reference changes, but an upsert would still look for the parent of a row that was loaded without
+                // one.
                 writer.checkForeignKeys(false);
             }
             writer.overwrite(table, changed);

@@ -1,9 +1,8 @@
 package io.bdrproxy.replicator.apply;
 
-import io.bdrproxy.cluster.site.SiteSchema;
-
 import io.bdrproxy.cluster.link.LinkState;
 import io.bdrproxy.cluster.site.LinkStamps;
+import io.bdrproxy.cluster.site.SiteSchema;
 import io.bdrproxy.policy.lex.Sql;
 import io.bdrproxy.replicator.Failures;
 import io.bdrproxy.replicator.Stop;
@@ -168,7 +167,8 @@ public final class StatementRunner {
     private static boolean needsSchema(Command command) {
         Logged inOurs = Logged.of(command.sql(), SiteSchema.NAME);
         return inOurs.kind() == Logged.Kind.PASSED
-                || !inOurs.subject().equals(Logged.of(command.sql(), command.schema()).subject());
+                || !inOurs.subject()
+                        .equals(Logged.of(command.sql(), command.schema()).subject());
     }
 
     /** Withdraws the intent, so that what the operator orders next starts from its own first statement. */

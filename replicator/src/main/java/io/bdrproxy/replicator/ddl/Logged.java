@@ -61,7 +61,7 @@ public final class Logged {
         return of(statement.sql(), statement.schema());
     }
 
-    /** @param schema the default one, or empty */
+    /** Takes the default schema, which is empty if there was none. */
     public static Logged of(Sql sql, String schema) {
         return new Logged(unwrapped(sql), schema);
     }

@@ -26,6 +26,8 @@ final class Inventory {
     private Inventory() {}
 
     /**
+     * Streams the view, and keeps only the carried tables.
+     *
      * @param columns what to select, which the reader finds by name
      * @return what the reader made of each row, by table in the order of their names
      */

@@ -52,7 +52,7 @@ public final class Preflight {
                 new End(site, new Server(target)), new End(sourceSite, new Server(source)), twoWay, Set.of(), sites);
     }
 
-    /** @param others sites that take writes too, and that {@code _bdr} may not know yet */
+    /** The same, given other sites that take writes, which {@code _bdr} may not know yet. */
     public static List<Finding> pair(
             String site, Connection target, String sourceSite, Connection source, boolean twoWay, Set<String> others)
             throws SQLException {

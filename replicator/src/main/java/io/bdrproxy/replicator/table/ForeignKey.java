@@ -1,19 +1,17 @@
 package io.bdrproxy.replicator.table;
 
-import java.util.ArrayDeque;
-import java.util.HashSet;
-import java.util.Set;
-
 import io.bdrproxy.cluster.service.Queries;
 import io.bdrproxy.policy.ddl.ObjectName;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashMap;
-
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /**
  * One column of a foreign key.
@@ -21,7 +19,13 @@ import java.util.Map;
  * @param cascades whether a change to the parent changes the child: CASCADE or SET NULL, on delete or on update
  * @param restrictsDelete whether a child keeps its parent from being deleted
  */
-record ForeignKey(ObjectName child, String column, ObjectName parent, String parentColumn, boolean cascades, boolean restrictsDelete) {
+record ForeignKey(
+        ObjectName child,
+        String column,
+        ObjectName parent,
+        String parentColumn,
+        boolean cascades,
+        boolean restrictsDelete) {
     private static final String MYSQL_COLUMNS = """
             SELECT TABLE_SCHEMA, TABLE_NAME, COLUMN_NAME, REFERENCED_TABLE_SCHEMA, REFERENCED_TABLE_NAME, REFERENCED_COLUMN_NAME, CONSTRAINT_NAME
             FROM information_schema.KEY_COLUMN_USAGE WHERE REFERENCED_TABLE_NAME IS NOT NULL""";
@@ -54,8 +58,13 @@ record ForeignKey(ObjectName child, String column, ObjectName parent, String par
                     .forEach(entry -> cascading.put(entry.getKey(), entry.getValue()));
             return Queries.list(connection, MYSQL_COLUMNS, row -> {
                 var constraint = new ObjectName(row.getString(1), row.getString(7));
-                return new ForeignKey(name(row, 1), row.getString(3), name(row, 4), row.getString(6),
-                        cascading.containsKey(constraint), cascading.getOrDefault(constraint, true));
+                return new ForeignKey(
+                        name(row, 1),
+                        row.getString(3),
+                        name(row, 4),
+                        row.getString(6),
+                        cascading.containsKey(constraint),
+                        cascading.getOrDefault(constraint, true));
             });
         }
         Map<String, ForeignKey> keys = new HashMap<>();
@@ -64,14 +73,21 @@ record ForeignKey(ObjectName child, String column, ObjectName parent, String par
                         MARIADB_KEYS,
                         row -> Map.entry(
                                 row.getString(1),
-                                new ForeignKey(name(row, 2), "", name(row, 4), "", row.getInt(6) != 0, (row.getInt(6) & MARIADB_ON_DELETE) == 0)))
+                                new ForeignKey(
+                                        name(row, 2),
+                                        "",
+                                        name(row, 4),
+                                        "",
+                                        row.getInt(6) != 0,
+                                        (row.getInt(6) & MARIADB_ON_DELETE) == 0)))
                 .forEach(entry -> keys.put(entry.getKey(), entry.getValue()));
         List<ForeignKey> all = new ArrayList<>();
         for (List<String> part : Queries.list(
                 connection, MARIADB_COLUMNS, row -> List.of(row.getString(1), row.getString(2), row.getString(3)))) {
             ForeignKey key = keys.get(part.getFirst());
             if (key != null) {
-                all.add(new ForeignKey(key.child, part.get(1), key.parent, part.get(2), key.cascades, key.restrictsDelete));
+                all.add(new ForeignKey(
+                        key.child, part.get(1), key.parent, part.get(2), key.cascades, key.restrictsDelete));
             }
         }
         return all;

@@ -14,7 +14,8 @@ import java.util.stream.Stream;
 /** A table as the target had it when it was read. It is compared by identity. */
 public final class Table {
     /** The obstacle is why links cannot write it, or empty. */
-    record Traits(String obstacle, boolean sequence, boolean firesTriggers, boolean hasChecks, boolean deletesInOrder) {}
+    record Traits(
+            String obstacle, boolean sequence, boolean firesTriggers, boolean hasChecks, boolean deletesInOrder) {}
 
     private final ObjectName name;
     private final List<Column> columns;
@@ -29,7 +30,7 @@ public final class Table {
     private final boolean cascades;
     private final boolean cascadedInto;
     private final boolean integerId;
-    
+
     private final boolean tiesComputed;
 
     Table(ObjectName name, List<Column> columns, Indexes indexes, List<ForeignKey> foreignKeys, Traits traits) {
@@ -52,7 +53,7 @@ public final class Table {
         children = down.stream().map(ForeignKey::child).distinct().toList();
         cascades = down.stream().anyMatch(ForeignKey::cascades);
         cascadedInto = up.stream().anyMatch(ForeignKey::cascades);
-        
+
         List<Column> referring = named(up.stream().map(ForeignKey::column));
         referenced = named(down.stream().map(ForeignKey::parentColumn));
         tied = Stream.of(indexes.columns(), referring, referenced)

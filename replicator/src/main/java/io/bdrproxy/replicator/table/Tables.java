@@ -71,7 +71,8 @@ public final class Tables {
                         found.column(),
                         folded(found.parent()),
                         found.parentColumn(),
-                        found.cascades(), found.restrictsDelete());
+                        found.cascades(),
+                        found.restrictsDelete());
                 Stream.of(key.child(), key.parent())
                         .distinct()
                         .forEach(table -> byTable.computeIfAbsent(table, first -> new ArrayList<>())
@@ -118,7 +119,8 @@ public final class Tables {
                 obstacle,
                 kind.equals("SEQUENCE"),
                 fires,
-                !ask(CHECKS, name, row -> true).isEmpty(), ForeignKey.ordersDeletes(name, foreignKeys()));
+                !ask(CHECKS, name, row -> true).isEmpty(),
+                ForeignKey.ordersDeletes(name, foreignKeys()));
         return Optional.of(
                 new Table(name, columns, view ? Indexes.NONE : Indexes.read(pipe, name, columns), ties, traits));
     }
