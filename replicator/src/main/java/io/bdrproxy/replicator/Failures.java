@@ -1,6 +1,7 @@
 package io.bdrproxy.replicator;
 
 import io.bdrproxy.cluster.service.Queries;
+import java.net.SocketException;
 import java.sql.SQLException;
 import java.util.Set;
 
@@ -28,7 +29,12 @@ public final class Failures {
     }
 
     public static String describe(SQLException failure) {
-        return (failure.getErrorCode() > 0 ? "error " + failure.getErrorCode() + ": " : "") + Queries.describe(failure);
+        return (failure.getErrorCode() > 0 ? "error " + failure.getErrorCode() + ": " : "")
+                + Queries.describe(failure)
+                + (failure.getCause() instanceof SocketException cause
+                                && !String.valueOf(failure.getMessage()).contains(String.valueOf(cause.getMessage()))
+                        ? ": " + cause.getMessage()
+                        : "");
     }
 
     /** Throws on this thread what ended another. */

@@ -24,6 +24,10 @@ import org.slf4j.LoggerFactory;
 public final class LinkOrders {
     private static final Logger LOG = LoggerFactory.getLogger(LinkOrders.class);
     private static final Duration OBEDIENCE_WAIT = Duration.ofSeconds(10);
+
+    /** A link may read much of its source's log before it takes a position. */
+    private static final Duration START_WAIT = Duration.ofMinutes(10);
+
     private static final Duration POLL = Duration.ofMillis(20);
 
     /** A change to a row that is locked. */
@@ -106,8 +110,11 @@ public final class LinkOrders {
             give(connection, row, new Order(Order.Kind.START, "", position.toString(), user));
         });
         LOG.info("{} told the link from {} to start at '{}'", user, before.source(), position);
-        LinkRow after = awaitObedience(before);
+        LinkRow after = awaitObedience(before, START_WAIT);
         if (after != null && !after.positioned()) {
+            if (before.removed()) {
+                change(name, (connection, row) -> set(connection, row, "removed = position IS NULL"));
+            }
             throw new SiteException("The link from " + after.source() + " has not started: " + after.error());
         }
     }
@@ -207,8 +214,12 @@ public final class LinkOrders {
 
     /** The row once the link has dealt with its order; null if it is paused, if no process runs it, or if it takes long. */
     private @Nullable LinkRow awaitObedience(LinkRow link) throws SiteException {
+        return awaitObedience(link, OBEDIENCE_WAIT);
+    }
+
+    private @Nullable LinkRow awaitObedience(LinkRow link, Duration patience) throws SiteException {
         long start = System.nanoTime();
-        while (System.nanoTime() - start < OBEDIENCE_WAIT.toNanos()) {
+        while (System.nanoTime() - start < patience.toNanos()) {
             LinkRow row = site.use(connection -> read(connection, link.source(), ""));
             if (row.order().kind() == Order.Kind.NONE) {
                 return row;

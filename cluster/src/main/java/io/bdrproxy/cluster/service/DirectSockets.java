@@ -17,6 +17,9 @@ import org.mariadb.jdbc.util.ConfigurableSocketFactory;
 public final class DirectSockets extends ConfigurableSocketFactory {
     static final String OPTION = "bdrServerAddress";
 
+    /** The socket that this thread connected last, which the driver keeps to itself. */
+    static final ThreadLocal<TimedSocket> OPENED = new ThreadLocal<>();
+
     private @Nullable InetSocketAddress server;
     private int timeout;
 
@@ -31,9 +34,10 @@ public final class DirectSockets extends ConfigurableSocketFactory {
 
     @Override
     public Socket createSocket() throws IOException {
-        var socket = new Socket();
+        var socket = new TimedSocket();
         try {
             socket.connect(server, timeout);
+            OPENED.set(socket);
             return socket;
         } catch (IOException failure) {
             socket.close();

@@ -46,6 +46,7 @@ public final class ServiceLogin extends ServiceDataSource {
     private final BackendSettings settings;
     private final InetSocketAddress server;
     private final Duration timeout;
+    private final boolean watched;
 
     /** Connects to this server, whose certificate is checked against the host in the settings. */
     public ServiceLogin(BackendSettings settings, InetSocketAddress server) {
@@ -54,9 +55,19 @@ public final class ServiceLogin extends ServiceDataSource {
 
     /** The same, but waits no longer than the timeout for a packet. */
     public ServiceLogin(BackendSettings settings, InetSocketAddress server, Duration timeout) {
+        this(settings, server, timeout, false);
+    }
+
+    private ServiceLogin(BackendSettings settings, InetSocketAddress server, Duration timeout, boolean watched) {
         this.settings = settings;
         this.server = server;
         this.timeout = timeout;
+        this.watched = watched;
+    }
+
+    /** Its statements may take any time, and yet a connection that goes silent fails within seconds. */
+    public static ServiceLogin watched(BackendSettings settings, InetSocketAddress server) {
+        return new ServiceLogin(settings, server, Lifeline.TIMEOUT, true);
     }
 
     /** Logs in and out again, which needs no grant. */
@@ -69,6 +80,9 @@ public final class ServiceLogin extends ServiceDataSource {
         Connection connection = logIn(password());
         try {
             prepare(connection);
+            if (watched) {
+                Lifeline.attach(connection, DirectSockets.OPENED.get(), new ServiceLogin(settings, server, timeout));
+            }
             return connection;
         } catch (SQLException | RuntimeException failure) {
             connection.close();

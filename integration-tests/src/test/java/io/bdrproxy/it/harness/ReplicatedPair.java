@@ -37,10 +37,17 @@ public final class ReplicatedPair {
     private Database replica;
     private boolean catchesUp;
 
-    private ReplicatedPair(ServerKind kind) throws SQLException {
+    private ReplicatedPair(ServerKind kind, List<String> more) throws SQLException {
         mySql = kind == ServerKind.MYSQL;
-        master = start(kind, 2);
-        replica = start(kind, 3);
+        master = start(kind, 2, more);
+        replica = start(kind, 3, more);
+    }
+
+    /** A pair with more server options. The caller closes its two servers and its name server. */
+    public static ReplicatedPair own(ServerKind kind, List<String> more) throws SQLException {
+        var pair = new ReplicatedPair(kind, more);
+        pair.reset();
+        return pair;
     }
 
     /**
@@ -49,7 +56,7 @@ public final class ReplicatedPair {
      */
     public static synchronized ReplicatedPair fresh(ServerKind kind) throws SQLException {
         if (!SHARED.containsKey(kind)) {
-            SHARED.put(kind, new ReplicatedPair(kind));
+            SHARED.put(kind, new ReplicatedPair(kind, List.of()));
         }
         SHARED.get(kind).reset();
         return SHARED.get(kind);
@@ -165,7 +172,7 @@ public final class ReplicatedPair {
         }
     }
 
-    private Database start(ServerKind kind, int number) throws SQLException {
+    private Database start(ServerKind kind, int number, List<String> more) throws SQLException {
         ServerOptions usual = ServerOptions.DEFAULT
                 .at(new Address("127.0.0." + number, port))
                 .with("--server-id=" + number, "--skip-name-resolve", "--read-only=ON", "--max-connections=1200")
@@ -174,6 +181,7 @@ public final class ReplicatedPair {
                 .with(mySql ? "--skip-replica-start" : "--skip-slave-start")
                 .with(mySql ? "--log-replica-updates" : "--log-slave-updates");
         List<String> arguments = new ArrayList<>(usual.extra());
+        arguments.addAll(more);
         Database database =
                 Database.start(kind, new ServerOptions(usual.tls(), usual.durable(), usual.address(), arguments));
         options.put(database, arguments);

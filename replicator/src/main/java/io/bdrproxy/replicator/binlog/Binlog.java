@@ -75,6 +75,20 @@ public final class Binlog implements AutoCloseable {
         return CommitTime.of(login, before, gtid);
     }
 
+    /** Whether some of the transactions after that position are in no file any more. */
+    public static boolean isPurged(ServiceLogin login, GtidPosition after, Path scratch) throws SQLException, Stop {
+        try (Binlog binlog = open(login, after, scratch, (first, table) -> false)) {
+            // MariaDB says so in place of the first event.
+            binlog.next();
+            return false;
+        } catch (Stop refusal) {
+            if (refusal.getCause() instanceof Refusals.Purged) {
+                return true;
+            }
+            throw refusal;
+        }
+    }
+
     /** Returns within about a second, amid a large transaction too. After any exception the log is closed. */
     public Entry next() throws SQLException, Stop {
         boolean failed = true;

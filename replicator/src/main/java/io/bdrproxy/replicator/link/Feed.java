@@ -12,6 +12,7 @@ import io.bdrproxy.replicator.checkpoint.Checkpoint;
 import io.bdrproxy.replicator.fold.Fold;
 import io.bdrproxy.replicator.fold.Step;
 import io.bdrproxy.replicator.start.Source;
+import io.bdrproxy.replicator.start.SourceFailure;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -101,7 +102,7 @@ final class Feed implements AutoCloseable {
             Waiting.on(this, patience);
         }
         if (queue.isEmpty() && failure != null) {
-            Failures.rethrow(failure);
+            Failures.rethrow(failure instanceof SQLException broken ? SourceFailure.of(broken) : failure);
         }
         List<Incoming> taken = List.copyOf(queue);
         queue.clear();

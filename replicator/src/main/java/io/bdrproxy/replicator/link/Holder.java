@@ -6,14 +6,14 @@ import io.bdrproxy.cluster.link.LinkTables;
 import io.bdrproxy.cluster.link.Order;
 import io.bdrproxy.cluster.service.Queries;
 import io.bdrproxy.cluster.site.SiteSchema;
-import io.bdrproxy.cluster.topology.Topology;
-import io.bdrproxy.replicator.Failures;
+import io.bdrproxy.cluster.topology.SourceServers;
 import io.bdrproxy.replicator.LinkSettings;
 import io.bdrproxy.replicator.Stop;
 import io.bdrproxy.replicator.Waiting;
 import io.bdrproxy.replicator.apply.Halt;
 import io.bdrproxy.replicator.apply.Target;
 import io.bdrproxy.replicator.checkpoint.Superseded;
+import io.bdrproxy.replicator.start.SourceFailure;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -37,8 +37,9 @@ final class Holder {
     private static final int IDLE_SECONDS = 30;
 
     private final Target target;
+    private final LinkSettings settings;
     private final String source;
-    private final Topology upstream;
+    private final SourceServers upstream;
     private final Reporter reporter;
     private final Run run;
     private Duration retry = FIRST_RETRY;
@@ -46,8 +47,18 @@ final class Holder {
     /** Whether it has tried the transaction at which the row says that it stopped. */
     private boolean halted;
 
-    Holder(Target target, LinkSettings settings, Topology upstream, Gauges gauges, Path scratch, InstantSource clock) {
+    /** Why the last START failed, which stays in view until the next. */
+    private String refusal = "";
+
+    Holder(
+            Target target,
+            LinkSettings settings,
+            SourceServers upstream,
+            Gauges gauges,
+            Path scratch,
+            InstantSource clock) {
         this.target = target;
+        this.settings = settings;
         this.source = settings.site();
         this.upstream = upstream;
         this.reporter = new Reporter(source, target.row(), gauges);
@@ -102,6 +113,8 @@ final class Holder {
     private void attempt(LinkRow row) throws SQLException, Stop {
         halted = false;
         requireOwnSite();
+        boolean starting = row.order().kind() == Order.Kind.START;
+        refusal = starting || row.positioned() ? "" : refusal;
         var lasting = new Timer(LONGEST_RETRY);
         try {
             run.run(row);
@@ -117,9 +130,11 @@ final class Holder {
             return;
         } catch (Stop stop) {
             target.row().rollBack();
-            boolean answered =
-                    row.order().kind() == Order.Kind.START || row.order().kind() == Order.Kind.RESUME;
-            reporter.stopped(String.valueOf(stop.getMessage()), answered ? row.order() : null);
+            upstream.failed();
+            String reason = String.valueOf(stop.getMessage());
+            reporter.stopped(
+                    refusal + reason, starting || row.order().kind() == Order.Kind.RESUME ? row.order() : null);
+            refused(starting, reason);
         } catch (UncheckedIOException failure) {
             target.row().rollBack();
             reporter.stopped("The link cannot use its scratch directory: " + failure.getCause(), null);
@@ -127,12 +142,21 @@ final class Holder {
             if (target.pipe().connection().isClosed()) {
                 throw failure;
             }
-            upstream.serverFailed();
+            upstream.failed();
             target.row().rollBack();
-            reporter.disconnected(Failures.describe(failure));
+            String reason = Reporter.blame(settings, failure);
+            boolean answered = starting && failure instanceof SourceFailure;
+            reporter.disconnected(refusal + reason, answered ? row.order() : null);
+            refused(answered, reason);
         }
         retry = lasting.isDue() ? FIRST_RETRY : Collections.min(List.of(retry.multipliedBy(2), LONGEST_RETRY));
         rest();
+    }
+
+    private void refused(boolean start, String reason) {
+        if (start) {
+            refusal = "The last START failed. " + reason.replaceFirst("\\.?$", ". ");
+        }
     }
 
     /** An order cuts it short. */

@@ -6,9 +6,8 @@ import io.bdrproxy.cluster.service.BackendSettings;
 import io.bdrproxy.cluster.service.ServiceLogin;
 import io.bdrproxy.cluster.topology.Access;
 import io.bdrproxy.cluster.topology.Snapshot;
+import io.bdrproxy.cluster.topology.SourceServers;
 import io.bdrproxy.cluster.topology.Topology;
-import io.bdrproxy.cluster.topology.TopologySource;
-import io.bdrproxy.replicator.Failures;
 import io.bdrproxy.replicator.LinkSettings;
 import io.bdrproxy.replicator.Stop;
 import io.bdrproxy.replicator.Waiting;
@@ -34,16 +33,13 @@ public final class Link implements AutoCloseable {
     private static final Duration AFTER_A_FAULT = Duration.ofSeconds(5);
     private static final Duration CLOSING = Duration.ofSeconds(2);
 
-    /** How long the source's new server may take to get the transactions of its old one. */
-    private static final Duration SOURCE_HOLD = Duration.ofSeconds(15);
-
     private final String site;
     private final BackendSettings backend;
     private final Topology topology;
     private final LinkSettings settings;
     private final Path scratch;
     private final InstantSource clock = InstantSource.system();
-    private final TopologySource upstream;
+    private final SourceServers upstream;
     private final Gauges gauges;
     private final Thread thread;
     private @Nullable Connection connection;
@@ -63,7 +59,7 @@ public final class Link implements AutoCloseable {
         this.topology = topology;
         this.settings = settings;
         this.scratch = scratch;
-        this.upstream = TopologySource.of(settings.source(), dns, settings.site(), SOURCE_HOLD);
+        this.upstream = new SourceServers(settings.source(), dns, settings.site(), settings.replicaOnly());
         this.gauges = new Gauges(settings.site(), clock);
         this.thread =
                 Thread.ofPlatform().name("link-" + settings.site()).daemon().unstarted(this::run);
@@ -71,7 +67,7 @@ public final class Link implements AutoCloseable {
     }
 
     public void start() {
-        upstream.start();
+
         thread.start();
     }
 
@@ -87,7 +83,7 @@ public final class Link implements AutoCloseable {
                 connectAndHold();
             } catch (SQLException failure) {
                 topology.serverFailed();
-                ended(LinkState.DISCONNECTED, "from this site's server, " + Failures.describe(failure));
+                ended(LinkState.DISCONNECTED, Reporter.blame(settings, failure));
             } catch (Stop stop) {
                 ended(LinkState.STOPPED, String.valueOf(stop.getMessage()));
             } catch (RuntimeException | Error fault) {
@@ -117,7 +113,7 @@ public final class Link implements AutoCloseable {
         if (server == null || snapshot.access() != Access.OPEN) {
             throw new SQLException(snapshot.reason());
         }
-        var login = new ServiceLogin(backend, server);
+        var login = ServiceLogin.watched(backend, server);
         try (Connection opened = login.getConnection();
                 var pipe = new Pipe(opened)) {
             if (use(opened, snapshot)) {

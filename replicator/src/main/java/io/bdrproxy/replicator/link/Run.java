@@ -2,18 +2,18 @@ package io.bdrproxy.replicator.link;
 
 import static java.util.stream.Collectors.joining;
 
+import io.bdrproxy.cluster.gtid.GtidPosition;
 import io.bdrproxy.cluster.link.LinkRow;
 import io.bdrproxy.cluster.link.Order;
 import io.bdrproxy.cluster.service.ServiceLogin;
 import io.bdrproxy.cluster.site.SiteSchema;
-import io.bdrproxy.cluster.topology.Access;
-import io.bdrproxy.cluster.topology.Snapshot;
-import io.bdrproxy.cluster.topology.Topology;
+import io.bdrproxy.cluster.topology.SourceServers;
 import io.bdrproxy.replicator.LinkSettings;
 import io.bdrproxy.replicator.Stop;
 import io.bdrproxy.replicator.apply.Halt;
 import io.bdrproxy.replicator.apply.RowApplier;
 import io.bdrproxy.replicator.apply.Target;
+import io.bdrproxy.replicator.binlog.Binlog;
 import io.bdrproxy.replicator.checkpoint.Bookmark;
 import io.bdrproxy.replicator.checkpoint.Checkpoint;
 import io.bdrproxy.replicator.conflict.LocalReader;
@@ -25,8 +25,8 @@ import io.bdrproxy.replicator.preflight.Retention;
 import io.bdrproxy.replicator.start.Lineage;
 import io.bdrproxy.replicator.start.Pairing;
 import io.bdrproxy.replicator.start.Source;
+import io.bdrproxy.replicator.start.SourceFailure;
 import io.bdrproxy.replicator.start.Starter;
-import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -43,12 +43,18 @@ final class Run {
 
     private final Target target;
     private final LinkSettings settings;
-    private final Topology upstream;
+    private final SourceServers upstream;
     private final Reporter reporter;
     private final Path scratch;
     private final InstantSource clock;
 
-    Run(Target target, LinkSettings settings, Topology upstream, Reporter reporter, Path scratch, InstantSource clock) {
+    Run(
+            Target target,
+            LinkSettings settings,
+            SourceServers upstream,
+            Reporter reporter,
+            Path scratch,
+            InstantSource clock) {
         this.target = target;
         this.settings = settings;
         this.upstream = upstream;
@@ -59,42 +65,38 @@ final class Run {
 
     /** Returns only once it has given the link its position. */
     void run(LinkRow row) throws SQLException, Stop, Halt {
-        Snapshot snapshot = upstream.current();
-        InetSocketAddress server = snapshot.server();
-        if (server == null || snapshot.access() == Access.CLOSED) {
-            throw new SQLException("no server of " + settings.site() + " can be used. " + snapshot.reason());
-        }
-        var login = new ServiceLogin(settings.source(), server, SOURCE_TIMEOUT);
-        try (Connection connection = login.getConnection()) {
-            var source = new Source(settings.site(), login, connection);
-            if (settings.replicaOnly()) {
-                Watch.requireReplica(source);
-            }
-            List<LinkRow> links = check(source);
-            if (row.positioned()) {
-                LinkRow back = links.stream()
-                        .filter(link -> link.source().equals(target.site()))
-                        .findFirst()
-                        .orElse(null);
-                var watch = new Watch(
-                        source,
-                        upstream,
-                        snapshot.generation(),
-                        settings.replicaOnly(),
-                        target.row(),
-                        Pairing.of(links));
-                pump(source, prepare(source, Checkpoint.of(row), back), watch);
-            } else {
-                start(source, row.order());
+        var login = new ServiceLogin(settings.source(), SourceFailure.during(upstream::choose), SOURCE_TIMEOUT);
+        try (Connection connection = SourceFailure.during(login::getConnection)) {
+            try {
+                run(row, new Source(settings.site(), login, connection));
+            } catch (SQLException failure) {
+                throw connection.isClosed() ? SourceFailure.of(failure) : failure;
             }
         }
+    }
+
+    private void run(LinkRow row, Source source) throws SQLException, Stop, Halt {
+        if (settings.replicaOnly()) {
+            Watch.requireReplica(source);
+        }
+        List<LinkRow> links = check(source);
+        if (!row.positioned()) {
+            start(source, row.order());
+            return;
+        }
+        LinkRow back = links.stream()
+                .filter(link -> link.source().equals(target.site()))
+                .findFirst()
+                .orElse(null);
+        var watch = new Watch(target, source, upstream, settings.replicaOnly(), Pairing.of(links));
+        pump(source, anchored(prepare(source, Checkpoint.of(row), back), watch.rivals()), watch);
     }
 
     /** Returns the source's own links. */
     private List<LinkRow> check(Source source) throws SQLException, Stop {
         Connection here = target.pipe().connection();
         require(Preflight.target(here, settings.tables()));
-        require(Preflight.source(source.connection(), settings.tables()));
+        require(SourceFailure.during(() -> Preflight.source(source.connection(), settings.tables())));
         Optional<String> stranger = SiteSchema.obstacle(source.connection(), source.site());
         if (stranger.isPresent()) {
             throw new Stop("The server at " + settings.source().address() + " cannot be read as " + source.site()
@@ -130,9 +132,28 @@ final class Run {
         return paired;
     }
 
+    /** This site's own log is needed only for writes that can conflict, and to tell whether DDL ran. */
+    private Checkpoint anchored(Checkpoint start, Set<String> rivals) throws SQLException, Stop {
+        SiteState anchor = start.local().anchor();
+        if (!Binlog.isPurged(target.login(), anchor.position(), scratch)) {
+            return start;
+        }
+        if (!rivals.isEmpty() || start.intent() != null) {
+            throw new Stop("This site, " + target.site() + ", has purged its own binlog after '" + anchor.position()
+                    + "', which the link needs to tell "
+                    + (rivals.isEmpty()
+                            ? "whether its last DDL ran"
+                            : "which writes of " + settings.site() + " conflict with those here")
+                    + ". Rebuild one site from the other, and keep the binlog for longer.");
+        }
+        GtidPosition now = GtidPosition.logged(target.pipe().connection());
+        return start.with(start.local()
+                .at(new SiteState(now, anchor.clock(), anchor.role(), anchor.peers(), List.of(), anchor.imported())));
+    }
+
     private void pump(Source source, Checkpoint start, Watch watch) throws SQLException, Stop, Halt {
         try (LocalReader reader = openReader(start.local().anchor(), watch.rivals());
-                var feed = new Feed(source, settings, start, scratch)) {
+                var feed = SourceFailure.during(() -> new Feed(source, settings, start, scratch))) {
             feed.start();
             var bookmark = new Bookmark(target.row(), start, reader.writes(), clock);
             var applier = new RowApplier(target, settings, reader, scratch);

@@ -1,14 +1,14 @@
 package io.bdrproxy.replicator.link;
 
-import io.bdrproxy.cluster.topology.Access;
-import io.bdrproxy.cluster.topology.Snapshot;
-import io.bdrproxy.cluster.topology.Topology;
+import io.bdrproxy.cluster.topology.SourceServers;
+import io.bdrproxy.replicator.apply.Target;
 import io.bdrproxy.replicator.checkpoint.OwnRow;
 import io.bdrproxy.replicator.checkpoint.Superseded;
 import io.bdrproxy.replicator.fold.Progress;
 import io.bdrproxy.replicator.fold.Step;
 import io.bdrproxy.replicator.start.Pairing;
 import io.bdrproxy.replicator.start.Source;
+import io.bdrproxy.replicator.start.SourceFailure;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Map;
@@ -16,23 +16,23 @@ import java.util.Set;
 
 /** Ends a run of a link when what it was set up for no longer holds. */
 final class Watch {
+    private final String site;
     private final Source source;
-    private final Topology topology;
-    private final long generation;
+    private final SourceServers servers;
     private final boolean replicaOnly;
     private final OwnRow row;
     private final Pairing pairing;
     private final Set<String> rivals;
     private final Timer looking = new Timer(Duration.ofSeconds(1));
 
-    Watch(Source source, Topology topology, long generation, boolean replicaOnly, OwnRow row, Pairing pairing) {
+    Watch(Target target, Source source, SourceServers servers, boolean replicaOnly, Pairing pairing) {
+        this.site = target.site();
         this.source = source;
-        this.topology = topology;
-        this.generation = generation;
+        this.servers = servers;
         this.replicaOnly = replicaOnly;
-        this.row = row;
+        this.row = target.row();
         this.pairing = pairing;
-        this.rivals = pairing.rivals(row.siblings());
+        this.rivals = pairing.rivals(site, row.siblings());
     }
 
     Set<String> rivals() {
@@ -70,13 +70,12 @@ final class Watch {
 
     static void requireReplica(Source source) throws SQLException {
         if (!source.isReadOnly()) {
-            throw new SQLException("the server of " + source.site() + " takes writes, and read_from is replica");
+            throw SourceFailure.of(new SQLException("it takes writes, and read_from is replica"));
         }
     }
 
     void regularly() throws SQLException {
-        Snapshot now = topology.current();
-        if (now.generation() != generation || now.access() == Access.CLOSED) {
+        if (servers.hasMoved()) {
             throw new Superseded("the source's name has moved");
         }
         if (looking.lap()) {
@@ -87,7 +86,7 @@ final class Watch {
 
     private void requireSameLinks() throws SQLException {
         if (!Pairing.of(source.links()).equals(pairing)
-                || !pairing.rivals(row.siblings()).equals(rivals)) {
+                || !pairing.rivals(site, row.siblings()).equals(rivals)) {
             throw new Superseded("the links between the sites have changed");
         }
     }

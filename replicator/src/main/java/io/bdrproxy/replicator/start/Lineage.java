@@ -15,17 +15,22 @@ import org.jspecify.annotations.Nullable;
 
 /** Checks that neither site has lost, or replaced, transactions that the other has applied. */
 public final class Lineage {
+    private static final String LACKS = "lacks ";
+
     private Lineage() {}
 
     /** MySQL would stream on in silence from a position that is ahead of it. */
     public static void check(Target target, Source source, Checkpoint own, @Nullable LinkRow back)
             throws SQLException, Stop {
-        Optional<String> lost = lost(own, source.connection(), source.login());
+        Optional<String> lost = SourceFailure.during(() -> lost(own, source.connection(), source.login()));
         if (lost.isPresent()) {
-            throw new Stop(
-                    "The server of " + source.site() + " " + lost.get() + ", which this site has applied. If it is a"
-                            + " replica that lags, the link goes on once it has caught up. If it was restored from a backup or"
-                            + " promoted too early, rebuild one site from the other.");
+            String problem = lost.get() + ", which this site has applied.";
+            if (problem.startsWith(LACKS) && source.isReadOnly()) {
+                throw SourceFailure.of(new SQLException(
+                        "it is read-only and " + problem + " The link goes on once it has caught up."));
+            }
+            throw new Stop("The server of " + source.site() + " " + problem
+                    + " It was restored from a backup or promoted too early: rebuild one site from the other.");
         }
         if (back != null && back.positioned()) {
             lost = lost(Checkpoint.of(back), target.pipe().connection(), target.login());
@@ -39,7 +44,7 @@ public final class Lineage {
     private static Optional<String> lost(Checkpoint reader, Connection server, ServiceLogin login) throws SQLException {
         String lacked = GtidPosition.lackedBy(server, reader.source().position());
         if (!lacked.isEmpty()) {
-            return Optional.of("lacks " + lacked);
+            return Optional.of(LACKS + lacked);
         }
         Checkpoint.Witness witness = reader.witness();
         if (witness == null) {

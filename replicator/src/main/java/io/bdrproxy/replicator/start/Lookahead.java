@@ -3,7 +3,7 @@ package io.bdrproxy.replicator.start;
 import io.bdrproxy.cluster.gtid.GtidPosition;
 import io.bdrproxy.cluster.link.LinkRow;
 import io.bdrproxy.replicator.Stop;
-import io.bdrproxy.replicator.binlog.Binlog;
+import io.bdrproxy.replicator.apply.Target;
 import io.bdrproxy.replicator.binlog.Body;
 import io.bdrproxy.replicator.binlog.Group;
 import io.bdrproxy.replicator.binlog.Offset;
@@ -25,7 +25,7 @@ final class Lookahead {
     private Lookahead() {}
 
     /** @param now rows that have a position, read before this call */
-    static List<Past> rowsAt(GtidPosition position, List<LinkRow> now, Source source, Path scratch)
+    static List<Past> rowsAt(GtidPosition position, List<LinkRow> now, Target target, Source source, Path scratch)
             throws SQLException, Stop {
         Map<Long, Past> found = new HashMap<>();
         Set<String> seenWithout = new HashSet<>();
@@ -33,10 +33,11 @@ final class Lookahead {
             Offset end = Offset.end(source.connection());
             var bookkeeping = new Bookkeeping(source.site());
             Set<Long> wanted = now.stream().map(LinkRow::incarnation).collect(Collectors.toSet());
-            try (Binlog binlog =
-                    Binlog.open(source.login(), position, scratch, (first, table) -> table.equals(Bookkeeping.LINK))) {
-                while (found.size() < wanted.size() && binlog.offset().compareTo(end) < 0) {
-                    if (binlog.next() instanceof Group group) {
+            try (var log = new Rereading(
+                    target, source, position, scratch, (first, table) -> table.equals(Bookkeeping.LINK))) {
+                while (found.size() < wanted.size() && !log.hasReached(end)) {
+                    Group group = log.next();
+                    if (group != null) {
                         try (Body body = group.body()) {
                             for (LinkRow row : bookkeeping.linkRows(body)) {
                                 if (wanted.contains(row.incarnation())) {

@@ -28,10 +28,15 @@ public record Pairing(Map<String, Long> links) {
                 sourceLinks.stream().collect(Collectors.toUnmodifiableMap(LinkRow::source, LinkRow::incarnation)));
     }
 
-    /** The sites whose writes the source acknowledges, less those that this site has given up. */
-    public Set<String> rivals(List<LinkRow> siblings) {
+    /**
+     * The sites whose writes the source acknowledges, less those that this site has given up. A third site counts before
+     * the source's link from it has a position, since its writes may get here first.
+     */
+    public Set<String> rivals(String site, List<LinkRow> siblings) {
         Set<String> rivals = new HashSet<>(links.keySet());
-        rivals.removeIf(site -> links.getOrDefault(site, 0L) == 0);
+        if (links.getOrDefault(site, 0L) == 0) {
+            rivals.remove(site);
+        }
         siblings.stream().filter(LinkRow::removed).map(LinkRow::source).forEach(rivals::remove);
         return rivals;
     }
@@ -46,7 +51,7 @@ public record Pairing(Map<String, Long> links) {
         if (back == null || !back.positioned() || back.incarnation() == local.pairedWith()) {
             return own;
         }
-        LinkRow first = Lookahead.rowsAt(own.source().position(), List.of(back), source, scratch)
+        LinkRow first = Lookahead.rowsAt(own.source().position(), List.of(back), target, source, scratch)
                 .getFirst()
                 .row();
         SiteState theirs = Checkpoint.of(first).readFrom();

@@ -9,7 +9,6 @@ import io.bdrproxy.cluster.site.SiteSchema;
 import io.bdrproxy.replicator.LinkSettings;
 import io.bdrproxy.replicator.Stop;
 import io.bdrproxy.replicator.apply.Target;
-import io.bdrproxy.replicator.binlog.Binlog;
 import io.bdrproxy.replicator.binlog.Group;
 import io.bdrproxy.replicator.checkpoint.Checkpoint;
 import io.bdrproxy.replicator.checkpoint.OwnRow;
@@ -27,7 +26,6 @@ import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Optional;
-import java.util.TreeSet;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -44,6 +42,7 @@ public final class Starter {
     private final LinkSettings settings;
     private final Path scratch;
     private final InstantSource clock;
+    private final StartPosition positions;
 
     public Starter(Target target, Source source, LinkSettings settings, Path scratch, InstantSource clock) {
         this.target = target;
@@ -51,30 +50,12 @@ public final class Starter {
         this.settings = settings;
         this.scratch = scratch;
         this.clock = clock;
+        this.positions = new StartPosition(target, source, settings.tables(), scratch);
     }
 
     /** Starts where the operator says, and clears the order. */
     public void startAt(Order order) throws SQLException, Stop {
-        GtidPosition given = GtidPosition.parse(order.text());
-        GtidPosition logged = GtidPosition.logged(source.connection());
-        GtidPosition position = given;
-        String lacked = GtidPosition.lackedBy(source.connection(), given);
-        if (!lacked.isEmpty()) {
-            // After the servers' own replication, a position may also name what this site wrote and the source lacks.
-            GtidPosition ahead = given.without(logged);
-            String origin = new Server(source.connection()).identity();
-            boolean ownOnly = !ahead.isEmpty()
-                    && GtidPosition.lackedBy(here(), ahead).isEmpty()
-                    && !ahead.ranges().containsKey(origin)
-                    && ahead.domains().values().stream()
-                            .noneMatch(last -> Long.toString(last.server()).equals(origin));
-            if (!ownOnly) {
-                throw new Stop(
-                        "The position is not in the history of " + source.site() + ", which lacks " + lacked + ".");
-            }
-            position = given.within(logged);
-        }
-        begin(position, imported(), null, order);
+        begin(positions.of(order.text()), imported(), null, order);
     }
 
     /** Starts only if that loses nothing. */
@@ -89,11 +70,15 @@ public final class Starter {
         }
         Optional<String> obstacle = Preflight.whyNotEmpty(here(), source.connection(), settings.tables());
         if (obstacle.isPresent()) {
-            throw new Stop(
-                    "The link has no position, and cannot choose one: " + obstacle.get() + ". Run ADMIN START BDR LINK "
-                            + source.site() + " AT '<gtids>', with the GTIDs of " + source.site()
-                            + " that this site's data already holds"
-                            + copiedPosition() + ".");
+            throw new Stop("The link has no position, and cannot choose one: " + obstacle.get()
+                    + ". Run ADMIN START BDR LINK "
+                    + source.site() + " AT '<gtids>', with the GTIDs of " + source.site()
+                    + " that this site's data already holds"
+                    + positions
+                            .copied()
+                            .map(copy -> "; if it is a copy of " + copy.site() + ", they are '" + copy.position() + "'")
+                            .orElse("")
+                    + ".");
         }
         begin(position, null, new Checkpoint.Founding(own, clock.instant().getEpochSecond()), null);
     }
@@ -107,23 +92,6 @@ public final class Starter {
                 .filter(founding -> founding.epochSecond() > oldest)
                 .map(Checkpoint.Founding::position)
                 .findFirst();
-    }
-
-    /** If this site is a copy of a third one, that site's link says how much of the source the copy holds. */
-    private String copiedPosition() throws SQLException {
-        var hint = new StringBuilder();
-        for (String other : new TreeSet<>(SiteSchema.sites(here()))) {
-            for (LinkRow row : LinkRow.all(here(), other)) {
-                if (!other.equals(target.site()) && row.source().equals(source.site()) && row.positioned()) {
-                    hint.append("; if it is a copy of ")
-                            .append(other)
-                            .append(", they are '")
-                            .append(row.position())
-                            .append("'");
-                }
-            }
-        }
-        return hint.toString();
     }
 
     private SiteState.@Nullable Imported imported() throws SQLException {
@@ -147,7 +115,7 @@ public final class Starter {
             throws SQLException, Stop {
         List<LinkRow> links =
                 source.links().stream().filter(LinkRow::positioned).toList();
-        List<LinkRow> then = Lookahead.rowsAt(position, links, source, scratch).stream()
+        List<LinkRow> then = Lookahead.rowsAt(position, links, target, source, scratch).stream()
                 .filter(Lookahead.Past::started)
                 .map(Lookahead.Past::row)
                 .toList();
@@ -187,13 +155,14 @@ public final class Starter {
         var versions = new VersionList();
         Step last = null;
         try (var fold = new Fold(source.site(), anchor);
-                Binlog binlog = Binlog.open(
-                        source.login(), anchor.position(), scratch, VersionReader.keeping(settings.tables()))) {
+                var log = new Rereading(
+                        target, source, anchor.position(), scratch, VersionReader.keeping(settings.tables()))) {
             while (!fold.state().position().containsAll(position)) {
-                if (binlog.next() instanceof Group group) {
+                Group group = log.next();
+                if (group != null) {
                     if (!position.contains(group.gtid())) {
-                        throw new Stop("The position has a gap: it leaves out " + group.gtid() + ", which "
-                                + source.site() + " logged before other transactions that it names.");
+                        group.body().close();
+                        throw StartPosition.gap(group.gtid().toString(), source);
                     }
                     try (Step step = fold.accept(group)) {
                         last = step;
