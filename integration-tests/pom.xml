@@ -18,6 +18,8 @@
     <bdr.mysql>8.4</bdr.mysql>
     <!-- Test classes that run at once. Most of them wait more than they compute. -->
     <bdr.forks>3</bdr.forks>
+    <!-- JUnit tags. Tests at full size run only under the profile "campaign". -->
+    <excludedGroups>campaign</excludedGroups>
     <flyway.version>13.13.0</flyway.version>
   </properties>
 
@@ -117,6 +119,14 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>campaign</id>
+      <properties>
+        <groups>campaign</groups>
+        <excludedGroups>none()</excludedGroups>
+        <bdr.forks>1</bdr.forks>
+      </properties>
+    </profile>
     <profile>
       <id>benchmark</id>
       <build>

@@ -1,5 +1,11 @@
 package io.bdrproxy.it.links;
 
+import java.util.stream.IntStream;
+import java.util.List;
+import static java.util.stream.Collectors.joining;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.bdrproxy.admin.sandbox.ServerKind;
 import io.bdrproxy.it.harness.Mesh;
 import io.bdrproxy.it.harness.MeshSite;
@@ -50,5 +56,33 @@ final class Sites {
             site.direct().in(schema).execute(statements);
         }
         mesh.awaitCaughtUp();
+    }
+
+
+    /** Compares SHOW CREATE for objects such as {@code TABLE t}. */
+    static void assertSameDefinitions(Mesh mesh, String schema, String... objects) throws SQLException {
+        for (String object : objects) {
+            assertThat(mesh.west().direct().in(schema).rows("SHOW CREATE " + object))
+                    .isEqualTo(mesh.east().direct().in(schema).rows("SHOW CREATE " + object));
+        }
+    }
+
+
+    /** A query for the numbers from 0 to one below the count, as the column {@code n}. */
+    static String numbers(int count) {
+        String digit = IntStream.range(0, 10).mapToObj(value -> "SELECT " + value + " d").collect(joining(" UNION ", "(", ")"));
+        int digits = Integer.toString(count - 1).length();
+        String value = IntStream.range(0, digits).mapToObj(place -> "p" + place + ".d * 1" + "0".repeat(place)).collect(joining(" + "));
+        return IntStream.range(0, digits).mapToObj(place -> digit + " p" + place)
+                .collect(joining(", ", "SELECT " + value + " n FROM ", " WHERE " + value + " < " + count));
+    }
+
+    /** Leaves the site only its newest binlog file. A server keeps those that it is still sending or may recover from. */
+    static void purgeLogs(Mesh mesh, MeshSite site) {
+        mesh.awaitUntil(site + " has purged its logs", () -> {
+            List<List<String>> logs = site.direct().rows("SHOW BINARY LOGS");
+            site.direct().execute("PURGE BINARY LOGS TO '" + logs.getLast().getFirst() + "'");
+            return logs.size() == 1;
+        });
     }
 }
