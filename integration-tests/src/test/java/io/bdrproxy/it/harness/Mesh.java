@@ -67,9 +67,10 @@ public final class Mesh implements AutoCloseable {
         return new MeshConfiguration(new Mesh(), List.of(servers));
     }
 
-    /** For a server of that site, so that it hands out AUTO_INCREMENT values of its own, and on MariaDB lets links use BINLOG. */
+    /** For a server of that site, so that it hands out AUTO_INCREMENT values of its own, and lets links create functions and use BINLOG. */
     public static ServerOptions serverOptions(String site) {
         return ServerOptions.DEFAULT.with(
+                "--log-bin-trust-function-creators=ON",
                 "--loose-binlog-annotate-row-events=OFF", "--auto-increment-increment=10", "--auto-increment-offset=" + (NAMES.indexOf(site) + 1));
     }
 

@@ -43,7 +43,7 @@ public final class MeshServer {
             return "BINLOG REPLAY, SET USER ON *.*";
         }
         return server.root().value("SELECT VERSION()").startsWith("8.0.")
-                ? "REPLICATION_APPLIER, SET_USER_ID ON *.*"
-                : "REPLICATION_APPLIER, SET_ANY_DEFINER, ALLOW_NONEXISTENT_DEFINER ON *.*";
+                ? "REPLICATION_APPLIER, SYSTEM_USER, SET_USER_ID ON *.*"
+                : "REPLICATION_APPLIER, SYSTEM_USER, SET_ANY_DEFINER, ALLOW_NONEXISTENT_DEFINER ON *.*";
     }
 }

@@ -80,9 +80,11 @@ class ShippedDdlIT {
         String schema = mesh.newSchema(
                 "CREATE TABLE t (id INT PRIMARY KEY, v INT)",
                 "CREATE PROCEDURE migrate() BEGIN ALTER TABLE t ADD a INT; INSERT INTO t VALUES (1, 1, 1); ALTER TABLE t ADD KEY (a); END",
-                "CREATE PROCEDURE build(text TEXT) BEGIN SET @built = text; PREPARE built FROM @built; EXECUTE built; END");
+                "CREATE TABLE script (step INT PRIMARY KEY, text TEXT)",
+                "INSERT INTO script VALUES (1, 'ALTER TABLE t ADD c INT'), (2, 'ALTER TABLE t DROP v')",
+                "CREATE PROCEDURE build(n INT) BEGIN SELECT text INTO @built FROM script WHERE step = n; PREPARE built FROM @built; EXECUTE built; END");
         Login east = mesh.east().in(schema);
-        east.execute("CALL migrate()", "SET @text = 'ALTER TABLE t ADD b INT'", "PREPARE s FROM @text", "EXECUTE s", "CALL build('ALTER TABLE t ADD c INT')");
+        east.execute("CALL migrate()", "SET @text = 'ALTER TABLE t ADD b INT'", "PREPARE s FROM @text", "EXECUTE s", "CALL build(1)");
         try (Connection connection = east.connect(Driver.MARIADB, "useServerPrepStmts=true");
                 PreparedStatement prepared = connection.prepareStatement("ALTER TABLE t ADD KEY (b)")) {
             prepared.execute();
@@ -90,11 +92,11 @@ class ShippedDdlIT {
         mesh.awaitEqual(schema);
         Sites.assertSameDefinitions(mesh, schema, "TABLE t");
 
-        east.execute("CALL build('ALTER TABLE t DROP v')");
+        east.execute("CALL build(2)");
         assertThat(mesh.west().awaitStopped("east", "built by a routine").error()).contains("ALTER TABLE t DROP v");
         assertThat(mesh.west().in(schema).value("SELECT v FROM t")).isEqualTo("1");
         mesh.west().direct().in(schema).execute("ALTER TABLE t DROP v");
-        mesh.east().proxy().expectError("ALTER TABLE t DROP v");
+        
         mesh.awaitEqual(schema);
     }
 

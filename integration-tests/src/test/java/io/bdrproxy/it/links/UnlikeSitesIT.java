@@ -79,7 +79,7 @@ class UnlikeSitesIT {
         String schema = mesh.newSchema("CREATE TABLE t (id INT PRIMARY KEY)", "CREATE TABLE local_a (id INT PRIMARY KEY)");
         mesh.east().direct().in(schema).execute(
                 "BEGIN", "INSERT INTO local_a VALUES (1)", "INSERT INTO t VALUES (1)", "COMMIT",
-                "ALTER TABLE local_a ORDER BY id, FORCE, ENGINE = MyISAM",
+                "ALTER TABLE local_a FORCE, ENGINE = MyISAM, ORDER BY id",
                 "CREATE TRIGGER local_noted BEFORE INSERT ON local_a FOR EACH ROW SET NEW.id = NEW.id + 1",
                 "RENAME TABLE local_a TO local_b",
                 "CREATE DATABASE other",

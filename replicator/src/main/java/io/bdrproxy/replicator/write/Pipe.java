@@ -48,7 +48,7 @@ public final class Pipe implements AutoCloseable {
              autocommit = 0, time_zone = '+00:00', timestamp = DEFAULT, foreign_key_checks = 1, unique_checks = 1,
             sql_auto_is_null = 0, collation_server = DEFAULT, lc_time_names = DEFAULT, auto_increment_increment = DEFAULT,
             auto_increment_offset = DEFAULT, innodb_lock_wait_timeout = 2, lock_wait_timeout = 2, eq_range_index_dive_limit = 1,
-            session_track_system_variables = '', default_storage_engine = InnoDB,
+            session_track_system_variables = '',
             """;
 
     private final org.mariadb.jdbc.Connection connection;
