@@ -14,6 +14,7 @@
     <module>policy</module>
     <module>cluster</module>
     <module>proxy-core</module>
+    <module>plugins/api</module>
     <module>replicator</module>
     <module>admin</module>
     <module>deploy</module>
@@ -23,6 +24,7 @@
   <properties>
     <maven.compiler.release>21</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <jspecify.version>1.0.1</jspecify.version>
     <errorprone.checks>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</errorprone.checks>
   </properties>
 
@@ -46,6 +48,11 @@
       <dependency>
         <groupId>io.bdrproxy</groupId>
         <artifactId>proxy-core</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.bdrproxy</groupId>
+        <artifactId>plugin-api</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -119,7 +126,7 @@
     <dependency>
       <groupId>org.jspecify</groupId>
       <artifactId>jspecify</artifactId>
-      <version>1.0.1</version>
+      <version>${jspecify.version}</version>
     </dependency>
     <dependency>
       <groupId>org.junit.jupiter</groupId>

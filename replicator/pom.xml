@@ -17,6 +17,10 @@
       <artifactId>cluster</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.bdrproxy</groupId>
+      <artifactId>plugin-api</artifactId>
+    </dependency>
+    <dependency>
       <groupId>io.debezium</groupId>
       <artifactId>mysql-binlog-connector-java</artifactId>
     </dependency>

@@ -74,6 +74,9 @@ public final class Node implements AutoCloseable {
     }
 
     private synchronized void open() throws IOException {
+        for (Link link : links) {
+            link.loadPlugins();
+        }
         follow(topology.current());
         topology.subscribe(snapshot -> {
             follow(snapshot);

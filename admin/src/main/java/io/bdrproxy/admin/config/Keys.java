@@ -44,10 +44,12 @@ final class Keys {
                             "ddl",
                             "include",
                             "exclude",
-                            "last_writer_wins")),
+                            "last_writer_wins",
+                            "plugins")),
+            Map.entry("links.plugins", List.of("name", "jar", "config", "timeout")),
             Map.entry("links.tls", List.of("ca", "verify_name")));
 
-    private static final Set<String> UNSUPPORTED = Set.of("consul", "agent", "links.plugins");
+    private static final Set<String> UNSUPPORTED = Set.of("consul", "agent");
     private static final Pattern SHAPE = Pattern.compile("[\\p{L}\\p{N}_.-]{1,64}");
 
     private Keys() {}

@@ -48,9 +48,7 @@ final class LinksReader {
     }
 
     private static LinkSettings link(Section entry) throws SettingsException {
-        if (entry.get("ddl", value -> chooses(value, DDL, "stamped", "all"), false)) {
-            throw entry.required("ddl").error("can only be stamped: all is not supported by this version of bdr-proxy");
-        }
+
         List<String> include = entry.get("include", LinksReader::patterns, List.of());
         if (include.isEmpty() && entry.optional("include").isPresent()) {
             throw entry.required("include").error("is empty; leave it out to carry every table");
@@ -60,7 +58,9 @@ final class LinksReader {
                 SettingsReader.backend(entry),
                 entry.get("read_from", value -> chooses(value, READ_FROM, "any or replica", "replica"), false),
                 TableFilter.of(include, entry.get("exclude", LinksReader::patterns, List.of())),
-                TableFilter.only(entry.get("last_writer_wins", LinksReader::patterns, List.of())));
+                TableFilter.only(entry.get("last_writer_wins", LinksReader::patterns, List.of())),
+                entry.get("ddl", value -> chooses(value, DDL, "stamped or all", "all"), false),
+                entry.get("plugins", PluginsReader::plugins, List.of()));
     }
 
     private static boolean chooses(Value value, Pattern choices, String expected, String choice)

@@ -4,11 +4,16 @@ import io.bdrproxy.cluster.service.Address;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.OptionalInt;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.snakeyaml.engine.v2.common.FlowStyle;
+import org.snakeyaml.engine.v2.nodes.MappingNode;
 import org.snakeyaml.engine.v2.nodes.NodeTuple;
 import org.snakeyaml.engine.v2.nodes.ScalarNode;
 import org.snakeyaml.engine.v2.nodes.SequenceNode;
@@ -43,6 +48,33 @@ record Value(Source source, String path, NodeTuple entry) {
         return list.getValue().stream()
                 .map(item -> new Value(source, path, new NodeTuple(item, item)))
                 .toList();
+    }
+
+    /** The entries of a mapping whose keys are not ours to know. */
+    Map<String, String> texts(String example) throws SettingsException {
+        if (!(entry.getValueNode() instanceof MappingNode mapping)) {
+            throw error("must hold 'key: value' pairs, such as " + example);
+        }
+        Map<String, String> texts = new LinkedHashMap<>();
+        for (NodeTuple pair : mapping.getValue()) {
+            String key = pair.getKeyNode() instanceof ScalarNode scalar ? scalar.getValue() : "";
+            // Between braces, the rest of a value that holds a comma looks like a key with no value. It may be a
+            // password.
+            if (!Keys.looksLikeKey(key)
+                    || (mapping.getFlowStyle() == FlowStyle.FLOW
+                            && pair.getValueNode() instanceof ScalarNode empty
+                            && empty.isPlain()
+                            && empty.getValue().isEmpty())) {
+                throw source.error(
+                        pair.getKeyNode(),
+                        path + " must hold 'key: value' pairs; put a value that holds a comma in single quotes");
+            }
+            var value = new Value(source, Keys.path(path, key), pair);
+            if (texts.put(key, value.text()) != null) {
+                throw value.error("is given twice");
+            }
+        }
+        return Collections.unmodifiableMap(texts);
     }
 
     /** The value with each {@code ${NAME}} replaced. What a variable holds is never read as YAML, nor replaced again. */

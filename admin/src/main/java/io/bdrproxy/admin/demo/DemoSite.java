@@ -117,7 +117,9 @@ record DemoSite(String name, ServerKind kind, Address proxy, Address http, Strin
                         otherServer,
                         false,
                         TableFilter.of(List.of(), List.of()),
-                        TableFilter.only(List.of()))),
+                        TableFilter.only(List.of()),
+                        false,
+                        List.of())),
                 Scratch.create().directory());
     }
 

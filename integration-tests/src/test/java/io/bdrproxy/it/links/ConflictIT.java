@@ -97,8 +97,12 @@ class ConflictIT {
         mesh.west().awaitStopped("east", "Duplicate entry");
         mesh.east().awaitStopped("west", "Duplicate entry");
 
-        mesh.west().in(schema).execute("UPDATE account SET mail = 'b@example.com' WHERE id = 2", "ADMIN RESUME BDR LINK east");
-        mesh.east().in(schema).execute("UPDATE account SET mail = 'c@example.com' WHERE id = 1", "ADMIN RESUME BDR LINK west");
+        mesh.west()
+                .in(schema)
+                .execute("UPDATE account SET mail = 'b@example.com' WHERE id = 2", "ADMIN RESUME BDR LINK east");
+        mesh.east()
+                .in(schema)
+                .execute("UPDATE account SET mail = 'c@example.com' WHERE id = 1", "ADMIN RESUME BDR LINK west");
         mesh.awaitEqual(schema);
         assertThat(mesh.east().in(schema).value("SELECT GROUP_CONCAT(mail ORDER BY id) FROM account"))
                 .isEqualTo("c@example.com,b@example.com");

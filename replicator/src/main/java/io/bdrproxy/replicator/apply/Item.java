@@ -10,11 +10,12 @@ import io.bdrproxy.replicator.value.Row;
 /**
  * One change to one row.
  *
+ * @param index its place in its transaction
  * @param event what it came in
  * @param logged in the source's columns
  * @param change in the target's
  */
-record Item(Step step, Version version, Decoded event, Change logged, Table table, Change change) {
+record Item(Step step, Version version, int index, Decoded event, Change logged, Table table, Change change) {
     /** Whether the server may change other rows because of it. */
     boolean mayCascade() {
         Row before = change.before();

@@ -44,35 +44,37 @@ final class Resolver {
         return conflicts.values();
     }
 
-    /** The slots of the two images: none for a table with no key, and the same one unless the key changes. */
-    void resolve(Item item, @Nullable Slot from, @Nullable Slot to) throws Halt {
+    /** Takes the slots of the two images, none if the table has no key, and says whether the change is applied. */
+    boolean resolve(Item item, @Nullable Slot from, @Nullable Slot to) throws Halt {
         Row before = item.change().before();
         Row after = item.change().after();
         if (from != null && to != null && !from.equals(to)) {
-            move(item, from, to, requireNonNull(before), requireNonNull(after));
-        } else if (from != null || to != null) {
-            settle(item, from == null ? requireNonNull(to) : from, before, after);
-        } else {
-            plan.append(item.table(), item.change(), item.event().checksForeignKeys());
+            return move(item, from, to, requireNonNull(before), requireNonNull(after));
         }
+        if (from != null || to != null) {
+            return settle(item, from == null ? requireNonNull(to) : from, before, after);
+        }
+        plan.append(item.table(), item.change(), item.event().checksForeignKeys());
+        return true;
     }
 
-    private void move(Item item, Slot from, Slot to, Row before, Row after) throws Halt {
+    private boolean move(Item item, Slot from, Slot to, Row before, Row after) throws Halt {
         if (standing(item, latest(from)) == Standing.FOLLOWS && standing(item, latest(to)) == Standing.FOLLOWS) {
             requireExpected(item, from, before, after);
             requireExpected(item, to, null, after);
             plan.move(from, to, after, item.event().checksForeignKeys());
             versions.accept(from.key, item.version(), false);
             versions.accept(to.key, item.version(), true);
-        } else if (item.table().cascades()) {
-            throw cascaded(item, before);
-        } else {
-            settle(item, from, before, null);
-            settle(item, to, null, after);
+            return true;
         }
+        if (item.table().cascades()) {
+            throw cascaded(item, before);
+        }
+        settle(item, from, before, null);
+        return settle(item, to, null, after);
     }
 
-    private void settle(Item item, Slot slot, @Nullable Row before, @Nullable Row after) throws Halt {
+    private boolean settle(Item item, Slot slot, @Nullable Row before, @Nullable Row after) throws Halt {
         Latest latest = latest(slot);
         Standing standing = standing(item, latest);
         if (standing == Standing.FOLLOWS) {
@@ -80,12 +82,13 @@ final class Resolver {
         } else {
             meet(item, slot, before, after, requireNonNull(latest), standing == Standing.WINS);
             if (standing == Standing.LOSES) {
-                return;
+                return false;
             }
             won.put(slot.key, item.version(), false);
         }
         plan.set(slot, after, item.event().checksForeignKeys());
         versions.accept(slot.key, item.version(), before == null);
+        return true;
     }
 
     private @Nullable Latest latest(Slot slot) {
@@ -174,6 +177,8 @@ final class Resolver {
         return new Halt(
                 item.step().gtid(),
                 "the row " + item.table().describeKey(row) + " of "
-                        + item.table().name() + " " + what);
+                        + item.table().name() + " " + what,
+                null,
+                new Halt.Culprit(item.index(), item.event().layout(), item.logged()));
     }
 }

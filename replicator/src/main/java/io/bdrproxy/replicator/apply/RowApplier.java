@@ -1,5 +1,6 @@
 package io.bdrproxy.replicator.apply;
 
+import io.bdrproxy.cluster.gtid.Gtid;
 import io.bdrproxy.policy.ddl.ObjectName;
 import io.bdrproxy.replicator.LinkSettings;
 import io.bdrproxy.replicator.Stop;
@@ -19,8 +20,11 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /**
@@ -36,8 +40,8 @@ public final class RowApplier implements AutoCloseable {
 
     private static final int LOCK_WAIT_TIMEOUT = 1205;
 
-    /** What a transaction has done. */
-    public record Tally(long rows, long conflicts) {}
+    /** What a transaction has done, and the places of the changes that it has not applied. */
+    public record Tally(long rows, long conflicts, Map<Gtid, BitSet> leftOut) {}
 
     private final Target target;
     private final LinkSettings settings;
@@ -49,6 +53,7 @@ public final class RowApplier implements AutoCloseable {
     private final Set<ObjectName> cascadedInto = new HashSet<>();
     private final Set<Table> cascading = new HashSet<>();
     private List<Item> chunk = new ArrayList<>();
+    private Map<Gtid, BitSet> leftOut = new HashMap<>();
     private long chunkBytes;
     private long rows;
     private long conflicts;
@@ -70,13 +75,15 @@ public final class RowApplier implements AutoCloseable {
         take();
         rows = 0;
         conflicts = 0;
+        leftOut = new HashMap<>();
     }
 
     /** A failure that names no transaction may come from an earlier one. */
-    public void add(Step step, Version version, Decoded event) throws SQLException, Stop, Halt {
+    public void add(Step step, Version version, int firstIndex, Decoded event) throws SQLException, Stop, Halt {
         long bytes = event.bytes() / Math.max(1, event.changes().size());
+        int index = firstIndex;
         for (Change logged : event.changes()) {
-            add(step, version, event, logged);
+            add(step, version, index++, event, logged);
             chunkBytes += bytes;
             if (chunk.size() >= CHUNK_ROWS || chunkBytes >= CHUNK_BYTES) {
                 flush();
@@ -84,7 +91,8 @@ public final class RowApplier implements AutoCloseable {
         }
     }
 
-    private void add(Step step, Version version, Decoded event, Change logged) throws SQLException, Stop, Halt {
+    private void add(Step step, Version version, int index, Decoded event, Change logged)
+            throws SQLException, Stop, Halt {
         // Rows that were read before a cascade would be stale after it.
         if (!cascadedInto.isEmpty() && cascadedInto.contains(event.layout().name())) {
             flush();
@@ -93,10 +101,17 @@ public final class RowApplier implements AutoCloseable {
         try {
             Destinations.Destination to = destinations.of(event.layout()).orElse(null);
             if (to == null) {
+                leaveOut(step, index);
                 return;
             }
             item = new Item(
-                    step, version, event, logged, to.table(), to.mapping().map(logged));
+                    step,
+                    version,
+                    index,
+                    event,
+                    logged,
+                    to.table(),
+                    to.mapping().map(logged));
         } catch (Stop unfit) {
             throw new Halt(step.gtid(), String.valueOf(unfit.getMessage()));
         }
@@ -109,7 +124,11 @@ public final class RowApplier implements AutoCloseable {
     /** Queues all that is left. */
     public Tally finish() throws SQLException, Stop, Halt {
         flush();
-        return new Tally(rows, conflicts);
+        return new Tally(rows, conflicts, leftOut);
+    }
+
+    private void leaveOut(Step step, int index) {
+        leftOut.computeIfAbsent(step.gtid(), absent -> new BitSet()).set(index);
     }
 
     private void flush() throws SQLException, Stop, Halt {
@@ -120,7 +139,7 @@ public final class RowApplier implements AutoCloseable {
             if (destinations.refresh()) {
                 // The locks now keep these tables as they are.
                 for (Item item : items) {
-                    add(item.step(), item.version(), item.event(), item.logged());
+                    add(item.step(), item.version(), item.index(), item.event(), item.logged());
                 }
             } else {
                 locked.fill();
@@ -133,7 +152,10 @@ public final class RowApplier implements AutoCloseable {
         var versions = new VersionList();
         var resolver = new Resolver(settings, reader.writes(), won, versions);
         for (int i = 0; i < items.size(); i++) {
-            resolver.resolve(items.get(i), locked.before(i), locked.after(i));
+            Item item = items.get(i);
+            if (!resolver.resolve(item, locked.before(i), locked.after(i))) {
+                leaveOut(item.step(), item.index());
+            }
         }
         resolver.plan().writeTo(writer);
         target.row().log(versions);

@@ -1,16 +1,18 @@
 package io.bdrproxy.replicator.apply;
 
 import io.bdrproxy.cluster.link.LinkState;
+import io.bdrproxy.cluster.link.Order;
 import io.bdrproxy.cluster.site.LinkStamps;
 import io.bdrproxy.cluster.site.SiteSchema;
 import io.bdrproxy.policy.lex.Sql;
 import io.bdrproxy.replicator.Failures;
 import io.bdrproxy.replicator.Stop;
-import io.bdrproxy.replicator.binlog.StatementSettings;
 import io.bdrproxy.replicator.checkpoint.Bookmark;
 import io.bdrproxy.replicator.checkpoint.Checkpoint;
+import io.bdrproxy.replicator.checkpoint.Untold;
 import io.bdrproxy.replicator.conflict.LocalWrites;
 import io.bdrproxy.replicator.ddl.Logged;
+import io.bdrproxy.replicator.fold.Content;
 import io.bdrproxy.replicator.fold.Step;
 import io.bdrproxy.replicator.fold.Version;
 import io.bdrproxy.replicator.write.Pipe;
@@ -33,15 +35,14 @@ public final class StatementRunner {
     /**
      * One statement to run.
      *
-     * @param settings null for the operator's own text
+     * @param setUp statements that give DDL its session
      */
-    public record Command(
-            Sql sql, String schema, @Nullable StatementSettings settings, boolean ddl, String role, String user) {}
+    public record Command(Sql sql, String schema, List<String> setUp, boolean ddl, String role, String user) {}
 
     /** Adds to the transaction that records the end. */
     @FunctionalInterface
     public interface Ending {
-        void queue() throws SQLException, Stop;
+        void queue() throws SQLException, Stop, Halt;
     }
 
     private final Target target;
@@ -58,10 +59,13 @@ public final class StatementRunner {
     }
 
     /** Runs those that have not run, and moves the checkpoint past the step. */
-    public void run(Step step, Version version, List<Command> commands, Ending ending) throws SQLException, Stop, Halt {
+    public void run(Step step, Version version, List<Command> commands, @Nullable Untold untold, Ending ending)
+            throws SQLException, Stop, Halt {
         String gtid = step.gtid().toString();
         Checkpoint.Intent intent = bookmark.passed().intent();
         int done = intent == null ? 0 : intent.done();
+        // Rows are replaced as a whole. What replaces DDL may copy a table, a chunk at a time.
+        boolean together = !(step.content() instanceof Content.Definition);
         long ranUnder = 0;
         if (intent != null && intent.stamp() != 0 && local.ranUnder(intent.stamp())) {
             ranUnder = intent.stamp();
@@ -70,12 +74,12 @@ public final class StatementRunner {
         while (true) {
             // One transaction closes the last stamp, runs the statements up to the next DDL, and opens its stamp.
             int next = done;
-            while (next < commands.size() && !commands.get(next).ddl()) {
+            while (next < commands.size() && !commands.get(next).ddl() && (together || next == done)) {
                 next++;
             }
             boolean last = next >= commands.size();
             Checkpoint passed = bookmark.passed();
-            bookmark.begin(last ? passed.after(step).carrying(version) : passed, 0);
+            bookmark.begin(last ? passed.after(step).carrying(version).owing(untold) : passed, 0);
             closeStamp(ranUnder, "ok");
             for (int i = done; i < next; i++) {
                 try {
@@ -90,6 +94,13 @@ public final class StatementRunner {
                 return;
             }
             Command command = commands.get(next);
+            if (!command.ddl()) {
+                ranUnder = 0;
+                done = next;
+                bookmark.amend(passed.intending(new Checkpoint.Intent(gtid, done, 0)));
+                bookmark.commit();
+                continue;
+            }
             ranUnder = stamps.open(
                     connection(),
                     version.site(),
@@ -124,9 +135,8 @@ public final class StatementRunner {
         for (int wait = FIRST_LOCK_WAIT_SECONDS; ; wait = Math.min(wait * 2, LONGEST_LOCK_WAIT_SECONDS)) {
             try {
                 pipe.add("SET lock_wait_timeout = " + wait);
-                StatementSettings settings = command.settings();
-                if (settings != null) {
-                    pipe.add(settings.set(pipe.server()));
+                for (String setting : command.setUp()) {
+                    pipe.add(setting);
                 }
                 pipe.flush();
                 connection.setNetworkTimeout(Runnable::run, 0);
@@ -182,17 +192,18 @@ public final class StatementRunner {
         bookmark.begin(bookmark.passed().intending(null), 0);
         closeStamp(stamp, outcome);
         Command command = commands.get(at);
-        String reason = Logged.of(command.sql(), command.schema()).summary() + " failed here with "
-                + Failures.describe(failure)
-                + (done == 0 ? "" : ". The first " + done + " statements of the replacement have run, and stand");
-        target.row()
-                .queueReport(
-                        LinkState.STOPPED,
-                        reason,
-                        step.gtid().toString(),
-                        target.row().row().order());
+        var halt = new Halt(
+                step.gtid(),
+                (done == 0 ? "" : "the first " + done + " statements of its replacement have run, and stand, but ")
+                        + Logged.of(command.sql(), command.schema()).summary(),
+                failure);
+        Order order = target.row().row().order();
+        if (!order.gtid().isEmpty()) {
+            target.row()
+                    .queueReport(LinkState.STOPPED, halt.reason(), step.gtid().toString(), order);
+        }
         bookmark.commit();
-        return new Halt(step.gtid(), reason);
+        return halt;
     }
 
     private void closeStamp(long stamp, String outcome) throws SQLException {

@@ -4,23 +4,29 @@ import io.bdrproxy.replicator.Stop;
 import io.bdrproxy.replicator.conflict.LocalWrites;
 import java.sql.SQLException;
 import java.time.InstantSource;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** How far a running link has got, and how much of that is committed. */
 public final class Bookmark {
     private final OwnRow row;
     private final LocalWrites local;
+    private final Supplier<@Nullable Untold> onItsWay;
     private final InstantSource clock;
     private Checkpoint committed;
     private Checkpoint passed;
     private Checkpoint open;
     private long lagMicros;
 
-    public Bookmark(OwnRow row, Checkpoint start, LocalWrites local, InstantSource clock) {
+    /** The supplier gives what has been committed, and the plugins have not yet heard. */
+    public Bookmark(
+            OwnRow row, Checkpoint start, LocalWrites local, Supplier<@Nullable Untold> onItsWay, InstantSource clock) {
+        this.onItsWay = onItsWay;
         this.row = row;
         this.local = local;
         this.clock = clock;
         this.committed = start;
-        this.passed = start;
+        this.passed = start.owing(null);
         this.open = start;
     }
 
@@ -44,21 +50,25 @@ public final class Bookmark {
 
     /** Starts a transaction that ends at that checkpoint. */
     public void begin(Checkpoint next, long lag) throws SQLException, Stop {
-        open = anchored(next);
+        open = owingAll(anchored(next));
         lagMicros = lag;
         row.begin(open, lag);
     }
 
     /** Makes the open transaction end at another. */
     public void amend(Checkpoint next) throws SQLException, Stop {
-        open = next.with(open.local());
+        open = owingAll(next.with(open.local()));
         row.write(open, lagMicros);
     }
 
     public void commit() throws SQLException, Stop {
         row.commit();
         committed = open;
-        passed = open;
+        passed = open.owing(null);
+    }
+
+    private Checkpoint owingAll(Checkpoint next) {
+        return next.owing(Untold.join(onItsWay.get(), next.untold()));
     }
 
     /** Commits what has been passed. */

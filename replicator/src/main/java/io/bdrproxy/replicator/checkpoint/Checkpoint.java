@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param witness null until a transaction has been read
  * @param local the target's side
  * @param intent set between the steps of a transaction that cannot be applied in one
+ * @param untold set while plugins have yet to hear of something
  */
 public record Checkpoint(
         SiteState source,
@@ -31,7 +32,8 @@ public record Checkpoint(
         long applied,
         @Nullable Witness witness,
         Local local,
-        @Nullable Intent intent) {
+        @Nullable Intent intent,
+        @Nullable Untold untold) {
 
     /** The last transaction read. A server that was restored from a backup gives its GTID to another. */
     public record Witness(GtidPosition before, String gtid, long committedMicros) {}
@@ -107,18 +109,23 @@ public record Checkpoint(
                 applied,
                 new Witness(step.before().position(), step.gtid().toString(), step.committedMicros()),
                 local,
-                null);
+                null,
+                untold);
     }
 
     public Checkpoint carrying(Version version) {
-        return new Checkpoint(source, resume, Math.max(applied, version.clock()), witness, local, intent);
+        return new Checkpoint(source, resume, Math.max(applied, version.clock()), witness, local, intent, untold);
     }
 
     public Checkpoint with(Local next) {
-        return new Checkpoint(source, resume, applied, witness, next, intent);
+        return new Checkpoint(source, resume, applied, witness, next, intent, untold);
     }
 
     public Checkpoint intending(@Nullable Intent next) {
-        return new Checkpoint(source, resume, applied, witness, local, next);
+        return new Checkpoint(source, resume, applied, witness, local, next, untold);
+    }
+
+    public Checkpoint owing(@Nullable Untold next) {
+        return new Checkpoint(source, resume, applied, witness, local, intent, next);
     }
 }

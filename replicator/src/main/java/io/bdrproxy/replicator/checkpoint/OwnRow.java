@@ -157,7 +157,7 @@ public final class OwnRow {
     public void report(LinkState state, String error, String stoppedAt, @Nullable Order obeyed)
             throws SQLException, Stop {
         LinkRow row = read();
-        String cut = error.substring(0, Math.min(error.length(), ERROR_CHARACTERS));
+        String cut = cut(error);
         boolean same = row.state() == state
                 && row.error().equals(cut)
                 && row.stoppedAt().equals(stoppedAt);
@@ -169,10 +169,24 @@ public final class OwnRow {
         }
     }
 
+    /** Records a plugin's decision as an order, unless the operator has given one. */
+    public void order(Order order, String reason) throws SQLException, Stop {
+        pipe.add("UPDATE _bdr.link SET order_kind = " + Pipe.text(order.kind().label()) + ", order_gtid = "
+                + Pipe.text(order.gtid()) + ", order_text = " + Pipe.text(order.text()) + ", order_by = "
+                + Pipe.text(order.by()) + ", error = " + Pipe.text(cut(reason)) + where + " AND order_gtid = ''");
+        pipe.flush();
+        pipe.connection().commit();
+        read();
+    }
+
+    private static String cut(String error) {
+        return error.substring(0, Math.min(error.length(), ERROR_CHARACTERS));
+    }
+
     /** The same, inside the open transaction. */
     public void queueReport(LinkState state, String error, String stoppedAt, @Nullable Order obeyed)
             throws SQLException, Stop {
-        pipe.add("UPDATE _bdr.link SET state = " + Pipe.text(state.label()) + ", error = " + Pipe.text(error)
+        pipe.add("UPDATE _bdr.link SET state = " + Pipe.text(state.label()) + ", error = " + Pipe.text(cut(error))
                 + ", stopped_at = " + Pipe.text(stoppedAt) + where);
         if (obeyed != null) {
             pipe.add("UPDATE _bdr.link SET order_kind = '', order_gtid = '', order_text = NULL, order_by = ''" + where

@@ -16,8 +16,8 @@ public final class Replacement {
     private Replacement() {}
 
     /** Its statements, without their semicolons. The body of a routine stays whole, and needs no DELIMITER. */
-    public static List<Sql> split(String sql, ServerVersion server) throws Stop {
-        Sql whole = Sql.of(sql, new Dialect.Fixed(server, "", CharacterSet.UTF8MB4));
+    public static List<Sql> split(String sql, ServerVersion server, String sqlMode) throws Stop {
+        Sql whole = Sql.of(sql, new Dialect.Fixed(server, sqlMode, CharacterSet.UTF8MB4));
         requireClosed(whole);
         List<Sql> statements = new ArrayList<>();
         for (int start = 0; start < whole.end(); ) {

@@ -13,12 +13,17 @@ public sealed interface Content {
     /** The site's own changes to rows. */
     record Writes(Version version, Body body) implements Content {}
 
-    /** Managed DDL. Its version names another site if a link applied it. */
+    /**
+     * Managed DDL. Its version names another site if a link applied it.
+     *
+     * @param rows those of a {@code CREATE TABLE ... SELECT}
+     */
     record Definition(
             Version version,
             LoggedStatement statement,
             Logged logged,
-            @Nullable OpenStamp stamp) implements Content {}
+            @Nullable OpenStamp stamp,
+            @Nullable Body rows) implements Content {}
 
     /** A transaction of one of the site's links, which is never sent on. */
     record Relayed(Body body) implements Content {}

@@ -1,6 +1,7 @@
 package io.bdrproxy.replicator.fold;
 
 import io.bdrproxy.policy.ddl.ObjectName;
+import io.bdrproxy.policy.lex.Sql;
 import io.bdrproxy.replicator.Stop;
 import io.bdrproxy.replicator.TableFilter;
 import io.bdrproxy.replicator.binlog.Body;
@@ -13,6 +14,7 @@ import io.bdrproxy.replicator.ddl.Logged;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Turns a site's transactions into steps. It takes no account of any link's filter or settings, since the site's own
@@ -20,6 +22,7 @@ import java.util.Map;
  */
 public final class Fold implements AutoCloseable {
     private static final Content NOTHING = new Content.Nothing();
+    private static final String OPENS_TRANSACTION = " START TRANSACTION";
     private static final TableFilter USERS_TABLES = TableFilter.of(List.of(), List.of());
 
     private record Prepared(Body body, SiteState before) {}
@@ -114,9 +117,7 @@ public final class Fold implements AutoCloseable {
                     case LoggedStatement statement -> {
                         Logged logged = Logged.of(statement);
                         if (logged.kind() == Logged.Kind.DDL) {
-                            // The rows of a CREATE TABLE ... SELECT go with it: each site runs that for itself.
-                            body.close();
-                            return definition(statement, logged, committedMicros);
+                            return definition(alone(statement), logged, committedMicros, writes ? body : release(body));
                         }
                         writes |= logged.kind() == Logged.Kind.WRITE;
                     }
@@ -130,7 +131,7 @@ public final class Fold implements AutoCloseable {
         return writes ? new Content.Writes(tick(committedMicros), body) : drop(body);
     }
 
-    private Content definition(LoggedStatement statement, Logged logged, long committedMicros) {
+    private Content definition(LoggedStatement statement, Logged logged, long committedMicros, @Nullable Body rows) {
         OpenStamp stamp = state.stamps().stream()
                 .filter(open -> open.covers(statement, logged))
                 .findFirst()
@@ -138,12 +139,30 @@ public final class Fold implements AutoCloseable {
         Version version = stamp == null || stamp.origin().equals(site)
                 ? tick(committedMicros)
                 : new Version(stamp.originClock(), stamp.origin());
-        return new Content.Definition(version, statement, logged, stamp);
+        return new Content.Definition(version, statement, logged, stamp, rows);
+    }
+
+    /** MySQL ends the first half of a {@code CREATE TABLE ... SELECT} with words that only its own applier may send. */
+    private static LoggedStatement alone(LoggedStatement statement) {
+        Sql sql = statement.sql();
+        return sql.tokens().at("CREATE", "TABLE") && sql.text().endsWith(OPENS_TRANSACTION)
+                ? new LoggedStatement(
+                        statement.schema(),
+                        statement.threadId(),
+                        statement.errorCode(),
+                        sql.upTo(sql.end() - OPENS_TRANSACTION.length()),
+                        statement.settings())
+                : statement;
     }
 
     private Version tick(long committedMicros) {
         state = state.writing(committedMicros);
         return new Version(state.clock(), site);
+    }
+
+    private static @Nullable Body release(Body body) {
+        body.close();
+        return null;
     }
 
     private static Content drop(Body body) {

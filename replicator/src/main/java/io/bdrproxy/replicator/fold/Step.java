@@ -1,6 +1,8 @@
 package io.bdrproxy.replicator.fold;
 
 import io.bdrproxy.cluster.gtid.Gtid;
+import io.bdrproxy.replicator.binlog.Body;
+import java.util.Optional;
 
 /**
  * One transaction of a site's log. Closing it frees its scratch file.
@@ -17,6 +19,8 @@ public record Step(
         switch (content) {
             case Content.Writes writes -> writes.body().close();
             case Content.Relayed relayed -> relayed.body().close();
+            case Content.Definition definition ->
+                Optional.ofNullable(definition.rows()).ifPresent(Body::close);
             default -> {}
         }
     }

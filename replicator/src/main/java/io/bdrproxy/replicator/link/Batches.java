@@ -7,16 +7,17 @@ import io.bdrproxy.replicator.Stop;
 import io.bdrproxy.replicator.apply.Halt;
 import io.bdrproxy.replicator.apply.RowApplier;
 import io.bdrproxy.replicator.apply.Target;
-import io.bdrproxy.replicator.binlog.Event;
 import io.bdrproxy.replicator.checkpoint.Bookmark;
 import io.bdrproxy.replicator.checkpoint.Checkpoint;
-import io.bdrproxy.replicator.fold.Step;
+import io.bdrproxy.replicator.checkpoint.Untold;
 import io.bdrproxy.replicator.fold.Version;
 import io.bdrproxy.replicator.value.Decoded;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Applies runs of transactions, each run in one transaction of the target, and finds the one to blame when it fails. */
 final class Batches implements AutoCloseable {
@@ -29,13 +30,15 @@ final class Batches implements AutoCloseable {
     private final Bookmark bookmark;
     private final RowApplier applier;
     private final Triage triage;
+    private final Outbox outbox;
     private final Gauges gauges;
     private int limit = MOST_TRANSACTIONS / 16;
 
     /** Whether the last try was with tables freshly read, and failed. */
     private boolean failedAfresh;
 
-    Batches(Target target, Bookmark bookmark, RowApplier applier, LinkSettings settings, Gauges gauges) {
+    Batches(Target target, Bookmark bookmark, RowApplier applier, LinkSettings settings, Outbox outbox, Gauges gauges) {
+        this.outbox = outbox;
         this.target = target;
         this.bookmark = bookmark;
         this.applier = applier;
@@ -49,17 +52,19 @@ final class Batches implements AutoCloseable {
     }
 
     /**
-     * Commits all of the run, or nothing. After a failure the next run is shorter, until it is the one that fails.
+     * Commits all of the run and takes it over, or nothing. After a failure the next run is shorter, until it is the one that fails.
      *
      * @throws SQLException also if it met a lock, and may simply be tried again
      * @throws Halt only for the first of the run
      */
-    boolean apply(List<Incoming> run, long lagMicros) throws SQLException, Halt {
+    boolean apply(List<Incoming> run, long lagMicros) throws SQLException, Stop, Halt {
+        outbox.awaitAtMost(1);
         Gtid first = run.getFirst().step().gtid();
         long start = System.nanoTime();
         Halt halt;
         try {
-            write(run, lagMicros);
+            Untold untold = write(run, lagMicros);
+            outbox.send(run, untold);
             failedAfresh = false;
             if (System.nanoTime() - start > HOLD.toNanos()) {
                 limit = Math.max(1, Math.min(limit, run.size()) * 3 / 4);
@@ -87,7 +92,7 @@ final class Batches implements AutoCloseable {
                 rollBack();
                 throw failure;
             }
-            halt = new Halt(first, "it failed here with " + Failures.describe(failure));
+            halt = new Halt(first, "it", failure);
         }
         rollBack();
         // DDL may have changed a table a moment ago.
@@ -98,7 +103,7 @@ final class Batches implements AutoCloseable {
         return false;
     }
 
-    private void write(List<Incoming> run, long lagMicros) throws SQLException, Stop, Halt {
+    private @Nullable Untold write(List<Incoming> run, long lagMicros) throws SQLException, Stop, Halt {
         Checkpoint next = bookmark.passed().after(run.getLast().step());
         int transactions = 0;
         for (Incoming incoming : run.reversed()) {
@@ -107,31 +112,52 @@ final class Batches implements AutoCloseable {
             }
         }
         applier.begin();
-        bookmark.begin(next, lagMicros);
+        Untold untold = outbox.untoldAfter(bookmark.passed(), Map.of());
+        bookmark.begin(next.owing(untold), lagMicros);
         for (Incoming incoming : run) {
             if (incoming.task() instanceof Incoming.Apply apply) {
-                add(incoming.step(), apply);
+                add(incoming, apply.writes().version());
             }
         }
         RowApplier.Tally tally = applier.finish();
+        if (untold != null && !tally.leftOut().isEmpty()) {
+            untold = Untold.after(
+                    bookmark.passed(),
+                    tally.leftOut().entrySet().stream()
+                            .collect(Collectors.toMap(
+                                    lost -> lost.getKey().toString(),
+                                    lost -> Untold.Outcome.without(lost.getValue()))));
+            bookmark.amend(next.owing(untold));
+        }
         bookmark.commit();
         gauges.applied(transactions, tally.rows(), tally.conflicts());
+        return untold;
     }
 
-    private void add(Step step, Incoming.Apply apply) throws SQLException, Stop, Halt {
-        Version version = apply.writes().version();
-        List<Decoded> ready = apply.events();
-        if (ready != null) {
-            for (Decoded event : ready) {
-                applier.add(step, version, event);
+    /** Fills the table of a {@code CREATE TABLE ... SELECT}, inside the open transaction. */
+    void fill(Incoming created, Version version) throws SQLException, Halt {
+        applier.forget();
+        applier.begin();
+        try {
+            add(created, version);
+            applier.finish();
+            target.pipe().flush();
+        } catch (Stop unfit) {
+            throw new Halt(created.step().gtid(), String.valueOf(unfit.getMessage()));
+        } catch (SQLException failure) {
+            if (Failures.isOutage(failure) || Failures.isContention(failure)) {
+                throw failure;
             }
-            return;
+            throw new Halt(created.step().gtid(), "its table has been created, but its rows", failure);
         }
-        for (Event event : apply.writes().body().events()) {
-            Optional<Decoded> decoded = triage.decode(event);
-            if (decoded.isPresent()) {
-                applier.add(step, version, decoded.get());
-            }
+    }
+
+    private void add(Incoming incoming, Version version) throws SQLException, Stop, Halt {
+        Triage.Events events = triage.events(incoming);
+        int index = 0;
+        for (Decoded event = events.next(); event != null; event = events.next()) {
+            applier.add(incoming.step(), version, index, event);
+            index += event.changes().size();
         }
     }
 

@@ -8,8 +8,8 @@ import io.bdrproxy.replicator.Waiting;
 import io.bdrproxy.replicator.binlog.Binlog;
 import io.bdrproxy.replicator.binlog.Entry;
 import io.bdrproxy.replicator.binlog.Group;
-import io.bdrproxy.replicator.checkpoint.Checkpoint;
 import io.bdrproxy.replicator.fold.Fold;
+import io.bdrproxy.replicator.fold.SiteState;
 import io.bdrproxy.replicator.fold.Step;
 import io.bdrproxy.replicator.start.Source;
 import io.bdrproxy.replicator.start.SourceFailure;
@@ -37,12 +37,12 @@ final class Feed implements AutoCloseable {
     private boolean closed;
     private @Nullable Throwable failure;
 
-    Feed(Source source, LinkSettings settings, Checkpoint start, Path scratch) throws SQLException, Stop {
-        this.binlog =
-                Binlog.open(source.login(), start.readFrom().position(), scratch, Fold.keeping(settings.tables()));
-        this.fold = new Fold(source.site(), start.readFrom());
+    Feed(Source source, LinkSettings settings, SiteState from, GtidPosition dealtWith, Path scratch)
+            throws SQLException, Stop {
+        this.binlog = Binlog.open(source.login(), from.position(), scratch, Fold.keeping(settings.tables()));
+        this.fold = new Fold(source.site(), from);
         this.triage = new Triage(settings);
-        this.dealtWith = start.source().position();
+        this.dealtWith = dealtWith;
         this.thread = Thread.ofPlatform()
                 .name(Thread.currentThread().getName() + "-source")
                 .daemon()

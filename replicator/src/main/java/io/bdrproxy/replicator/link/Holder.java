@@ -13,6 +13,7 @@ import io.bdrproxy.replicator.Waiting;
 import io.bdrproxy.replicator.apply.Halt;
 import io.bdrproxy.replicator.apply.Target;
 import io.bdrproxy.replicator.checkpoint.Superseded;
+import io.bdrproxy.replicator.plugin.Plugins;
 import io.bdrproxy.replicator.start.SourceFailure;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -54,6 +55,7 @@ final class Holder {
             Target target,
             LinkSettings settings,
             SourceServers upstream,
+            Plugins plugins,
             Gauges gauges,
             Path scratch,
             InstantSource clock) {
@@ -62,7 +64,7 @@ final class Holder {
         this.source = settings.site();
         this.upstream = upstream;
         this.reporter = new Reporter(source, target.row(), gauges);
-        this.run = new Run(target, settings, upstream, reporter, scratch, clock);
+        this.run = new Run(target, settings, upstream, plugins, reporter, scratch, clock);
     }
 
     /** Ends only when the connection does, or {@code _bdr} cannot be used. */

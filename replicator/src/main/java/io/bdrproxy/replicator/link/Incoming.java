@@ -1,7 +1,6 @@
 package io.bdrproxy.replicator.link;
 
 import io.bdrproxy.replicator.fold.Content;
-import io.bdrproxy.replicator.fold.OpenStamp;
 import io.bdrproxy.replicator.fold.Step;
 import io.bdrproxy.replicator.value.Decoded;
 import java.util.List;
@@ -22,8 +21,8 @@ record Incoming(Step step, Task task, long weight) {
     /** @param events decoded ahead of time, or null if they are too many to hold */
     record Apply(Content.Writes writes, @Nullable List<Decoded> events) implements Task {}
 
-    /** Run the primary's DDL. */
-    record Define(Content.Definition definition, OpenStamp stamp) implements Task {}
+    /** Run the source's DDL. */
+    record Define(Content.Definition definition) implements Task {}
 
     /** Wait until this site has run the same DDL. */
     record Match(Content.Definition definition, String reason) implements Task {}

@@ -4,6 +4,7 @@ import io.bdrproxy.cluster.link.LinkState;
 import io.bdrproxy.cluster.link.Order;
 import io.bdrproxy.policy.ddl.Catalog;
 import io.bdrproxy.policy.lex.Sql;
+import io.bdrproxy.replicator.LinkSettings;
 import io.bdrproxy.replicator.Stop;
 import io.bdrproxy.replicator.apply.Halt;
 import io.bdrproxy.replicator.apply.StatementRunner;
@@ -11,16 +12,19 @@ import io.bdrproxy.replicator.apply.Target;
 import io.bdrproxy.replicator.binlog.LoggedStatement;
 import io.bdrproxy.replicator.checkpoint.Bookmark;
 import io.bdrproxy.replicator.checkpoint.Checkpoint;
+import io.bdrproxy.replicator.checkpoint.Untold;
 import io.bdrproxy.replicator.conflict.LocalWrites;
 import io.bdrproxy.replicator.ddl.Logged;
 import io.bdrproxy.replicator.ddl.Rejudge;
 import io.bdrproxy.replicator.ddl.Replacement;
 import io.bdrproxy.replicator.fold.Content;
+import io.bdrproxy.replicator.fold.OpenStamp;
 import io.bdrproxy.replicator.fold.Step;
 import io.bdrproxy.replicator.fold.Version;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import org.slf4j.Logger;
@@ -31,14 +35,26 @@ final class Interventions {
     private static final Logger LOG = LoggerFactory.getLogger(Interventions.class);
 
     private final Target target;
+    private final LinkSettings settings;
     private final String source;
+    private final Batches batches;
+    private final Outbox outbox;
     private final Bookmark bookmark;
     private final LocalWrites local;
     private final StatementRunner runner;
 
-    Interventions(Target target, String source, Bookmark bookmark, LocalWrites local) {
+    Interventions(
+            Target target,
+            LinkSettings settings,
+            Bookmark bookmark,
+            LocalWrites local,
+            Batches batches,
+            Outbox outbox) {
+        this.settings = settings;
+        this.batches = batches;
+        this.outbox = outbox;
         this.target = target;
-        this.source = source;
+        this.source = settings.site();
         this.bookmark = bookmark;
         this.local = local;
         this.runner = new StatementRunner(target, bookmark, local);
@@ -47,7 +63,11 @@ final class Interventions {
     /** Why DDL that a primary's stamp covers is still not shipped: a routine built it, and nobody could judge it then. */
     Optional<String> doubt(Incoming.Define task) throws SQLException {
         LoggedStatement statement = task.definition().statement();
-        if (bookmark.passed().intent() != null || !task.stamp().isIndirect(statement)) {
+        OpenStamp stamp = task.definition().stamp();
+        if (settings.shipsAllDdl()
+                || bookmark.passed().intent() != null
+                || stamp == null
+                || !stamp.isIndirect(statement)) {
             return Optional.empty();
         }
         try {
@@ -58,25 +78,40 @@ final class Interventions {
         }
     }
 
-    void define(Step step, Incoming.Define task) throws SQLException, Stop, Halt {
-        LoggedStatement statement = task.definition().statement();
+    void define(Incoming incoming, Content.Definition definition) throws SQLException, Stop, Halt {
+        LoggedStatement statement = definition.statement();
+        OpenStamp stamp = definition.stamp();
         var command = new StatementRunner.Command(
                 statement.sql(),
                 statement.schema(),
-                statement.settings(),
+                List.of(statement.settings().set(target.pipe().server())),
                 true,
-                task.stamp().role(),
-                task.stamp().user());
-        runner.run(step, task.definition().version(), List.of(command), () -> {});
+                stamp == null ? "" : stamp.role(),
+                stamp == null ? "" : stamp.user());
+        Untold untold = outbox.untoldAfter(bookmark.passed(), Map.of());
+        runner.run(
+                incoming.step(),
+                definition.version(),
+                List.of(command),
+                untold,
+                () -> batches.fill(incoming, definition.version()));
+        outbox.send(List.of(incoming), untold);
     }
 
     /** Passes the DDL if this site has run the same. */
-    boolean match(Step step, Content.Definition definition) throws SQLException, Stop {
+    boolean match(Incoming incoming, Content.Definition definition) throws SQLException, Stop {
+        Step step = incoming.step();
         Checkpoint passed = bookmark.passed();
         OptionalLong twin = local.twinOf(definition.logged(), passed.local().matched());
         if (twin.isPresent()) {
-            bookmark.begin(passed.after(step).with(passed.local().matching(twin.getAsLong())), 0);
+            Untold untold = outbox.untoldAfter(passed, Map.of());
+            bookmark.begin(
+                    passed.after(step)
+                            .with(passed.local().matching(twin.getAsLong()))
+                            .owing(untold),
+                    0);
             bookmark.commit();
+            outbox.send(List.of(incoming), untold);
             LOG.info("The link from {} passed {}, DDL that this site has run too", source, step.gtid());
         }
         return twin.isPresent();
@@ -89,12 +124,19 @@ final class Interventions {
                 + ", or ADMIN REPLACE BDR LINK " + source + " WITH '<sql>'.";
     }
 
-    void obey(Step step, Order order, String reason) throws SQLException, Stop, Halt {
+    void obey(Incoming incoming, Order order, String reason) throws SQLException, Stop, Halt {
+        Step step = incoming.step();
+        List<String> setUp = List.of();
+        String sqlMode = "";
         String schema = "";
 
         var version = new Version(step.after().clock(), source);
         if (step.content() instanceof Content.Definition definition) {
             schema = definition.statement().schema();
+            sqlMode = definition.statement().sql().dialect().sqlMode();
+            setUp = List.of(
+                    definition.statement().settings().set(target.pipe().server()),
+                    "SET character_set_client = utf8mb4");
         } else if (step.content() instanceof Content.Writes writes
                 && !writes.body().tables().isEmpty()) {
             schema = writes.body().tables().getFirst().schema();
@@ -103,7 +145,7 @@ final class Interventions {
         try {
             for (Sql sql : order.kind() == Order.Kind.SKIP
                     ? List.<Sql>of()
-                    : Replacement.split(order.text(), target.pipe().server())) {
+                    : Replacement.split(order.text(), target.pipe().server(), sqlMode)) {
                 Logged logged = Logged.of(sql, schema);
                 if (logged.kind() != Logged.Kind.DDL && !isRowWrite(sql)) {
                     throw new Stop("a replacement may hold only INSERT, UPDATE, DELETE, REPLACE and managed DDL, not "
@@ -112,7 +154,7 @@ final class Interventions {
                 commands.add(new StatementRunner.Command(
                         sql,
                         schema,
-                        null,
+                        setUp,
                         logged.kind() == Logged.Kind.DDL,
                         step.after().role(),
                         order.by()));
@@ -120,10 +162,18 @@ final class Interventions {
         } catch (Stop unfit) {
             throw new Halt(step.gtid(), String.valueOf(unfit.getMessage()));
         }
-        runner.run(step, version, commands, () -> {
+        var outcome = new Untold.Outcome(
+                "",
+                commands.stream().map(command -> command.sql().text().strip()).toList());
+        Untold untold = outbox.untoldAfter(bookmark.passed(), Map.of(order.gtid(), outcome));
+        runner.run(step, version, commands, untold, () -> {
+            if (!commands.isEmpty() && incoming.task() instanceof Incoming.Define) {
+                batches.fill(incoming, version);
+            }
             target.row().record(order, reason);
             target.row().queueReport(LinkState.RUNNING, "", "", order);
         });
+        outbox.send(List.of(incoming), untold);
         LOG.warn(
                 "The link from {} obeyed an order by {} to {} {}",
                 source,

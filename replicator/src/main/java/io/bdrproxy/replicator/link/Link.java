@@ -13,7 +13,9 @@ import io.bdrproxy.replicator.Stop;
 import io.bdrproxy.replicator.Waiting;
 import io.bdrproxy.replicator.apply.Target;
 import io.bdrproxy.replicator.checkpoint.OwnRow;
+import io.bdrproxy.replicator.plugin.Plugins;
 import io.bdrproxy.replicator.write.Pipe;
+import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -40,6 +42,7 @@ public final class Link implements AutoCloseable {
     private final Path scratch;
     private final InstantSource clock = InstantSource.system();
     private final SourceServers upstream;
+    private final Plugins plugins;
     private final Gauges gauges;
     private final Thread thread;
     private @Nullable Connection connection;
@@ -60,10 +63,16 @@ public final class Link implements AutoCloseable {
         this.settings = settings;
         this.scratch = scratch;
         this.upstream = new SourceServers(settings.source(), dns, settings.site(), settings.replicaOnly());
+        this.plugins = new Plugins(settings.site(), settings.plugins());
         this.gauges = new Gauges(settings.site(), clock);
         this.thread =
                 Thread.ofPlatform().name("link-" + settings.site()).daemon().unstarted(this::run);
         topology.subscribe(this::follow);
+    }
+
+    /** Comes before {@link #start}. The exception's message is for the operator. */
+    public void loadPlugins() throws IOException {
+        plugins.load(site);
     }
 
     public void start() {
@@ -118,7 +127,7 @@ public final class Link implements AutoCloseable {
                 var pipe = new Pipe(opened)) {
             if (use(opened, snapshot)) {
                 var target = new Target(site, backend.user(), login, pipe, new OwnRow(site, settings.site(), pipe));
-                new Holder(target, settings, upstream, gauges, scratch, clock).hold();
+                new Holder(target, settings, upstream, plugins, gauges, scratch, clock).hold();
             }
         }
     }
@@ -166,5 +175,6 @@ public final class Link implements AutoCloseable {
         } catch (InterruptedException interrupted) {
             Thread.currentThread().interrupt();
         }
+        plugins.close();
     }
 }

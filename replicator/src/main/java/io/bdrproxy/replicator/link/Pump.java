@@ -39,7 +39,9 @@ final class Pump implements AutoCloseable {
     private final LocalReader reader;
     private final Bookmark bookmark;
     private final Batches batches;
+    private final Outbox outbox;
     private final Interventions interventions;
+    private final Adviser adviser;
     private final Reporter reporter;
     private final Gauges gauges;
     private final Deque<Incoming> backlog = new ArrayDeque<>();
@@ -55,23 +57,31 @@ final class Pump implements AutoCloseable {
             LocalReader reader,
             Bookmark bookmark,
             Batches batches,
+            Outbox outbox,
+            Interventions interventions,
+            Adviser adviser,
             Reporter reporter) {
+        this.outbox = outbox;
+        this.adviser = adviser;
         this.target = target;
         this.watch = watch;
         this.feed = feed;
         this.reader = reader;
         this.bookmark = bookmark;
         this.batches = batches;
-        this.interventions = new Interventions(target, reporter.source(), bookmark, reader.writes());
+        this.interventions = interventions;
         this.reporter = reporter;
         this.gauges = reporter.gauges();
     }
 
     /** Ends only by an exception. */
     void run() throws SQLException, Stop, Halt {
+        catchUp();
         while (true) {
             try {
                 turn();
+            } catch (Halt halt) {
+                advise(halt);
             } catch (SQLException failure) {
                 if (!Failures.isContention(failure)) {
                     throw failure;
@@ -86,6 +96,7 @@ final class Pump implements AutoCloseable {
         if (polling.lap()) {
             target.row().poll();
             reader.check();
+            outbox.awaitAtMost(Integer.MAX_VALUE);
             watch.regularly();
         }
         if (backlog.isEmpty()) {
@@ -96,10 +107,10 @@ final class Pump implements AutoCloseable {
                 head == null || head.task() instanceof Incoming.Pass
                         ? 0
                         : head.step().committedMicros());
-        if (head == null) {
-            running();
-        } else {
+        if (head != null) {
             deal(head);
+        } else if (order().gtid().isEmpty()) {
+            running();
         }
         answer();
     }
@@ -110,7 +121,7 @@ final class Pump implements AutoCloseable {
         Order order = order();
         if (order.gtid().equals(step.gtid().toString())) {
             catchUp();
-            interventions.obey(step, order, target.row().row().error());
+            interventions.obey(head, order, target.row().row().error());
             afterStatement();
             return;
         }
@@ -120,9 +131,9 @@ final class Pump implements AutoCloseable {
         switch (head.task()) {
             case Incoming.Pass pass -> pass(step);
             case Incoming.Apply apply -> applyRun();
-            case Incoming.Match(Content.Definition definition, String reason) -> match(step, definition, reason);
-            case Incoming.Refuse(String reason) -> throw halt(new Halt(step.gtid(), reason));
-            case Incoming.Define task -> define(step, task);
+            case Incoming.Match(Content.Definition definition, String reason) -> match(head, definition, reason);
+            case Incoming.Refuse(String reason) -> throw new Halt(step.gtid(), reason);
+            case Incoming.Define task -> define(head, task);
         }
     }
 
@@ -150,6 +161,10 @@ final class Pump implements AutoCloseable {
     private void answer() throws SQLException, Stop {
         boolean idle = backlog.isEmpty() && feed.isEmpty();
         boolean rotated = idle && (feed.takeRotation() || reader.takeRotation());
+        if (!owesAnswer && bookmark.committed().untold() != null && outbox.untold() == null) {
+            owesAnswer = true;
+            answering.restart();
+        }
         if (rotated || (owesAnswer && answering.isDue()) || (idle && bookmark.lagMicros() != 0)) {
             owesAnswer = false;
             bookmark.save();
@@ -182,14 +197,12 @@ final class Pump implements AutoCloseable {
         boolean more = run.size() < backlog.size() || !feed.isEmpty();
         try {
             if (batches.apply(run, more ? gauges.lagMicros(committed) : 0)) {
-                run.forEach(done -> backlog.remove().step().close());
+                run.forEach(done -> backlog.remove());
                 owesAnswer = false;
                 waiting.restart();
             } else {
                 catchUp();
             }
-        } catch (Halt halt) {
-            throw halt(halt);
         } catch (SQLException failure) {
             if (Failures.isContention(failure) && waiting.isDue()) {
                 gauges.state(LinkState.RUNNING, "Trying again after " + Failures.describe(failure));
@@ -198,7 +211,7 @@ final class Pump implements AutoCloseable {
         }
     }
 
-    private void define(Step step, Incoming.Define task) throws SQLException, Stop, Halt {
+    private void define(Incoming head, Incoming.Define task) throws SQLException, Stop, Halt {
         Optional<String> doubt = interventions.doubt(task);
         if (doubt.isPresent()) {
             backlog.push(new Incoming(backlog.pop().step(), new Incoming.Match(task.definition(), doubt.get()), 0));
@@ -207,21 +220,22 @@ final class Pump implements AutoCloseable {
         running();
         watch.beforeWriting();
         catchUp();
-        interventions.define(step, task);
+        interventions.define(head, task.definition());
         gauges.applied(1, 0, 0);
         afterStatement();
     }
 
     private void afterStatement() throws SQLException {
         batches.forget();
-        backlog.remove().step().close();
+        backlog.remove();
         target.row().poll();
         waiting.restart();
     }
 
-    private void match(Step step, Content.Definition definition, String reason) throws SQLException, Stop {
+    private void match(Incoming head, Content.Definition definition, String reason) throws SQLException, Stop {
+        Step step = head.step();
         catchUp();
-        if (interventions.match(step, definition)) {
+        if (interventions.match(head, definition)) {
             afterStatement();
         } else {
             saveIfMoved();
@@ -249,9 +263,17 @@ final class Pump implements AutoCloseable {
         return awaited.isPresent();
     }
 
-    private Halt halt(Halt halt) throws SQLException, Stop {
+    /** Plugins hear of all that came before. They are not asked about a replacement that has failed. */
+    private void advise(Halt halt) throws SQLException, Stop, Halt {
+        boolean ordered = !order().gtid().isEmpty();
+        target.row().rollBack();
+        batches.forget();
         saveIfMoved();
-        return halt;
+        outbox.awaitAtMost(0);
+        if (ordered) {
+            throw halt;
+        }
+        adviser.consult(backlog.getFirst(), halt);
     }
 
     private void saveIfMoved() throws SQLException, Stop {
@@ -282,7 +304,7 @@ final class Pump implements AutoCloseable {
     }
 
     /** Waits, with no lock held, until the target's own log has been read up to the present. */
-    void catchUp() throws SQLException, Stop {
+    private void catchUp() throws SQLException, Stop {
         Offset end = Offset.end(target.pipe().connection());
         while (!reader.await(end, POLL)) {
             target.row().poll();

@@ -11,14 +11,11 @@ import io.bdrproxy.cluster.topology.SourceServers;
 import io.bdrproxy.replicator.LinkSettings;
 import io.bdrproxy.replicator.Stop;
 import io.bdrproxy.replicator.apply.Halt;
-import io.bdrproxy.replicator.apply.RowApplier;
 import io.bdrproxy.replicator.apply.Target;
 import io.bdrproxy.replicator.binlog.Binlog;
-import io.bdrproxy.replicator.checkpoint.Bookmark;
 import io.bdrproxy.replicator.checkpoint.Checkpoint;
-import io.bdrproxy.replicator.conflict.LocalReader;
-import io.bdrproxy.replicator.conflict.LocalWrites;
 import io.bdrproxy.replicator.fold.SiteState;
+import io.bdrproxy.replicator.plugin.Plugins;
 import io.bdrproxy.replicator.preflight.Finding;
 import io.bdrproxy.replicator.preflight.Preflight;
 import io.bdrproxy.replicator.preflight.Retention;
@@ -47,11 +44,13 @@ final class Run {
     private final Reporter reporter;
     private final Path scratch;
     private final InstantSource clock;
+    private final Circuit circuit;
 
     Run(
             Target target,
             LinkSettings settings,
             SourceServers upstream,
+            Plugins plugins,
             Reporter reporter,
             Path scratch,
             InstantSource clock) {
@@ -61,6 +60,7 @@ final class Run {
         this.reporter = reporter;
         this.scratch = scratch;
         this.clock = clock;
+        this.circuit = new Circuit(target, settings, plugins, reporter, scratch, clock);
     }
 
     /** Returns only once it has given the link its position. */
@@ -89,7 +89,7 @@ final class Run {
                 .findFirst()
                 .orElse(null);
         var watch = new Watch(target, source, upstream, settings.replicaOnly(), Pairing.of(links));
-        pump(source, anchored(prepare(source, Checkpoint.of(row), back), watch.rivals()), watch);
+        circuit.run(source, anchored(prepare(source, Checkpoint.of(row), back), watch.rivals()), watch);
     }
 
     /** Returns the source's own links. */
@@ -97,13 +97,19 @@ final class Run {
         Connection here = target.pipe().connection();
         require(Preflight.target(here, settings.tables()));
         require(SourceFailure.during(() -> Preflight.source(source.connection(), settings.tables())));
-        Optional<String> stranger = SiteSchema.obstacle(source.connection(), source.site());
+        Optional<String> stranger =
+                settings.shipsAllDdl() ? Optional.empty() : SiteSchema.obstacle(source.connection(), source.site());
         if (stranger.isPresent()) {
             throw new Stop("The server at " + settings.source().address() + " cannot be read as " + source.site()
                     + ". There, " + stranger.get());
         }
         List<LinkRow> links = source.links();
         boolean twoWay = links.stream().anyMatch(link -> link.source().equals(target.site()));
+        if (twoWay && settings.shipsAllDdl()) {
+            throw new Stop("ddl: all is for a one-way link, but " + source.site()
+                    + " has a link from this site. Use ddl: stamped, or run ADMIN REMOVE BDR SITE " + target.site()
+                    + " there.");
+        }
         require(Preflight.pair(target.site(), here, source.site(), source.connection(), twoWay, links.size() + 1));
         reporter.gauges().retention(Retention.period(source.connection()));
         return links;
@@ -149,27 +155,5 @@ final class Run {
         GtidPosition now = GtidPosition.logged(target.pipe().connection());
         return start.with(start.local()
                 .at(new SiteState(now, anchor.clock(), anchor.role(), anchor.peers(), List.of(), anchor.imported())));
-    }
-
-    private void pump(Source source, Checkpoint start, Watch watch) throws SQLException, Stop, Halt {
-        try (LocalReader reader = openReader(start.local().anchor(), watch.rivals());
-                var feed = SourceFailure.during(() -> new Feed(source, settings, start, scratch))) {
-            feed.start();
-            var bookmark = new Bookmark(target.row(), start, reader.writes(), clock);
-            var applier = new RowApplier(target, settings, reader, scratch);
-            try (var batches = new Batches(target, bookmark, applier, settings, reporter.gauges());
-                    var pump = new Pump(target, watch, feed, reader, bookmark, batches, reporter)) {
-                pump.catchUp();
-                pump.run();
-            }
-        }
-    }
-
-    private LocalReader openReader(SiteState anchor, Set<String> rivals) throws SQLException, Stop {
-        var writes = new LocalWrites(target.site(), settings.site(), rivals, anchor, scratch);
-        var reader = new LocalReader(
-                target.site(), anchor, target.login(), target.serviceUser(), settings.tables(), scratch, writes);
-        reader.start();
-        return reader;
     }
 }

@@ -13,8 +13,10 @@ import io.bdrproxy.replicator.fold.Step;
 import io.bdrproxy.replicator.value.Decoded;
 import io.bdrproxy.replicator.value.Decoder;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Decides what a link does with each step, by its filter and the step's stamp. */
 final class Triage {
@@ -24,6 +26,13 @@ final class Triage {
     private static final long SPILLED_BYTES = Feed.QUEUE_BYTES / 2;
 
     private static final Incoming.Task PASS = new Incoming.Pass();
+
+    /** Gives null after the last. */
+    @FunctionalInterface
+    interface Events {
+        @Nullable
+        Decoded next() throws Stop;
+    }
 
     private final LinkSettings settings;
     private final Decoder decoder = new Decoder();
@@ -40,7 +49,7 @@ final class Triage {
             case Content.Definition definition -> sort(definition);
             case Content.Writes writes -> sort(writes);
         };
-        if (!(task instanceof Incoming.Apply)) {
+        if (!(task instanceof Incoming.Apply || task instanceof Incoming.Define)) {
             step.close();
         }
         return new Incoming(step, task, STEP_BYTES + weight(step, task));
@@ -58,7 +67,8 @@ final class Triage {
             case Content.Writes writes ->
                 writes.body().spilled() ? 0 : writes.body().bytes();
             case Content.Relayed(Body body) -> body.spilled() ? 0 : body.bytes();
-            case Content.Definition definition -> definition.statement().sql().end();
+            case Content.Definition definition ->
+                definition.statement().sql().end() + (definition.rows() == null ? 0 : SPILLED_BYTES);
             default -> 0;
         };
     }
@@ -78,8 +88,36 @@ final class Triage {
         return events.isEmpty() ? PASS : new Incoming.Apply(writes, events);
     }
 
+    /** The rows that the link carries of a transaction, decoded as they are asked for unless they are already. */
+    Events events(Incoming incoming) {
+        if (incoming.task() instanceof Incoming.Apply(Content.Writes writes, List<Decoded> ready)) {
+            if (ready == null) {
+                return events(writes.body().events().iterator(), true);
+            }
+            Iterator<Decoded> rest = ready.iterator();
+            return () -> rest.hasNext() ? rest.next() : null;
+        }
+        Body rows =
+                incoming.task() instanceof Incoming.Define(Content.Definition definition) ? definition.rows() : null;
+        return rows == null ? () -> null : events(rows.events().iterator(), false);
+    }
+
+    private Events events(Iterator<Event> rest, boolean statements) {
+        return () -> {
+            while (rest.hasNext()) {
+                Event event = rest.next();
+                Optional<Decoded> decoded =
+                        statements || !(event instanceof LoggedStatement) ? decode(event) : Optional.empty();
+                if (decoded.isPresent()) {
+                    return decoded.get();
+                }
+            }
+            return null;
+        };
+    }
+
     /** Empty if the link does not carry it. */
-    Optional<Decoded> decode(Event event) throws Stop {
+    private Optional<Decoded> decode(Event event) throws Stop {
         switch (event) {
             case Rows rows -> {
                 if (settings.tables().carriesRows(rows.table().name())) {
@@ -107,10 +145,10 @@ final class Triage {
             return PASS;
         }
         OpenStamp stamp = definition.stamp();
-        if (stamp == null) {
+        if (stamp == null && !settings.shipsAllDdl()) {
             return new Incoming.Match(definition, "did not go through a proxy");
         }
-        if (!stamp.isShipped()) {
+        if (stamp != null && !stamp.isShipped() && !settings.shipsAllDdl()) {
             return new Incoming.Match(definition, "ran while the BDR role was unset");
         }
         if (reach == Logged.Reach.SOME) {
@@ -118,7 +156,7 @@ final class Triage {
         }
         int error = definition.statement().errorCode();
         return error == 0
-                ? new Incoming.Define(definition, stamp)
+                ? new Incoming.Define(definition)
                 : new Incoming.Match(definition, "failed partway, with error " + error);
     }
 }

@@ -6,6 +6,7 @@ import io.bdrproxy.cluster.service.ServiceLogin;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -14,11 +15,21 @@ import java.util.stream.Stream;
  * @param login opens another connection to the same server
  */
 public record Source(String site, ServiceLogin login, Connection connection) {
+    private static final Set<Integer> DENIED = Set.of(1044, 1142);
+
     /** Its own links, less those that were removed. */
     public List<LinkRow> links() throws SQLException {
-        return LinkRow.all(connection, site).stream()
-                .filter(row -> !row.removed())
-                .toList();
+        try {
+            return LinkRow.all(connection, site).stream()
+                    .filter(row -> !row.removed())
+                    .toList();
+        } catch (SQLException failure) {
+            // The source of a migration has no _bdr, and says so only to an account that could read it.
+            if (DENIED.contains(failure.getErrorCode())) {
+                return List.of();
+            }
+            throw failure;
+        }
     }
 
     public boolean isReadOnly() throws SQLException {

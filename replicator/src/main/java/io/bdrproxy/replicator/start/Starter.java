@@ -139,7 +139,7 @@ public final class Starter {
             state = anchor;
         }
         state = state.withRole(role).withImported(imported);
-        row.writeFirst(new Checkpoint(state, resume, state.clock(), null, local, null));
+        row.writeFirst(new Checkpoint(state, resume, state.clock(), null, local, null, null));
         row.queueReport(LinkState.RUNNING, "", "", order);
         row.commit();
     }

@@ -13,9 +13,11 @@ public final class Layout {
 
     private final ObjectName name;
     private final List<Field> fields;
+    private final List<Integer> key;
     private final Map<String, Integer> positions = new HashMap<>();
 
-    Layout(ObjectName name, List<Field> fields) {
+    Layout(ObjectName name, List<Field> fields, List<Integer> key) {
+        this.key = List.copyOf(key);
         this.name = name;
         this.fields = List.copyOf(fields);
         for (int i = 0; i < fields.size(); i++) {
@@ -39,5 +41,10 @@ public final class Layout {
     /** -1 if there is no such column. */
     public int indexOf(String column) {
         return positions.getOrDefault(folded(column), -1);
+    }
+
+    /** The places of the primary key's columns. */
+    public List<Integer> key() {
+        return key;
     }
 }

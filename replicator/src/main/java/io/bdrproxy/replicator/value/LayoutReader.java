@@ -21,6 +21,8 @@ final class LayoutReader {
     private static final int NAMES = 4;
     private static final int SET_LABELS = 5;
     private static final int ENUM_LABELS = 6;
+    private static final int KEY = 8;
+    private static final int KEY_WITH_PREFIXES = 9;
     private static final int USUAL_LABEL_COLLATION = 10;
     private static final int EACH_LABEL_COLLATION = 11;
 
@@ -62,7 +64,18 @@ final class LayoutReader {
             String name = new String(names.take(names.packed()), UTF_8);
             fields.add(new Layout.Field(name, type(codes[i] & 0xFF, map.name() + "." + name), nullable.get(i)));
         }
-        return new Layout(map.name(), fields);
+        return new Layout(map.name(), fields, key());
+    }
+
+    private List<Integer> key() {
+        List<Integer> key = new ArrayList<>();
+        for (Cursor in = section(KEY); in.hasMore(); ) {
+            key.add(in.packed());
+        }
+        for (Cursor in = section(KEY_WITH_PREFIXES); in.hasMore(); in.packed()) {
+            key.add(in.packed());
+        }
+        return key;
     }
 
     private Type type(int code, String column) throws Stop {

@@ -31,7 +31,8 @@ class CheckpointTest {
                 29,
                 new Checkpoint.Witness(GtidPosition.parse("0-1-8"), "0-1-9", 28),
                 new Checkpoint.Local(early, 7, List.of(6L), new Checkpoint.Founding(GtidPosition.EMPTY, 5)),
-                new Checkpoint.Intent("0-1-10", 1, 2));
+                new Checkpoint.Intent("0-1-10", 1, 2),
+                new Untold(early, early.position(), Map.of("0-1-7", new Untold.Outcome("AQ==", List.of("DO 1")))));
         String stored = """
                 {"source":{"position":"0-1-9","clock":30,"role":"primary","peers":{"west":{"incarnation":1,"clock":2,"applied":3}},\
                 "stamps":[{"id":4,"origin":"east","originClock":0,"role":"primary","ddlClass":"replicable","threadId":12,\
@@ -39,7 +40,9 @@ class CheckpointTest {
                 "resume":{"position":"0-1-5","clock":0,"role":"","peers":{},"stamps":[]},"applied":29,\
                 "witness":{"before":"0-1-8","gtid":"0-1-9","committedMicros":28},\
                 "local":{"anchor":{"position":"0-1-5","clock":0,"role":"","peers":{},"stamps":[]},"pairedWith":7,"matched":[6],\
-                "founding":{"position":"","epochSecond":5}},"intent":{"gtid":"0-1-10","done":1,"stamp":2}}""";
+                "founding":{"position":"","epochSecond":5}},"intent":{"gtid":"0-1-10","done":1,"stamp":2},\
+                "untold":{"from":{"position":"0-1-5","clock":0,"role":"","peers":{},"stamps":[]},"told":"0-1-5",\
+                "exceptions":{"0-1-7":{"leftOut":"AQ==","replacedBy":["DO 1"]}}}}""";
         assertThat(checkpoint.toJson()).isEqualTo(stored);
         LinkRow row = LinkRow.of(column -> switch (column) {
             case "checkpoint" -> stored;

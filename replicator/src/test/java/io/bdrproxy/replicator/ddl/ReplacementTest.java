@@ -14,14 +14,14 @@ class ReplacementTest {
     @Test
     void cutsAtSemicolonsOutsideStringsCommentsAndBodies() throws Stop {
         assertThat(Replacement.split(
-                        "DO ';é';; /* ; */ ;CREATE PROCEDURE p() BEGIN DO 1; DO 2; END;DO 3; -- done", MYSQL))
+                        "DO ';é';; /* ; */ ;CREATE PROCEDURE p() BEGIN DO 1; DO 2; END;DO 3; -- done", MYSQL, ""))
                 .map(Sql::text)
                 .containsExactly("DO ';é'", "CREATE PROCEDURE p() BEGIN DO 1; DO 2; END", "DO 3");
     }
 
     @Test
     void refusesTextThatIsEmptyOrNeverCloses() {
-        assertThatThrownBy(() -> Replacement.split(" ; -- none", MYSQL)).hasMessageContaining("no statement");
-        assertThatThrownBy(() -> Replacement.split("DO 1; DO 'a", MYSQL)).hasMessageContaining("byte 10");
+        assertThatThrownBy(() -> Replacement.split(" ; -- none", MYSQL, "")).hasMessageContaining("no statement");
+        assertThatThrownBy(() -> Replacement.split("DO 1; DO 'a", MYSQL, "")).hasMessageContaining("byte 10");
     }
 }

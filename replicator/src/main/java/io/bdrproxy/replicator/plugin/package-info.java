@@ -1,0 +1,5 @@
+/** Loads a link's plugins, and calls them with what they are to see. */
+@NullMarked
+package io.bdrproxy.replicator.plugin;
+
+import org.jspecify.annotations.NullMarked;
