@@ -30,7 +30,7 @@ public record Subject(
     public static final String DATABASE = "DATABASE";
     public static final String TRIGGER = "TRIGGER";
 
-    /** @param schema the default one, or empty */
+    /** The schema is the default one, or empty. */
     public static Subject of(Sql statement, String schema) {
         return new SubjectReader(statement, schema).read();
     }

@@ -27,7 +27,7 @@ record Indexes(Optional<Key> key, int count, List<Column> columns, boolean compu
 
     /** Sites may have made the same indexes in another order, and must choose the same one. */
     private static final Comparator<Key> PREFERENCE = Comparator.comparing((Key key) -> !key.isPrimary())
-            .thenComparing(key -> key.parts().size())
+            .thenComparingInt(key -> key.parts().size())
             .thenComparing(key -> Layout.folded(key.parts().toString()));
 
     private record Line(String index, boolean unique, String column, int prefix, boolean hashed, boolean usable) {}

@@ -45,7 +45,7 @@ public final class Mapping {
                 && source.fields().size() == blank.length
                 && routes.stream()
                         .allMatch(route -> route.source() == route.column().index()
-                                && route.conversion() == Conversion.NONE
+                                && route.conversion().equals(Conversion.NONE)
                                 && !route.refusesNull());
     }
 
@@ -69,7 +69,7 @@ public final class Mapping {
                     column.is(Column.Trait.GENERATED) && !target.keyColumns().contains(column);
             if (index < 0) {
                 blank[column.index()] = derived ? Row.ABSENT : fill.valueOf(column);
-                if (blank[column.index()] == Row.ABSENT && target.keyColumns().contains(column)) {
+                if (Row.isAbsent(blank[column.index()]) && target.keyColumns().contains(column)) {
                     throw new Stop("the source's rows of " + target + " lack " + column
                             + ", which is in the target's key; give the table the same key at both sites");
                 }

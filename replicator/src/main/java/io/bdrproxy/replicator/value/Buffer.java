@@ -111,14 +111,14 @@ public final class Buffer {
     /** Puts a little-endian number in place of earlier bytes. */
     public Buffer overwrite(int at, long value, int width) {
         for (int i = 0; i < width; i++) {
-            bytes[at + i] = (byte) (value >> 8 * i);
+            bytes[at + i] = (byte) (value >> (8 * i));
         }
         return this;
     }
 
     Buffer bigEndian(long value, int width) {
         for (int i = width - 1; i >= 0; i--) {
-            add((int) (value >> 8 * i));
+            add((int) (value >> (8 * i)));
         }
         return this;
     }

@@ -90,7 +90,7 @@ final class JsonExpression {
         }
         cast(node, "TIME(6)", out.add("IF(CAST(JSON_ARRAY(TIME'32:00:00') AS CHAR) LIKE '__32%',"));
         long days = (hours - 8) / 24;
-        Temporals.time(packed + Long.signum(packed) * (8 * days << 36), 6, out.add(",CAST('"));
+        Temporals.time(packed + Long.signum(packed) * ((8 * days) << 36), 6, out.add(",CAST('"));
         out.add("' AS TIME(6)))");
     }
 

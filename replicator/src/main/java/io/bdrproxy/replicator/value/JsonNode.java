@@ -82,7 +82,7 @@ final class JsonNode {
     }
 
     long integer() {
-        int width = 2 << (type - INT16) / 2;
+        int width = 2 << ((type - INT16) / 2);
         int unused = isUnsigned() ? 0 : Long.SIZE - 8 * width;
         return at(start).littleEndian(width) << unused >> unused;
     }

@@ -118,7 +118,7 @@ final class LayoutReader {
     }
 
     private long blobSize() {
-        return (1L << 8 * details.next()) - 1;
+        return (1L << (8 * details.next())) - 1;
     }
 
     private Type fixed(int code, int length, String column) throws Stop {

@@ -36,9 +36,13 @@ public final class Row {
         return values[column];
     }
 
-    @SuppressWarnings("ArrayEquals")
     public boolean isAbsent(int column) {
-        return values[column] == ABSENT;
+        return isAbsent(values[column]);
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    public static boolean isAbsent(byte @Nullable [] value) {
+        return value == ABSENT;
     }
 
     /** Roughly how much of the heap it takes. */

@@ -23,9 +23,9 @@ final class Temporals {
                 date(date >> 9, date >> 5 & 15, date & 31, out);
             }
             case TIME -> {
-                long time = in.bigEndian(3 + width) - (TIME_OFFSET << 8 * width);
+                long time = in.bigEndian(3 + width) - (TIME_OFFSET << (8 * width));
                 long size = Math.abs(time);
-                long packed = (size >> 8 * width << 24) + (size & ((1L << 8 * width) - 1)) * unit;
+                long packed = ((size >> (8 * width)) << 24) + (size & ((1L << (8 * width)) - 1)) * unit;
                 time(time < 0 ? -packed : packed, scale, out);
             }
             case DATETIME ->
@@ -86,8 +86,8 @@ final class Temporals {
         long second = Buffer.parse(text, end - 2, end);
         long clock = hour << 12 | minute << 6 | second;
         if (kind == Kind.TIME) {
-            long size = clock << 8 * width | fraction;
-            out.bigEndian((TIME_OFFSET << 8 * width) + (negative ? -size : size), 3 + width);
+            long size = (clock << (8 * width)) | fraction;
+            out.bigEndian((TIME_OFFSET << (8 * width)) + (negative ? -size : size), 3 + width);
             return;
         }
         int year = (int) Buffer.parse(text, 0, 4);
