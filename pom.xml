@@ -15,6 +15,7 @@
     <module>cluster</module>
     <module>proxy-core</module>
     <module>plugins/api</module>
+    <module>plugins</module>
     <module>replicator</module>
     <module>admin</module>
     <module>deploy</module>
@@ -25,6 +26,7 @@
     <maven.compiler.release>21</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <jspecify.version>1.0.1</jspecify.version>
+    <kafka.version>4.4.0</kafka.version>
     <errorprone.checks>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</errorprone.checks>
   </properties>
 
@@ -162,6 +164,10 @@
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
           <version>3.5.1</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-assembly-plugin</artifactId>
+          <version>3.8.0</version>
         </plugin>
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>

@@ -17,6 +17,31 @@
       <groupId>io.bdrproxy</groupId>
       <artifactId>admin</artifactId>
     </dependency>
+    <!-- These only order the build. Nothing of a plugin goes into lib. -->
+    <dependency>
+      <groupId>io.bdrproxy</groupId>
+      <artifactId>column-rewrite</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.bdrproxy</groupId>
+      <artifactId>kafka</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
   </dependencies>
 
   <build>
@@ -44,7 +69,6 @@
       </plugin>
       <plugin>
         <artifactId>maven-assembly-plugin</artifactId>
-        <version>3.8.0</version>
         <executions>
           <execution>
             <phase>package</phase>

@@ -15,6 +15,14 @@
       <directory>src/main/dist/lib</directory>
       <outputDirectory>lib</outputDirectory>
     </fileSet>
+    <fileSet>
+      <directory>../plugins/column-rewrite/target/plugin</directory>
+      <outputDirectory>plugins/column-rewrite</outputDirectory>
+    </fileSet>
+    <fileSet>
+      <directory>../plugins/kafka/target/plugin</directory>
+      <outputDirectory>plugins/kafka</outputDirectory>
+    </fileSet>
   </fileSets>
   <dependencySets>
     <dependencySet>

@@ -27,6 +27,10 @@ class ArchitectureTest {
                 .definedBy("io.bdrproxy.cluster..")
                 .layer("proxy-core")
                 .definedBy("io.bdrproxy.proxy..")
+                .layer("plugin-api")
+                .definedBy("io.bdrproxy.plugin")
+                .optionalLayer("plugins")
+                .definedBy("io.bdrproxy.plugin.*..", "io.bdrproxy.plugins..")
                 .layer("replicator")
                 .definedBy("io.bdrproxy.replicator..")
                 .layer("admin")
@@ -37,8 +41,12 @@ class ArchitectureTest {
                 .mayNotAccessAnyLayer()
                 .whereLayer("cluster")
                 .mayOnlyAccessLayers("policy")
+                .whereLayer("plugins")
+                .mayOnlyAccessLayers("plugin-api")
+                .whereLayer("plugins")
+                .mayNotBeAccessedByAnyLayer()
                 .whereLayer("replicator")
-                .mayOnlyAccessLayers("policy", "cluster")
+                .mayOnlyAccessLayers("policy", "cluster", "plugin-api")
                 .whereLayer("proxy-core")
                 .mayOnlyAccessLayers("protocol", "policy", "cluster")
                 .check(PRODUCT);
@@ -51,6 +59,17 @@ class ArchitectureTest {
                 .should()
                 .dependOnClassesThat(resideInAnyPackage(
                         "java.net..", "java.nio.channels..", "java.nio.file..", "java.sql..", "io.netty.channel.."))
+                .check(PRODUCT);
+    }
+
+    @Test
+    void thePluginInterfaceNeedsTheJdkAlone() {
+        noClasses()
+                .that()
+                .resideInAPackage("io.bdrproxy.plugin")
+                .should()
+                .dependOnClassesThat()
+                .resideOutsideOfPackages("io.bdrproxy.plugin", "java..", "org.jspecify.annotations")
                 .check(PRODUCT);
     }
 

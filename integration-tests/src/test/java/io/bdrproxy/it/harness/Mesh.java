@@ -71,7 +71,9 @@ public final class Mesh implements AutoCloseable {
     public static ServerOptions serverOptions(String site) {
         return ServerOptions.DEFAULT.with(
                 "--log-bin-trust-function-creators=ON",
-                "--loose-binlog-annotate-row-events=OFF", "--auto-increment-increment=10", "--auto-increment-offset=" + (NAMES.indexOf(site) + 1));
+                "--loose-binlog-annotate-row-events=OFF",
+                "--auto-increment-increment=10",
+                "--auto-increment-offset=" + (NAMES.indexOf(site) + 1));
     }
 
     public MeshSite east() {

@@ -1,26 +1,24 @@
 package io.bdrproxy.it.links;
 
-import java.util.ArrayList;
-import java.util.function.IntFunction;
-import java.util.stream.IntStream;
-import java.util.List;
-import io.bdrproxy.policy.lex.ServerVersion;
-import static java.util.stream.Collectors.joining;
-
-import io.bdrproxy.it.harness.Needs;
-import org.junit.jupiter.api.Test;
-
-import io.bdrproxy.it.harness.EachKind;
-import io.bdrproxy.it.harness.Login;
-import java.util.Map;
-import io.bdrproxy.it.harness.Mesh;
-import io.bdrproxy.it.harness.MeshSite;
-import io.bdrproxy.admin.sandbox.ServerKind;
-import java.util.TreeMap;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import static io.bdrproxy.it.links.Sites.apart;
 import static io.bdrproxy.it.links.Sites.everywhere;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.bdrproxy.admin.sandbox.ServerKind;
+import io.bdrproxy.it.harness.EachKind;
+import io.bdrproxy.it.harness.Login;
+import io.bdrproxy.it.harness.Mesh;
+import io.bdrproxy.it.harness.MeshSite;
+import io.bdrproxy.it.harness.Needs;
+import io.bdrproxy.policy.lex.ServerVersion;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 
 /** Rows of every sort cross a link, or stop it where it is. */
 class CarriedRowsIT {
@@ -31,7 +29,8 @@ class CarriedRowsIT {
     @EachKind
     void everyTypeCrossesBothWays(ServerKind kind) throws Exception {
         Mesh mesh = Mesh.shared(kind);
-        List<Samples.Sample> all = Samples.of(ServerVersion.parse(mesh.east().direct().value("SELECT VERSION()")), 4);
+        List<Samples.Sample> all =
+                Samples.of(ServerVersion.parse(mesh.east().direct().value("SELECT VERSION()")), 4);
         String session = "SET sql_mode = 'ALLOW_INVALID_DATES,NO_AUTO_VALUE_ON_ZERO', time_zone = '+00:00'";
         List<String> filling = new ArrayList<>(List.of(session));
         List<String> moving = new ArrayList<>(List.of(session));
@@ -39,10 +38,16 @@ class CarriedRowsIT {
             List<Samples.Sample> samples = all.subList(from, Math.min(all.size(), from + SAMPLE_COLUMNS));
             int count = samples.size();
             String table = "t" + from;
-            filling.add("CREATE TABLE " + table + " (id INT AUTO_INCREMENT PRIMARY KEY, " + each(count, i -> "c" + i + " " + samples.get(i).type()) + ")");
-            filling.add("INSERT INTO " + table + " VALUES " + each(SAMPLE_ROWS, row -> "(" + row + ", " + each(count, i -> samples.get(i).value(row)) + ")"));
+            filling.add("CREATE TABLE " + table + " (id INT AUTO_INCREMENT PRIMARY KEY, "
+                    + each(count, i -> "c" + i + " " + samples.get(i).type()) + ")");
+            filling.add("INSERT INTO " + table + " VALUES "
+                    + each(
+                            SAMPLE_ROWS,
+                            row -> "(" + row + ", "
+                                    + each(count, i -> samples.get(i).value(row)) + ")"));
             moving.add("CREATE TEMPORARY TABLE old" + table + " SELECT * FROM " + table);
-            moving.add("UPDATE " + table + " t JOIN old" + table + " o ON o.id = (t.id + 1) % " + SAMPLE_ROWS + " SET " + each(count, i -> "t.c" + i + " = o.c" + i));
+            moving.add("UPDATE " + table + " t JOIN old" + table + " o ON o.id = (t.id + 1) % " + SAMPLE_ROWS + " SET "
+                    + each(count, i -> "t.c" + i + " = o.c" + i));
         }
         String schema = mesh.newSchema(filling.toArray(String[]::new));
         mesh.awaitEqual(schema);
@@ -59,12 +64,14 @@ class CarriedRowsIT {
         Mesh mesh = Mesh.shared(kind);
         String schema = mesh.newSchema("CREATE TABLE t (id INT PRIMARY KEY, a INT, z INT)");
         apart(mesh, () -> {
-            mesh.east().in(schema).execute(
-                    "INSERT INTO t VALUES (1, 10, 19)",
-                    "ALTER TABLE t ADD b INT DEFAULT 7 AFTER a",
-                    "INSERT INTO t VALUES (2, 20, 21, 29)",
-                    "ALTER TABLE t ADD c INT FIRST",
-                    "UPDATE t SET c = id * 100");
+            mesh.east()
+                    .in(schema)
+                    .execute(
+                            "INSERT INTO t VALUES (1, 10, 19)",
+                            "ALTER TABLE t ADD b INT DEFAULT 7 AFTER a",
+                            "INSERT INTO t VALUES (2, 20, 21, 29)",
+                            "ALTER TABLE t ADD c INT FIRST",
+                            "UPDATE t SET c = id * 100");
             mesh.west().in(schema).execute("INSERT INTO t VALUES (3, 30, 39)");
         });
         mesh.awaitEqual(schema);
@@ -86,9 +93,14 @@ class CarriedRowsIT {
                 "CREATE TABLE t (name VARCHAR(9) COLLATE utf8mb4_general_ci, v INT)",
                 "INSERT INTO t VALUES ('a', 0), ('A', 0), ('a ', 0), ('b', 0), ('b', 0), ('c', 0), ('c', 0)");
         Login east = mesh.east().in(schema);
-        east.execute("UPDATE t SET v = 1 WHERE HEX(name) = '41'", "DELETE FROM t WHERE HEX(name) = '6120'", "UPDATE t SET v = 2 WHERE name = 'b' LIMIT 1", "DELETE FROM t WHERE name = 'c' LIMIT 1");
+        east.execute(
+                "UPDATE t SET v = 1 WHERE HEX(name) = '41'",
+                "DELETE FROM t WHERE HEX(name) = '6120'",
+                "UPDATE t SET v = 2 WHERE name = 'b' LIMIT 1",
+                "DELETE FROM t WHERE name = 'c' LIMIT 1");
         mesh.awaitEqual(schema);
-        assertThat(mesh.west().in(schema).value("SELECT GROUP_CONCAT(name, v ORDER BY HEX(name), v) FROM t")).isEqualTo("A1,a0,b0,b2,c0");
+        assertThat(mesh.west().in(schema).value("SELECT GROUP_CONCAT(name, v ORDER BY HEX(name), v) FROM t"))
+                .isEqualTo("A1,a0,b0,b2,c0");
 
         apart(mesh, () -> {
             east.execute("DELETE FROM t WHERE name = 'c'");
@@ -108,7 +120,9 @@ class CarriedRowsIT {
                 "CREATE TABLE parent (id INT PRIMARY KEY, v INT)",
                 "CREATE TABLE child (parent INT, n INT, v INT, PRIMARY KEY (parent, n), FOREIGN KEY (parent) REFERENCES parent (id) ON DELETE CASCADE ON UPDATE CASCADE)",
                 "CREATE TABLE audit (what VARCHAR(9))");
-        everywhere(mesh, schema,
+        everywhere(
+                mesh,
+                schema,
                 "CREATE TRIGGER raised BEFORE INSERT ON parent FOR EACH ROW SET NEW.v = NEW.v + 1",
                 "CREATE TRIGGER noted AFTER DELETE ON parent FOR EACH ROW INSERT INTO audit VALUES (OLD.id)");
         Login east = mesh.east().in(schema);
@@ -123,8 +137,12 @@ class CarriedRowsIT {
         mesh.awaitEqual(schema);
         east.execute("UPDATE child SET v = 5");
         mesh.awaitEqual(schema);
-        assertThat(mesh.west().in(schema).value("SELECT GROUP_CONCAT(parent, ':', n, ':', v ORDER BY parent, n) FROM child")).isEqualTo("3:1:5,20:1:5,20:2:5");
-        assertThat(mesh.west().in(schema).value("SELECT GROUP_CONCAT(what ORDER BY what) FROM audit")).isEqualTo("1,3");
+        assertThat(mesh.west()
+                        .in(schema)
+                        .value("SELECT GROUP_CONCAT(parent, ':', n, ':', v ORDER BY parent, n) FROM child"))
+                .isEqualTo("3:1:5,20:1:5,20:2:5");
+        assertThat(mesh.west().in(schema).value("SELECT GROUP_CONCAT(what ORDER BY what) FROM audit"))
+                .isEqualTo("1,3");
     }
 
     @EachKind
@@ -148,26 +166,43 @@ class CarriedRowsIT {
     void aDocumentThatChangesOnlyATypeArrives() throws Exception {
         Needs.kind(ServerKind.MYSQL);
         Mesh mesh = Mesh.shared(ServerKind.MYSQL);
-        String schema = mesh.newSchema("CREATE TABLE t (id INT PRIMARY KEY, j JSON, v INT)", "INSERT INTO t VALUES (1, JSON_ARRAY('2020-01-01'), 0)");
-        apart(mesh, () -> mesh.east().in(schema).execute("UPDATE t SET j = JSON_ARRAY(DATE '2020-01-01'), v = 1", "UPDATE t SET v = 0"));
+        String schema = mesh.newSchema(
+                "CREATE TABLE t (id INT PRIMARY KEY, j JSON, v INT)",
+                "INSERT INTO t VALUES (1, JSON_ARRAY('2020-01-01'), 0)");
+        apart(
+                mesh,
+                () -> mesh.east()
+                        .in(schema)
+                        .execute("UPDATE t SET j = JSON_ARRAY(DATE '2020-01-01'), v = 1", "UPDATE t SET v = 0"));
         mesh.awaitEqual(schema);
-        assertThat(mesh.west().in(schema).value("SELECT JSON_TYPE(j -> '$[0]') FROM t")).isEqualTo("DATE");
+        assertThat(mesh.west().in(schema).value("SELECT JSON_TYPE(j -> '$[0]') FROM t"))
+                .isEqualTo("DATE");
     }
 
     @EachKind
     void compressedTransactionsArrive(ServerKind kind) throws Exception {
         Mesh mesh = Mesh.shared(kind);
         String schema = mesh.newSchema("CREATE TABLE t (id INT PRIMARY KEY, v TEXT)");
-        String compress = kind == ServerKind.MYSQL ? "SET binlog_transaction_compression = " : "SET GLOBAL log_bin_compress = ";
-        mesh.east().in(schema).execute(compress + "ON", "INSERT INTO t VALUES (1, REPEAT('a', 9000)), (2, REPEAT('b', 9000))", "UPDATE t SET v = CONCAT(v, id)", compress + "OFF");
+        String compress =
+                kind == ServerKind.MYSQL ? "SET binlog_transaction_compression = " : "SET GLOBAL log_bin_compress = ";
+        mesh.east()
+                .in(schema)
+                .execute(
+                        compress + "ON",
+                        "INSERT INTO t VALUES (1, REPEAT('a', 9000)), (2, REPEAT('b', 9000))",
+                        "UPDATE t SET v = CONCAT(v, id)",
+                        compress + "OFF");
         mesh.awaitEqual(schema);
     }
 
     @EachKind
     void whatIsNotLoggedWholeStopsTheLinkAndNamesTheSetting(ServerKind kind) throws Exception {
         Mesh mesh = Mesh.shared(kind);
-        String schema = mesh.newSchema("CREATE TABLE t (id INT PRIMARY KEY, v INT, j JSON)", "INSERT INTO t VALUES (1, 0, JSON_OBJECT('n', 0, 'text', REPEAT('x', 200)))");
-        Map<String, String> settings = new TreeMap<>(Map.of("binlog_row_image", "MINIMAL", "binlog_format", "STATEMENT"));
+        String schema = mesh.newSchema(
+                "CREATE TABLE t (id INT PRIMARY KEY, v INT, j JSON)",
+                "INSERT INTO t VALUES (1, 0, JSON_OBJECT('n', 0, 'text', REPEAT('x', 200)))");
+        Map<String, String> settings =
+                new TreeMap<>(Map.of("binlog_row_image", "MINIMAL", "binlog_format", "STATEMENT"));
         if (kind == ServerKind.MYSQL) {
             settings.put("binlog_row_value_options", "PARTIAL_JSON");
         }
@@ -178,7 +213,8 @@ class CarriedRowsIT {
             mesh.east().direct().in(schema).execute("SET " + setting.getKey() + " = " + setting.getValue(), change);
             mesh.west().awaitStopped("east", setting.getKey());
             assertThat(west.value("SELECT v FROM t")).isEqualTo(before);
-            west.execute("ADMIN REPLACE BDR LINK east WITH '" + change.replace("'", "''").replace("UPDATE t", "UPDATE " + schema + ".t") + "'");
+            west.execute("ADMIN REPLACE BDR LINK east WITH '"
+                    + change.replace("'", "''").replace("UPDATE t", "UPDATE " + schema + ".t") + "'");
             mesh.awaitEqual(schema);
         }
     }
@@ -187,13 +223,15 @@ class CarriedRowsIT {
     void aManagedServicesHeartbeatIsPassedOverAndTheLogsGoQuiet(ServerKind kind) throws Exception {
         Mesh mesh = Mesh.shared(kind);
         String schema = mesh.newSchema("CREATE TABLE t (id INT PRIMARY KEY, v INT)", "INSERT INTO t VALUES (1, 0)");
-        mesh.east().direct().execute(
-                "SET binlog_format = STATEMENT",
-                "CREATE TABLE mysql.rds_heartbeat2 (id INT PRIMARY KEY, value BIGINT)",
-                "INSERT INTO mysql.rds_heartbeat2(id, value) values (1,1700000000000) ON DUPLICATE KEY UPDATE value = 1700000000000",
-                "USE mysql",
-                "UPDATE rds_heartbeat2 SET value = value + 1",
-                "DROP TABLE rds_heartbeat2");
+        mesh.east()
+                .direct()
+                .execute(
+                        "SET binlog_format = STATEMENT",
+                        "CREATE TABLE mysql.rds_heartbeat2 (id INT PRIMARY KEY, value BIGINT)",
+                        "INSERT INTO mysql.rds_heartbeat2(id, value) values (1,1700000000000) ON DUPLICATE KEY UPDATE value = 1700000000000",
+                        "USE mysql",
+                        "UPDATE rds_heartbeat2 SET value = value + 1",
+                        "DROP TABLE rds_heartbeat2");
         mesh.east().in(schema).execute("ALTER TABLE t ADD w INT", "UPDATE t SET w = 1");
         mesh.awaitEqual(schema);
         mesh.awaitQuiet();

@@ -1,22 +1,22 @@
 package io.bdrproxy.it.links;
 
-import java.util.ArrayList;
+import static org.junit.jupiter.api.Assertions.assertAll;
+
+import io.bdrproxy.admin.sandbox.ServerKind;
+import io.bdrproxy.admin.sandbox.ServerOptions;
 import io.bdrproxy.it.harness.Database;
-import java.util.EnumMap;
-import java.util.function.Function;
-import java.util.List;
-import java.util.Map;
 import io.bdrproxy.it.harness.Mesh;
 import io.bdrproxy.it.harness.MeshConfiguration;
 import java.sql.SQLException;
-import io.bdrproxy.admin.sandbox.ServerKind;
-import io.bdrproxy.admin.sandbox.ServerOptions;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Stream;
-
 import org.junit.jupiter.api.extension.AfterAllCallback;
 import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
-import static org.junit.jupiter.api.Assertions.assertAll;
 
 /** A mesh of each kind for all the tests of one class. A test that fails leaves the next one a new mesh. */
 final class ClassMesh implements AfterEachCallback, AfterAllCallback {
@@ -38,7 +38,10 @@ final class ClassMesh implements AfterEachCallback, AfterAllCallback {
 
     Mesh of(ServerKind kind) throws SQLException {
         if (!meshes.containsKey(kind)) {
-            Database[] pair = Stream.of("east", "west").parallel().map(site -> Database.start(kind, options.apply(site))).toArray(Database[]::new);
+            Database[] pair = Stream.of("east", "west")
+                    .parallel()
+                    .map(site -> Database.start(kind, options.apply(site)))
+                    .toArray(Database[]::new);
             servers.addAll(List.of(pair));
             meshes.put(kind, settings.apply(Mesh.on(pair)).start());
         }

@@ -1,17 +1,17 @@
 package io.bdrproxy.it.links;
 
-import java.sql.Connection;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.bdrproxy.admin.sandbox.ServerKind;
 import io.bdrproxy.it.harness.EachKind;
-import java.util.List;
 import io.bdrproxy.it.harness.Login;
 import io.bdrproxy.it.harness.Mesh;
 import io.bdrproxy.it.harness.MeshSite;
 import io.bdrproxy.it.harness.Proxy;
 import io.bdrproxy.it.harness.Queries;
+import java.sql.Connection;
 import java.sql.SQLException;
-import io.bdrproxy.admin.sandbox.ServerKind;
-import static org.assertj.core.api.Assertions.assertThat;
-
+import java.util.List;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** Each change arrives exactly once, whatever is killed and when. Tables have no key, so that a double run shows. */
@@ -28,13 +28,28 @@ class CrashIT {
     void aSecondCopyTakesOverHalfwayThroughATransaction(ServerKind kind) throws Exception {
         Mesh mesh = MESH.of(kind);
         MeshSite west = mesh.west();
-        String schema = mesh.newSchema("CREATE TABLE t (n INT)", "CREATE TABLE gate (id INT PRIMARY KEY, passed INT)", "INSERT INTO gate VALUES (1, 0)");
+        String schema = mesh.newSchema(
+                "CREATE TABLE t (n INT)",
+                "CREATE TABLE gate (id INT PRIMARY KEY, passed INT)",
+                "INSERT INTO gate VALUES (1, 0)");
         try (Proxy second = west.secondCopy().start();
                 Connection gate = west.direct().in(schema).connect()) {
             assertThat(List.of(isWorking(west.proxy()), isWorking(second))).containsExactly(true, false);
-            Queries.execute(gate, "SET SESSION TRANSACTION ISOLATION LEVEL READ UNCOMMITTED", "BEGIN", "SELECT * FROM gate FOR UPDATE");
-            mesh.east().in(schema).execute("BEGIN", "INSERT INTO t " + Sites.numbers(12_000), "UPDATE gate SET passed = passed + 1", "COMMIT");
-            mesh.awaitUntil("some rows are written", () -> !Queries.rows(gate, "SELECT 1 FROM t LIMIT 1").isEmpty());
+            Queries.execute(
+                    gate,
+                    "SET SESSION TRANSACTION ISOLATION LEVEL READ UNCOMMITTED",
+                    "BEGIN",
+                    "SELECT * FROM gate FOR UPDATE");
+            mesh.east()
+                    .in(schema)
+                    .execute(
+                            "BEGIN",
+                            "INSERT INTO t " + Sites.numbers(12_000),
+                            "UPDATE gate SET passed = passed + 1",
+                            "COMMIT");
+            mesh.awaitUntil(
+                    "some rows are written",
+                    () -> !Queries.rows(gate, "SELECT 1 FROM t LIMIT 1").isEmpty());
             assertThat(west.direct().in(schema).value("SELECT COUNT(*) FROM t")).isEqualTo("0");
             west.proxy().kill();
             Queries.execute(gate, "ROLLBACK");
@@ -78,7 +93,9 @@ class CrashIT {
                 east.execute("ALTER TABLE t ADD KEY (n)", "INSERT INTO t VALUES (-1)");
                 held.release();
                 if (finished) {
-                    mesh.awaitUntil("the key is there", () -> west.rows("SHOW INDEX FROM t").size() > keys);
+                    mesh.awaitUntil(
+                            "the key is there",
+                            () -> west.rows("SHOW INDEX FROM t").size() > keys);
                 }
                 crash.run();
             }
@@ -97,10 +114,14 @@ class CrashIT {
         mesh.east().direct().in(schema).execute("ALTER TABLE t COMMENT 'by hand'");
         mesh.west().awaitStopped("east", "by hand");
         try (var held = new HeldDdl(mesh, west)) {
-            mesh.west().root().execute("ADMIN REPLACE BDR LINK east WITH 'INSERT INTO u VALUES (1); ALTER TABLE u ADD KEY (n); INSERT INTO u VALUES (2);"
-                    + " ALTER TABLE t ADD KEY (n); INSERT INTO u VALUES (3); ALTER TABLE u ADD KEY (n)'");
+            mesh.west()
+                    .root()
+                    .execute(
+                            "ADMIN REPLACE BDR LINK east WITH 'INSERT INTO u VALUES (1); ALTER TABLE u ADD KEY (n); INSERT INTO u VALUES (2);"
+                                    + " ALTER TABLE t ADD KEY (n); INSERT INTO u VALUES (3); ALTER TABLE u ADD KEY (n)'");
             held.release();
-            mesh.awaitUntil("the key is there", () -> !west.rows("SHOW INDEX FROM t").isEmpty());
+            mesh.awaitUntil(
+                    "the key is there", () -> !west.rows("SHOW INDEX FROM t").isEmpty());
             mesh.west().proxy().kill();
         }
         mesh.west().proxy().restart();
@@ -120,9 +141,21 @@ class CrashIT {
         try (Connection kept = east.connect();
                 Connection dropped = east.connect()) {
             Queries.execute(kept, "XA START 'kept'", "INSERT INTO t VALUES (1)", "XA END 'kept'", "XA PREPARE 'kept'");
-            Queries.execute(dropped, "XA START 'dropped'", "INSERT INTO t VALUES (-1)", "XA END 'dropped'", "XA PREPARE 'dropped'");
+            Queries.execute(
+                    dropped,
+                    "XA START 'dropped'",
+                    "INSERT INTO t VALUES (-1)",
+                    "XA END 'dropped'",
+                    "XA PREPARE 'dropped'");
         }
-        east.execute("BEGIN", "INSERT INTO t VALUES (2)", "SAVEPOINT s", "INSERT INTO t VALUES (-2)", "ROLLBACK TO s", "INSERT INTO t VALUES (3)", "COMMIT");
+        east.execute(
+                "BEGIN",
+                "INSERT INTO t VALUES (2)",
+                "SAVEPOINT s",
+                "INSERT INTO t VALUES (-2)",
+                "ROLLBACK TO s",
+                "INSERT INTO t VALUES (3)",
+                "COMMIT");
         west.execute("TRUNCATE emptied", "TRUNCATE emptied");
         mesh.east().awaitStopped("west", "TRUNCATE emptied");
         mesh.east().direct().in(schema).execute("TRUNCATE emptied");
@@ -157,7 +190,10 @@ class CrashIT {
         }
 
         void release() throws SQLException {
-            mesh.awaitUntil("the link's DDL waits", () -> !target.rows("SELECT 1 FROM information_schema.processlist WHERE info LIKE 'ALTER TABLE t %'").isEmpty());
+            mesh.awaitUntil(
+                    "the link's DDL waits",
+                    () -> !target.rows("SELECT 1 FROM information_schema.processlist WHERE info LIKE 'ALTER TABLE t %'")
+                            .isEmpty());
             Queries.execute(checkpoint, "BEGIN", "SELECT 1 FROM _bdr.link FOR UPDATE");
             Queries.execute(table, "COMMIT");
         }

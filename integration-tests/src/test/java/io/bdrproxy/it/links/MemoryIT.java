@@ -1,22 +1,22 @@
 package io.bdrproxy.it.links;
 
-import java.sql.Connection;
-import java.time.Duration;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.bdrproxy.admin.sandbox.ServerKind;
 import io.bdrproxy.it.harness.EachKind;
-import java.util.stream.IntStream;
-import java.util.List;
 import io.bdrproxy.it.harness.Login;
 import io.bdrproxy.it.harness.Mesh;
 import io.bdrproxy.it.harness.MeshSite;
 import io.bdrproxy.it.harness.Needs;
 import io.bdrproxy.it.harness.Queries;
+import java.sql.Connection;
 import java.sql.SQLException;
-import io.bdrproxy.admin.sandbox.ServerKind;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.util.stream.Collectors.joining;
-
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 
 /** A link's heap need not grow with a transaction, or with the writes that a peer has missed. */
 class MemoryIT {
@@ -49,16 +49,26 @@ class MemoryIT {
     }
 
     private static Mesh start(ServerKind kind, String javaOptions) throws SQLException {
-        return Mesh.of(kind, 2).patience(Duration.ofMinutes(5)).processes(process -> process.environment("BDR_JAVA_OPTS", javaOptions + " -XX:+ExitOnOutOfMemoryError")).start();
+        return Mesh.of(kind, 2)
+                .patience(Duration.ofMinutes(5))
+                .processes(
+                        process -> process.environment("BDR_JAVA_OPTS", javaOptions + " -XX:+ExitOnOutOfMemoryError"))
+                .start();
     }
 
     private static void carryOneTransaction(Mesh mesh, int megabytes) throws SQLException {
         String schema = mesh.newSchema("CREATE TABLE t (id INT PRIMARY KEY, v BLOB)");
         int rows = megabytes * 1_000_000 / ROW_BYTES;
-        mesh.east().direct().in(schema).execute("INSERT INTO t SELECT n, REPEAT(UNHEX(LEFT(SHA2(n, 256), 32)), " + ROW_BYTES / 16 + ") FROM (" + Sites.numbers(rows) + ") numbers");
+        mesh.east()
+                .direct()
+                .in(schema)
+                .execute("INSERT INTO t SELECT n, REPEAT(UNHEX(LEFT(SHA2(n, 256), 32)), " + ROW_BYTES / 16 + ") FROM ("
+                        + Sites.numbers(rows) + ") numbers");
         long start = System.nanoTime();
         Login west = mesh.west().direct().in(schema);
-        mesh.awaitUntil("the transaction arrives", () -> !west.rows("SELECT id FROM t WHERE id = 0").isEmpty());
+        mesh.awaitUntil(
+                "the transaction arrives",
+                () -> !west.rows("SELECT id FROM t WHERE id = 0").isEmpty());
         assertThat(west.value("SELECT COUNT(*) FROM t")).isEqualTo(Integer.toString(rows));
         report(mesh, megabytes + " MB in one transaction", start);
         mesh.awaitEqual(schema);
@@ -69,11 +79,19 @@ class MemoryIT {
         String schema = mesh.newSchema("CREATE TABLE t (id INT, part INT, site CHAR(4), PRIMARY KEY (id, part))");
         mesh.west().proxy().kill();
         mesh.east().root().execute("ADMIN PAUSE BDR LINK west");
-        mesh.west().direct().in(schema).execute("INSERT INTO t SELECT n * " + writes / CONFLICTS + ", 0, 'west' FROM (" + Sites.numbers(CONFLICTS) + ") numbers");
+        mesh.west()
+                .direct()
+                .in(schema)
+                .execute("INSERT INTO t SELECT n * " + writes / CONFLICTS + ", 0, 'west' FROM ("
+                        + Sites.numbers(CONFLICTS) + ") numbers");
         Sites.letTheClockTick(mesh);
         try (Connection east = mesh.east().direct().in(schema).connect()) {
             for (int first = 0; first < writes; first += ROWS_A_TRANSACTION) {
-                Queries.execute(east, IntStream.range(first, first + ROWS_A_TRANSACTION).mapToObj(id -> "(" + id + ", 0, 'east')").collect(joining(",", "INSERT INTO t VALUES ", "")));
+                Queries.execute(
+                        east,
+                        IntStream.range(first, first + ROWS_A_TRANSACTION)
+                                .mapToObj(id -> "(" + id + ", 0, 'east')")
+                                .collect(joining(",", "INSERT INTO t VALUES ", "")));
             }
         }
         long start = System.nanoTime();
@@ -83,12 +101,15 @@ class MemoryIT {
         report(mesh, writes + " missed writes", start);
         mesh.awaitEqual(schema);
         for (MeshSite site : mesh.sites()) {
-            assertThat(site.direct().in(schema).rows("SELECT site, COUNT(*) FROM t GROUP BY site")).containsExactly(List.of("east", Integer.toString(writes)));
-            assertThat(site.direct().value("SELECT COUNT(*) FROM _bdr.conflict")).isEqualTo(Integer.toString(CONFLICTS));
+            assertThat(site.direct().in(schema).rows("SELECT site, COUNT(*) FROM t GROUP BY site"))
+                    .containsExactly(List.of("east", Integer.toString(writes)));
+            assertThat(site.direct().value("SELECT COUNT(*) FROM _bdr.conflict"))
+                    .isEqualTo(Integer.toString(CONFLICTS));
         }
     }
 
     private static void report(Mesh mesh, String what, long start) {
-        System.out.printf("%s: %s took %.1f s%n", mesh.east().database().kind(), what, (System.nanoTime() - start) / 1e9);
+        System.out.printf(
+                "%s: %s took %.1f s%n", mesh.east().database().kind(), what, (System.nanoTime() - start) / 1e9);
     }
 }

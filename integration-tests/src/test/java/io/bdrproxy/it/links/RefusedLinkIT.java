@@ -1,24 +1,27 @@
 package io.bdrproxy.it.links;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.bdrproxy.admin.sandbox.ServerKind;
 import io.bdrproxy.it.harness.EachKind;
-import java.util.regex.Matcher;
 import io.bdrproxy.it.harness.Mesh;
 import io.bdrproxy.it.harness.MeshSite;
 import io.bdrproxy.it.harness.Needs;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import io.bdrproxy.admin.sandbox.ServerKind;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Servers on which a link would do harm.  */
 class RefusedLinkIT {
     @EachKind
     void collidingIdsRefuseATwoWayLinkUntilThePrintedFixHasRun(ServerKind kind) throws Exception {
-        try (Mesh mesh = Mesh.of(kind, 2, "--auto-increment-increment=1", "--auto-increment-offset=1").launch()) {
-            
+        try (Mesh mesh = Mesh.of(kind, 2, "--auto-increment-increment=1", "--auto-increment-offset=1")
+                .launch()) {
+
             mesh.east().awaitStopped("west", "AUTO_INCREMENT");
             String error = mesh.west().awaitStopped("east", "AUTO_INCREMENT").error();
-            Matcher printed = Pattern.compile("(?:is for|change at) (\\w+)\\.|(SET (?:GLOBAL|PERSIST) [^;]+);").matcher(error);
+            Matcher printed = Pattern.compile("(?:is for|change at) (\\w+)\\.|(SET (?:GLOBAL|PERSIST) [^;]+);")
+                    .matcher(error);
             for (String site = ""; printed.find(); ) {
                 if (printed.group(1) != null) {
                     site = printed.group(1);
@@ -26,7 +29,7 @@ class RefusedLinkIT {
                     mesh.site(site).direct().execute(printed.group(2));
                 }
             }
-            
+
             mesh.sites().forEach(MeshSite::awaitReady);
             mesh.east().root().execute("ADMIN SET BDR ROLE PRIMARY");
             String schema = mesh.newSchema("CREATE TABLE t (id INT AUTO_INCREMENT PRIMARY KEY)");
@@ -42,8 +45,11 @@ class RefusedLinkIT {
 
     @EachKind
     void aOneWayLinkNeedsNoOffsetsAndStopsAtPurgedLogs(ServerKind kind) throws Exception {
-        try (Mesh mesh = Mesh.of(kind, 2, "--auto-increment-increment=1", "--auto-increment-offset=1").withoutLink("west", "east").start()) {
-            String schema = mesh.newSchema("CREATE TABLE t (id INT AUTO_INCREMENT PRIMARY KEY)", "INSERT INTO t VALUES (), ()");
+        try (Mesh mesh = Mesh.of(kind, 2, "--auto-increment-increment=1", "--auto-increment-offset=1")
+                .withoutLink("west", "east")
+                .start()) {
+            String schema =
+                    mesh.newSchema("CREATE TABLE t (id INT AUTO_INCREMENT PRIMARY KEY)", "INSERT INTO t VALUES (), ()");
             mesh.awaitEqual(schema);
             mesh.west().direct().in(schema).execute("TRUNCATE t");
             mesh.awaitCaughtUp();
@@ -65,8 +71,11 @@ class RefusedLinkIT {
 
     @Test
     void aBinlogFilterThatHidesOurSchemaIsRefused() throws Exception {
-        try (Mesh mesh = Mesh.of(Needs.anyKind(), 2, "--binlog-ignore-db=_bdr").withoutLink("west", "east").launch()) {
-            assertThat(mesh.west().awaitStopped("east", "binlog_ignore_db").error()).contains("_bdr");
+        try (Mesh mesh = Mesh.of(Needs.anyKind(), 2, "--binlog-ignore-db=_bdr")
+                .withoutLink("west", "east")
+                .launch()) {
+            assertThat(mesh.west().awaitStopped("east", "binlog_ignore_db").error())
+                    .contains("_bdr");
             assertThat(mesh.west().link("east").position()).isNullOrEmpty();
         }
     }

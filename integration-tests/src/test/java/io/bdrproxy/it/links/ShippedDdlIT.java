@@ -1,18 +1,18 @@
 package io.bdrproxy.it.links;
 
-import java.sql.Connection;
+import static io.bdrproxy.it.links.Sites.apart;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.bdrproxy.admin.sandbox.ServerKind;
 import io.bdrproxy.it.harness.Driver;
 import io.bdrproxy.it.harness.EachKind;
-import java.util.List;
 import io.bdrproxy.it.harness.Login;
 import io.bdrproxy.it.harness.Mesh;
 import io.bdrproxy.it.harness.MeshSite;
-import java.sql.PreparedStatement;
-import io.bdrproxy.admin.sandbox.ServerKind;
 import io.bdrproxy.it.harness.ShownLink;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import static io.bdrproxy.it.links.Sites.apart;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.util.List;
 
 /** A primary's DDL is shipped by its stamp. Any other makes the link wait. */
 class ShippedDdlIT {
@@ -45,13 +45,24 @@ class ShippedDdlIT {
                 "DROP PROCEDURE brief");
         apart(mesh, () -> mesh.east().in(schema).execute(script.toArray(String[]::new)));
         mesh.awaitEqual(schema);
-        Sites.assertSameDefinitions(mesh, schema, "DATABASE " + schema, "TABLE t", "TABLE twin", "VIEW seen", "PROCEDURE counted", "FUNCTION twice");
+        Sites.assertSameDefinitions(
+                mesh,
+                schema,
+                "DATABASE " + schema,
+                "TABLE t",
+                "TABLE twin",
+                "VIEW seen",
+                "PROCEDURE counted",
+                "FUNCTION twice");
         assertThat(mesh.west().in(schema).rows("SHOW TABLES")).hasSize(3);
         for (MeshSite site : mesh.sites()) {
             assertThat(site.root().rows("ADMIN SHOW BDR DDL"))
                     .filteredOn(stamp -> schema.equals(stamp.get(3)))
-                    .hasSize((int) script.stream().filter(sql -> !sql.matches("(INSERT|UPDATE).*")).count())
-                    .allSatisfy(stamp -> assertThat(stamp).startsWith("east", "primary").endsWith("ok"))
+                    .hasSize((int) script.stream()
+                            .filter(sql -> !sql.matches("(INSERT|UPDATE).*"))
+                            .count())
+                    .allSatisfy(stamp ->
+                            assertThat(stamp).startsWith("east", "primary").endsWith("ok"))
                     .anyMatch(stamp -> stamp.get(2).equals("ALTER TABLE t ADD KEY (v)"));
         }
     }
@@ -60,17 +71,21 @@ class ShippedDdlIT {
     void itRunsUnderItsSessionsSettings(ServerKind kind) throws Exception {
         Mesh mesh = Mesh.shared(kind);
         String schema = mesh.newSchema("CREATE TABLE t (id INT PRIMARY KEY)", "INSERT INTO t VALUES (1)");
-        mesh.east().in(schema).execute(
-                "SET session_track_system_variables = ''",
-                "SET sql_mode = 'ANSI_QUOTES,NO_BACKSLASH_ESCAPES,PIPES_AS_CONCAT', time_zone = '+05:30', timestamp = 1700000000.5",
-                // The driver still sends UTF-8, which the server now reads as two characters.
-                "SET NAMES latin1",
-                "ALTER TABLE \"t\" ADD s VARCHAR(9) CHARACTER SET utf8mb4 DEFAULT 'é\\', ADD at DATETIME(1) DEFAULT CURRENT_TIMESTAMP(1), ADD zero DATE DEFAULT '0000-00-00', ADD since TIMESTAMP NULL DEFAULT '2020-01-01 05:30:00'",
-                "CREATE FUNCTION joined() RETURNS TEXT CHARACTER SET utf8mb4 DETERMINISTIC RETURN 'é' || '\\'");
+        mesh.east()
+                .in(schema)
+                .execute(
+                        "SET session_track_system_variables = ''",
+                        "SET sql_mode = 'ANSI_QUOTES,NO_BACKSLASH_ESCAPES,PIPES_AS_CONCAT', time_zone = '+05:30', timestamp = 1700000000.5",
+                        // The driver still sends UTF-8, which the server now reads as two characters.
+                        "SET NAMES latin1",
+                        "ALTER TABLE \"t\" ADD s VARCHAR(9) CHARACTER SET utf8mb4 DEFAULT 'é\\', ADD at DATETIME(1) DEFAULT CURRENT_TIMESTAMP(1), ADD zero DATE DEFAULT '0000-00-00', ADD since TIMESTAMP NULL DEFAULT '2020-01-01 05:30:00'",
+                        "CREATE FUNCTION joined() RETURNS TEXT CHARACTER SET utf8mb4 DETERMINISTIC RETURN 'é' || '\\'");
         mesh.east().in(schema).execute("INSERT INTO t (id, s, zero) VALUES (2, '表', NULL)");
         mesh.awaitEqual(schema);
         Sites.assertSameDefinitions(mesh, schema, "TABLE t", "FUNCTION joined");
-        assertThat(mesh.west().in(schema).rows("SELECT s, CONCAT(at), UNIX_TIMESTAMP(since), joined() FROM t WHERE id = 1"))
+        assertThat(mesh.west()
+                        .in(schema)
+                        .rows("SELECT s, CONCAT(at), UNIX_TIMESTAMP(since), joined() FROM t WHERE id = 1"))
                 .containsExactly(List.of("Ã©\\", "2023-11-15 03:43:20.5", "1577836800", "Ã©\\"));
     }
 
@@ -84,7 +99,12 @@ class ShippedDdlIT {
                 "INSERT INTO script VALUES (1, 'ALTER TABLE t ADD c INT'), (2, 'ALTER TABLE t DROP v')",
                 "CREATE PROCEDURE build(n INT) BEGIN SELECT text INTO @built FROM script WHERE step = n; PREPARE built FROM @built; EXECUTE built; END");
         Login east = mesh.east().in(schema);
-        east.execute("CALL migrate()", "SET @text = 'ALTER TABLE t ADD b INT'", "PREPARE s FROM @text", "EXECUTE s", "CALL build(1)");
+        east.execute(
+                "CALL migrate()",
+                "SET @text = 'ALTER TABLE t ADD b INT'",
+                "PREPARE s FROM @text",
+                "EXECUTE s",
+                "CALL build(1)");
         try (Connection connection = east.connect(Driver.MARIADB, "useServerPrepStmts=true");
                 PreparedStatement prepared = connection.prepareStatement("ALTER TABLE t ADD KEY (b)")) {
             prepared.execute();
@@ -93,10 +113,11 @@ class ShippedDdlIT {
         Sites.assertSameDefinitions(mesh, schema, "TABLE t");
 
         east.execute("CALL build(2)");
-        assertThat(mesh.west().awaitStopped("east", "built by a routine").error()).contains("ALTER TABLE t DROP v");
+        assertThat(mesh.west().awaitStopped("east", "built by a routine").error())
+                .contains("ALTER TABLE t DROP v");
         assertThat(mesh.west().in(schema).value("SELECT v FROM t")).isEqualTo("1");
         mesh.west().direct().in(schema).execute("ALTER TABLE t DROP v");
-        
+
         mesh.awaitEqual(schema);
     }
 
@@ -105,13 +126,21 @@ class ShippedDdlIT {
         Mesh mesh = Mesh.shared(kind);
         String schema = mesh.newSchema("CREATE TABLE t (id INT PRIMARY KEY)", "CREATE TABLE trail (n INT)");
         Login west = mesh.west().direct().in(schema);
-        mesh.east().direct().in(schema).execute("TRUNCATE t", "INSERT INTO trail VALUES (1)", "TRUNCATE t", "INSERT INTO trail VALUES (2)");
+        mesh.east()
+                .direct()
+                .in(schema)
+                .execute("TRUNCATE t", "INSERT INTO trail VALUES (1)", "TRUNCATE t", "INSERT INTO trail VALUES (2)");
         ShownLink first = mesh.west().awaitStopped("east", "did not go through a proxy");
         assertThat(first.error()).contains("TRUNCATE t");
         assertThat(west.rows("SELECT n FROM trail")).isEmpty();
 
         west.execute("truncate  `t`");
-        mesh.west().awaitLink("east", "waits at the second", link -> link.state().equals("stopped") && !link.stoppedAt().equals(first.stoppedAt()));
+        mesh.west()
+                .awaitLink(
+                        "east",
+                        "waits at the second",
+                        link -> link.state().equals("stopped")
+                                && !link.stoppedAt().equals(first.stoppedAt()));
         assertThat(west.value("SELECT n FROM trail")).isEqualTo("1");
         west.execute("TRUNCATE t");
         mesh.awaitEqual(schema);
@@ -127,7 +156,10 @@ class ShippedDdlIT {
             MeshSite first = order.getFirst();
             String ddl = "ALTER TABLE t CHANGE " + (first.equals(mesh.east()) ? "v w BIGINT" : "w v INT");
             first.in(schema).execute(ddl, "UPDATE t SET id = id + 1");
-            assertThat(order.getLast().awaitStopped(first.name(), "role was unset").error()).contains(ddl);
+            assertThat(order.getLast()
+                            .awaitStopped(first.name(), "role was unset")
+                            .error())
+                    .contains(ddl);
             order.getLast().in(schema).execute(ddl);
             mesh.awaitEqual(schema);
         }
@@ -139,7 +171,11 @@ class ShippedDdlIT {
     void ddlThatWaitsCanBeSkippedOrReplaced(ServerKind kind) throws Exception {
         Mesh mesh = Mesh.shared(kind);
         String schema = mesh.newSchema("CREATE TABLE t (id INT PRIMARY KEY, v INT)");
-        mesh.east().direct().in(schema).execute("CREATE INDEX east_only ON t (v)", "ALTER TABLE t ADD w INT", "INSERT INTO t VALUES (1, 2, 3)");
+        mesh.east()
+                .direct()
+                .in(schema)
+                .execute(
+                        "CREATE INDEX east_only ON t (v)", "ALTER TABLE t ADD w INT", "INSERT INTO t VALUES (1, 2, 3)");
         mesh.west().awaitStopped("east", "east_only");
         mesh.west().root().execute("ADMIN SKIP BDR LINK east");
         mesh.west().awaitStopped("east", "ADD w INT");

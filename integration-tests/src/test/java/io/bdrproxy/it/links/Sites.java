@@ -1,9 +1,6 @@
 package io.bdrproxy.it.links;
 
-import java.util.stream.IntStream;
-import java.util.List;
 import static java.util.stream.Collectors.joining;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.bdrproxy.admin.sandbox.ServerKind;
@@ -11,6 +8,8 @@ import io.bdrproxy.it.harness.Mesh;
 import io.bdrproxy.it.harness.MeshSite;
 import io.bdrproxy.it.harness.ShownLink;
 import java.sql.SQLException;
+import java.util.List;
+import java.util.stream.IntStream;
 
 /** Steps that the tests of links share. */
 final class Sites {
@@ -58,7 +57,6 @@ final class Sites {
         mesh.awaitCaughtUp();
     }
 
-
     /** Compares SHOW CREATE for objects such as {@code TABLE t}. */
     static void assertSameDefinitions(Mesh mesh, String schema, String... objects) throws SQLException {
         for (String object : objects) {
@@ -67,13 +65,17 @@ final class Sites {
         }
     }
 
-
     /** A query for the numbers from 0 to one below the count, as the column {@code n}. */
     static String numbers(int count) {
-        String digit = IntStream.range(0, 10).mapToObj(value -> "SELECT " + value + " d").collect(joining(" UNION ", "(", ")"));
+        String digit = IntStream.range(0, 10)
+                .mapToObj(value -> "SELECT " + value + " d")
+                .collect(joining(" UNION ", "(", ")"));
         int digits = Integer.toString(count - 1).length();
-        String value = IntStream.range(0, digits).mapToObj(place -> "p" + place + ".d * 1" + "0".repeat(place)).collect(joining(" + "));
-        return IntStream.range(0, digits).mapToObj(place -> digit + " p" + place)
+        String value = IntStream.range(0, digits)
+                .mapToObj(place -> "p" + place + ".d * 1" + "0".repeat(place))
+                .collect(joining(" + "));
+        return IntStream.range(0, digits)
+                .mapToObj(place -> digit + " p" + place)
                 .collect(joining(", ", "SELECT " + value + " n FROM ", " WHERE " + value + " < " + count));
     }
 

@@ -1,23 +1,23 @@
 package io.bdrproxy.it.links;
 
-import java.util.ArrayList;
-import java.sql.Connection;
+import static io.bdrproxy.it.links.Sites.apart;
+import static io.bdrproxy.it.links.Sites.everywhere;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.bdrproxy.admin.sandbox.ServerKind;
 import io.bdrproxy.it.harness.EachKind;
-import java.util.List;
 import io.bdrproxy.it.harness.Login;
-import java.util.Map;
 import io.bdrproxy.it.harness.Mesh;
 import io.bdrproxy.it.harness.MeshSite;
 import io.bdrproxy.it.harness.Queries;
-import java.util.Random;
+import java.sql.Connection;
 import java.sql.SQLException;
-import io.bdrproxy.admin.sandbox.ServerKind;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
 import java.util.Set;
 import java.util.TreeMap;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import static io.bdrproxy.it.links.Sites.apart;
-import static io.bdrproxy.it.links.Sites.everywhere;
 
 /** A link folds and reorders the writes of a batch. Whatever one site could do, the other must end with the same rows. */
 class WorkloadIT {
@@ -36,9 +36,15 @@ class WorkloadIT {
             Map.entry("restricted", "PRIMARY KEY (id), " + key("a", "parent (id)", "RESTRICT", "RESTRICT")),
             Map.entry("cascaded", "PRIMARY KEY (id), UNIQUE (a), " + key("a", "parent (id)", "CASCADE", "CASCADE")),
             Map.entry("nulled", "PRIMARY KEY (id), " + key("a", "parent (a)", "SET NULL", "SET NULL")),
-            Map.entry("grandchild", "PRIMARY KEY (id), " + key("a", "cascaded (a)", "CASCADE", "CASCADE") + ", " + key("b", "nulled (id)", "RESTRICT", "CASCADE")),
+            Map.entry(
+                    "grandchild",
+                    "PRIMARY KEY (id), " + key("a", "cascaded (a)", "CASCADE", "CASCADE") + ", "
+                            + key("b", "nulled (id)", "RESTRICT", "CASCADE")),
             Map.entry("detail", "PRIMARY KEY (id, v), " + key("id", "parent (id)", "CASCADE", "CASCADE")),
-            Map.entry("tree", "PRIMARY KEY (id), " + key("a", "tree (id)", "CASCADE", "RESTRICT") + ", " + key("b", "tree (id)", "SET NULL", "RESTRICT")),
+            Map.entry(
+                    "tree",
+                    "PRIMARY KEY (id), " + key("a", "tree (id)", "CASCADE", "RESTRICT") + ", "
+                            + key("b", "tree (id)", "SET NULL", "RESTRICT")),
             Map.entry("hen", "PRIMARY KEY (id), " + key("a", "egg (id)", "SET NULL", "CASCADE")),
             Map.entry("egg", "PRIMARY KEY (id), " + key("a", "hen (id)", "CASCADE", "CASCADE")),
             Map.entry("triggered", "PRIMARY KEY (id), UNIQUE (b), " + key("a", "parent (id)", "SET NULL", "CASCADE")),
@@ -48,16 +54,21 @@ class WorkloadIT {
     private final Random random = new Random(SEED);
 
     private static String key(String column, String parent, String onDelete, String onUpdate) {
-        return "FOREIGN KEY (" + column + ") REFERENCES " + parent + " ON DELETE " + onDelete + " ON UPDATE " + onUpdate;
+        return "FOREIGN KEY (" + column + ") REFERENCES " + parent + " ON DELETE " + onDelete + " ON UPDATE "
+                + onUpdate;
     }
 
     @EachKind
     void randomWritesEndEqual(ServerKind kind) throws Exception {
         Mesh mesh = Mesh.shared(kind);
-        List<String> definitions = new ArrayList<>(List.of("SET foreign_key_checks = 0", "CREATE TABLE audit (id INT AUTO_INCREMENT PRIMARY KEY, v INT)"));
-        TABLES.forEach((table, keys) -> definitions.add("CREATE TABLE " + table + " (id INT NOT NULL, a INT, b INT, v INT NOT NULL, " + keys + ")"));
+        List<String> definitions = new ArrayList<>(
+                List.of("SET foreign_key_checks = 0", "CREATE TABLE audit (id INT AUTO_INCREMENT PRIMARY KEY, v INT)"));
+        TABLES.forEach((table, keys) -> definitions.add(
+                "CREATE TABLE " + table + " (id INT NOT NULL, a INT, b INT, v INT NOT NULL, " + keys + ")"));
         String schema = mesh.newSchema(definitions.toArray(String[]::new));
-        everywhere(mesh, schema,
+        everywhere(
+                mesh,
+                schema,
                 "CREATE TRIGGER inserted BEFORE INSERT ON triggered FOR EACH ROW SET NEW.v = NEW.v + 100",
                 "CREATE TRIGGER updated AFTER UPDATE ON triggered FOR EACH ROW INSERT INTO audit (v) VALUES (NEW.v)",
                 "CREATE TRIGGER deleted AFTER DELETE ON triggered FOR EACH ROW UPDATE plain SET v = v + 1 WHERE id = OLD.id");
@@ -74,10 +85,18 @@ class WorkloadIT {
         Mesh mesh = Mesh.shared(kind);
         String schema = mesh.newSchema(
                 "CREATE TABLE account (id INT PRIMARY KEY)",
-                "CREATE TABLE invoice (id INT PRIMARY KEY, a INT, b INT, " + key("a", "account (id)", "CASCADE", "CASCADE") + ", " + key("b", "invoice (id)", "RESTRICT", "RESTRICT") + ")",
+                "CREATE TABLE invoice (id INT PRIMARY KEY, a INT, b INT, "
+                        + key("a", "account (id)", "CASCADE", "CASCADE") + ", "
+                        + key("b", "invoice (id)", "RESTRICT", "RESTRICT") + ")",
                 "INSERT INTO account VALUES (1), (2), (3), (4)",
                 "INSERT INTO invoice VALUES (1, 1, NULL), (2, 2, 1), (4, 4, NULL), (3, 3, 4)");
-        mesh.east().in(schema).execute("BEGIN", "DELETE FROM account WHERE id IN (2, 3)", "DELETE FROM account WHERE id IN (1, 4)", "COMMIT");
+        mesh.east()
+                .in(schema)
+                .execute(
+                        "BEGIN",
+                        "DELETE FROM account WHERE id IN (2, 3)",
+                        "DELETE FROM account WHERE id IN (1, 4)",
+                        "COMMIT");
         mesh.awaitEqual(schema);
     }
 
@@ -107,7 +126,9 @@ class WorkloadIT {
         String column = List.of("a", "b").get(random.nextInt(2));
         int one = random.nextInt(KEYS);
         int other = random.nextInt(KEYS);
-        String where = random.nextInt(5) == 0 ? " WHERE id BETWEEN " + one + " AND " + (one + 3) + " ORDER BY id DESC" : " WHERE id = " + one;
+        String where = random.nextInt(5) == 0
+                ? " WHERE id BETWEEN " + one + " AND " + (one + 3) + " ORDER BY id DESC"
+                : " WHERE id = " + one;
         String update = "UPDATE " + table + " SET ";
         return switch (random.nextInt(14)) {
             case 0, 1, 2, 3 -> new String[] {"INSERT IGNORE INTO " + table + " VALUES " + row() + ", " + row()};
