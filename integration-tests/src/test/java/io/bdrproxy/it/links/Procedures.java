@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import io.bdrproxy.admin.sandbox.Client;
 import io.bdrproxy.admin.sandbox.ServerKind;
+import io.bdrproxy.cluster.link.LinkTables;
 import io.bdrproxy.it.harness.Command;
 import io.bdrproxy.it.harness.Database;
 import io.bdrproxy.it.harness.Login;
@@ -135,7 +136,17 @@ final class Procedures {
     }
 
     static void awaitRun(MeshSite site, String source) {
-        site.awaitLink(source, "is run by a process", link -> !link.error().startsWith("No process"));
+        String held = "SELECT IS_USED_LOCK('" + LinkTables.lockName(site.name(), source) + "') IS NOT NULL";
+        await().atMost(Duration.ofMinutes(1))
+                .pollDelay(Duration.ZERO)
+                .until(() -> site.direct().value(held).equals("1"));
+    }
+
+    /** Those on the rows that a test writes by hand. The statement that shows conflicts gives only the newest. */
+    static int pinnedConflicts(MeshSite site) throws SQLException {
+        return site.direct()
+                .rows("SELECT 1 FROM _bdr.conflict WHERE table_name = 'pinned' AND site = '" + site + "'")
+                .size();
     }
 
     static boolean isMySql(Database server) {

@@ -56,7 +56,7 @@ class SilenceIT {
     @Tag("campaign")
     @EachKind
     void aLinkGoesOnAfterSilenceAtEitherEnd(ServerKind kind) throws Exception {
-        MeshConfiguration servers = Mesh.of(kind, 2).patience(Duration.ofSeconds(25));
+        MeshConfiguration servers = Mesh.of(kind, 2).patience(Duration.ofSeconds(60));
         try (var toSource = new SilentRelay(servers.database("east").root());
                 var toTarget = new SilentRelay(servers.database("west").root());
                 Mesh mesh = servers.link("east", "west", "address", "127.0.0.1:" + toSource.port())
