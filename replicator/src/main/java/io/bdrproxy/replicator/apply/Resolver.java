@@ -156,13 +156,18 @@ final class Resolver {
             if (after != null || !table.isCascadedInto()) {
                 throw halt(item, before, "was changed at " + settings.site() + " but is missing here" + drifted);
             }
-        } else if (!table.same(here, before)) {
+        } else if (!table.same(here, before) && !(after == null && metOwnCascade(table, here, before))) {
             throw halt(
                     item,
                     before,
                     "differs here, in " + String.join(", ", table.differences(here, before)) + ", from the row that "
                             + settings.site() + " changed" + drifted);
         }
+    }
+
+    /** MySQL 9.6 logs a delete as the row was before a cycle of foreign keys set its own reference to NULL. */
+    private static boolean metOwnCascade(Table table, Row here, Row before) {
+        return table.cascades() && table.isCascadedInto() && table.sameButForReferences(here, before);
     }
 
     private Halt cascaded(Item item, Row row) {

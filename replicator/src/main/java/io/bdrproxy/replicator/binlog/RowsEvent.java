@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param extended whether it has the second version's extra data
  */
 record RowsEvent(Rows.Kind kind, boolean extended, boolean compressed) {
-    private static final int ENDS_STATEMENT = 1;
+
     private static final List<Rows.Kind> ORDER = List.of(Rows.Kind.INSERT, Rows.Kind.UPDATE, Rows.Kind.DELETE);
 
     /** Null if events of that code hold no rows. The connector has no names for MariaDB's compressed ones. */
@@ -34,7 +34,7 @@ record RowsEvent(Rows.Kind kind, boolean extended, boolean compressed) {
         if (extended) {
             event.skipNBytes(event.unsigned(2) - 2);
         }
-        if ((flags & ENDS_STATEMENT) != 0) {
+        if ((flags & Rows.ENDS_STATEMENT) != 0) {
             tables.endStatement();
         }
         if (table == null) {

@@ -22,6 +22,7 @@ public final class Table {
     private final List<Column> written;
     private final List<Column> keyColumns;
     private final List<Column> tied;
+    private final List<Column> referring;
     private final List<Column> referenced;
     private final Indexes indexes;
     private final Traits traits;
@@ -54,7 +55,7 @@ public final class Table {
         cascades = down.stream().anyMatch(ForeignKey::cascades);
         cascadedInto = up.stream().anyMatch(ForeignKey::cascades);
 
-        List<Column> referring = named(up.stream().map(ForeignKey::column));
+        referring = named(up.stream().map(ForeignKey::column));
         referenced = named(down.stream().map(ForeignKey::parentColumn));
         tied = Stream.of(indexes.columns(), referring, referenced)
                 .flatMap(List::stream)
@@ -172,6 +173,11 @@ public final class Table {
     /** The same in every column that a foreign key refers to. */
     public boolean sameReferenced(Row a, Row b) {
         return same(referenced, a, b);
+    }
+
+    /** The same in every column but those of its foreign keys. */
+    public boolean sameButForReferences(Row a, Row b) {
+        return written.stream().allMatch(column -> referring.contains(column) || column.same(a, b));
     }
 
     private static boolean same(List<Column> columns, Row a, Row b) {
