@@ -97,14 +97,15 @@ class ShippedDdlIT {
                 "CREATE PROCEDURE migrate() BEGIN ALTER TABLE t ADD a INT; INSERT INTO t VALUES (1, 1, 1); ALTER TABLE t ADD KEY (a); END",
                 "CREATE TABLE script (step INT PRIMARY KEY, text TEXT)",
                 "INSERT INTO script VALUES (1, 'ALTER TABLE t ADD c INT'), (2, 'ALTER TABLE t DROP v')",
-                "CREATE PROCEDURE build(n INT) BEGIN SELECT text INTO @built FROM script WHERE step = n; PREPARE built FROM @built; EXECUTE built; END");
+                "CREATE PROCEDURE build(n INT) BEGIN SELECT text INTO @built FROM script WHERE step = n; PREPARE built FROM @built; EXECUTE built; END",
+                "CREATE PROCEDURE stamped(n INT) BEGIN ALTER TABLE t ADD KEY (id); CALL build(n); END");
         Login east = mesh.east().in(schema);
         east.execute(
                 "CALL migrate()",
                 "SET @text = 'ALTER TABLE t ADD b INT'",
                 "PREPARE s FROM @text",
                 "EXECUTE s",
-                "CALL build(1)");
+                "CALL stamped(1)");
         try (Connection connection = east.connect(Driver.MARIADB, "useServerPrepStmts=true");
                 PreparedStatement prepared = connection.prepareStatement("ALTER TABLE t ADD KEY (b)")) {
             prepared.execute();
@@ -112,12 +113,18 @@ class ShippedDdlIT {
         mesh.awaitEqual(schema);
         Sites.assertSameDefinitions(mesh, schema, "TABLE t");
 
-        east.execute("CALL build(2)");
+        east.execute("CALL stamped(2)");
         assertThat(mesh.west().awaitStopped("east", "built by a routine").error())
                 .contains("ALTER TABLE t DROP v");
         assertThat(mesh.west().in(schema).value("SELECT v FROM t")).isEqualTo("1");
         mesh.west().direct().in(schema).execute("ALTER TABLE t DROP v");
 
+        mesh.awaitEqual(schema);
+
+        // The proxy sees no DDL in this one, so it has no stamp.
+        east.execute("UPDATE script SET text = 'ALTER TABLE t DROP a'", "CALL build(1)");
+        mesh.west().awaitStopped("east", "ALTER TABLE t DROP a");
+        mesh.west().direct().in(schema).execute("ALTER TABLE t DROP a");
         mesh.awaitEqual(schema);
     }
 

@@ -70,10 +70,17 @@ final class LocalDefinitions {
     private Stream<Seen> unmatched(List<Long> matched) {
         return all.stream().filter(seen -> {
             Version version = seen.definition().version();
-            OpenStamp stamp = seen.definition().stamp();
-            return version.site().equals(site)
-                    && (stamp == null || !stamp.isShipped())
-                    && !matched.contains(version.clock());
+            return version.site().equals(site) && isHeldBack(seen.definition()) && !matched.contains(version.clock());
         });
+    }
+
+    /** Whether the other sites must run it by hand. A primary's stamp for a CALL does not ship all that the routine built. */
+    private static boolean isHeldBack(Content.Definition definition) {
+        OpenStamp stamp = definition.stamp();
+        return stamp == null
+                || !stamp.isShipped()
+                || definition.statement().errorCode() != 0
+                || (stamp.isIndirect(definition.statement())
+                        && !definition.logged().looksReplicable());
     }
 }

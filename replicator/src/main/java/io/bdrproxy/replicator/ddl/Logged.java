@@ -91,6 +91,11 @@ public final class Logged {
         return kind;
     }
 
+    /** Whether the text alone, with no catalogue, passes as replicable. */
+    public boolean looksReplicable() {
+        return verdict.ddlClass() == DdlClass.REPLICABLE;
+    }
+
     /** A statement whose objects cannot be told may change any, and so reaches all. */
     public Reach reach(TableFilter filter) {
         List<ObjectName> objects = subject.objects();

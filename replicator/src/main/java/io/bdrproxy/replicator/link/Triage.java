@@ -146,7 +146,7 @@ final class Triage {
         }
         OpenStamp stamp = definition.stamp();
         if (stamp == null && !settings.shipsAllDdl()) {
-            return new Incoming.Match(definition, "did not go through a proxy");
+            return new Incoming.Match(definition, "did not go through a proxy, or was hidden in a routine");
         }
         if (stamp != null && !stamp.isShipped() && !settings.shipsAllDdl()) {
             return new Incoming.Match(definition, "ran while the BDR role was unset");
