@@ -113,7 +113,11 @@ public final class SourceServers implements AutoCloseable {
         if (servers.size() > 1) {
             FirstServer.inspect(servers, settings, site).forEach((server, finding) -> {
                 Fitness fitness = Fitness.of(finding, site, null);
-                ranks.put(server, replicaWanted && fitness == Fitness.REPLICA ? -1 : fitness.ordinal());
+                ranks.put(
+                        server,
+                        replicaWanted && fitness == Fitness.REPLICA
+                                ? -1
+                                : List.of(Fitness.values()).indexOf(fitness));
             });
         }
         return ranks;
