@@ -17,6 +17,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The target's rows under the keys of some changes. */
 final class LockedRows {
+    /** New ids mostly fall into one gap, which one short statement locks. */
+    private static final int WORTH_A_PROBE = 100;
+
     private final Map<RowKey, Slot> slots = new HashMap<>();
     private final Map<Table, List<Row>> found = new HashMap<>();
     private final Keys keys;
@@ -38,15 +41,22 @@ final class LockedRows {
             if (table.hasKey()) {
                 List<Row> rows = new ArrayList<>();
                 found.put(table, rows);
-                writer.lock(table, assign(table, items, entry.getValue()), rows::addAll);
+                List<Row> known = new ArrayList<>();
+                List<Row> fresh = new ArrayList<>();
+                assign(table, items, entry.getValue(), known, fresh);
+                if (fresh.size() < WORTH_A_PROBE || !table.hasIntegerId() || !writer.lockIfVacant(table, fresh)) {
+                    known.addAll(fresh);
+                }
+                writer.lock(table, known, rows::addAll);
             } else {
                 pipe.add("SELECT 1 FROM " + table.name().quoted() + " LIMIT 0 FOR UPDATE", none -> {});
             }
         }
     }
 
-    /** Gives each image its slot, and returns one row for each key. */
-    private List<Row> assign(Table table, List<Item> items, List<Integer> indexes) throws SQLException {
+    /** Gives each image its slot, and sorts one row for each key by whether the source had it before. */
+    private void assign(Table table, List<Item> items, List<Integer> indexes, List<Row> known, List<Row> fresh)
+            throws SQLException {
         List<Row> rows = new ArrayList<>();
         List<Integer> places = new ArrayList<>();
         for (int index : indexes) {
@@ -62,17 +72,16 @@ final class LockedRows {
             }
         }
         List<RowKey> digests = keys.of(table, rows);
-        List<Row> distinct = new ArrayList<>();
+
         for (int i = 0; i < rows.size(); i++) {
             Slot slot = slots.get(digests.get(i));
             if (slot == null) {
                 slot = new Slot(table, digests.get(i));
                 slots.put(slot.key, slot);
-                distinct.add(rows.get(i));
+                (places.get(i) % 2 == 0 ? known : fresh).add(rows.get(i));
             }
             images[places.get(i)] = slot;
         }
-        return distinct;
     }
 
     /** Once the pipe has been flushed, puts each row that was read into its slot. */

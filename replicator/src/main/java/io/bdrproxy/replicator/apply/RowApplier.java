@@ -186,7 +186,12 @@ public final class RowApplier implements AutoCloseable {
         return items;
     }
 
-    /** After a rollback, or a statement that was not its own. */
+    /** After a rollback. */
+    public void forgetSession() {
+        writer.forget();
+    }
+
+    /** After a failure that a changed table could explain, or a statement that was not its own. */
     public void forget() {
         writer.forget();
         destinations.forget();

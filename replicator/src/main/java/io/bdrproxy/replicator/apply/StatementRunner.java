@@ -122,6 +122,8 @@ public final class StatementRunner {
 
     private void write(Command command) throws SQLException, Stop {
         use(command);
+        // The applier may have left them off.
+        target.pipe().add("SET SESSION foreign_key_checks = 1");
         target.pipe().add(command.sql().toBytes());
         target.pipe().flush();
     }

@@ -8,6 +8,7 @@ import io.bdrproxy.cluster.link.Order;
 import io.bdrproxy.cluster.service.Queries;
 import io.bdrproxy.replicator.Stop;
 import io.bdrproxy.replicator.conflict.VersionList;
+import io.bdrproxy.replicator.value.Buffer;
 import io.bdrproxy.replicator.value.Row;
 import io.bdrproxy.replicator.write.Pipe;
 import java.sql.SQLException;
@@ -127,7 +128,11 @@ public final class OwnRow {
     /** Puts a list into the binlog, inside the open transaction. */
     public void log(VersionList versions) throws SQLException, Stop {
         if (versions.size() > 0) {
-            pipe.add("UPDATE _bdr.link_version SET versions = " + Pipe.bytes(versions.take()) + where);
+            pipe.add(new Buffer()
+                    .add("UPDATE _bdr.link_version SET versions = _binary")
+                    .quoted(versions.take())
+                    .add(where)
+                    .take());
         }
     }
 

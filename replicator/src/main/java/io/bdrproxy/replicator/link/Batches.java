@@ -89,7 +89,8 @@ final class Batches implements AutoCloseable {
             }
             limit = Math.max(1, run.size() / 2);
             if (Failures.isContention(failure)) {
-                rollBack();
+                target.row().rollBack();
+                applier.forgetSession();
                 throw failure;
             }
             halt = new Halt(first, "it", failure);

@@ -14,7 +14,6 @@ import java.sql.SQLException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.function.Consumer;
 import org.mariadb.jdbc.message.ClientMessage;
@@ -69,10 +68,6 @@ public final class Pipe implements AutoCloseable {
     /** A literal in utf8mb4. */
     public static String text(String value) {
         return new String(new Buffer().quoted(value.getBytes(UTF_8)).take(), UTF_8);
-    }
-
-    public static String bytes(byte[] value) {
-        return "x'" + HexFormat.of().formatHex(value) + "'";
     }
 
     /** Drops what is queued, and sets the session up for exact values, whatever logged DDL has made of it. */

@@ -36,6 +36,11 @@ public final class RowWriter {
         statements.lock(table, keys, found);
     }
 
+    /** For an integer id: locks the one gap that holds all these keys, if there is such a gap. It does not wait to be flushed. */
+    public boolean lockIfVacant(Table table, List<Row> keys) throws SQLException, Stop {
+        return statements.lockIfVacant(table, keys);
+    }
+
     public void insert(Table table, List<Row> rows) throws SQLException, Stop {
         agree();
         if (table.firesTriggers()) {

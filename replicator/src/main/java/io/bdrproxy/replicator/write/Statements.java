@@ -13,6 +13,8 @@ import io.bdrproxy.replicator.value.Kind;
 import io.bdrproxy.replicator.value.Row;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.function.Consumer;
@@ -21,10 +23,12 @@ import java.util.function.Consumer;
 final class Statements {
     private static final byte[] DEFAULT = "DEFAULT".getBytes(US_ASCII);
 
+    private final Pipe pipe;
     private final Draft draft;
     private final Conditions conditions;
 
     Statements(Pipe pipe) {
+        this.pipe = pipe;
         draft = new Draft(pipe);
         conditions = new Conditions(draft);
     }
@@ -48,6 +52,24 @@ final class Statements {
                 found.accept(answered.rows());
             });
         }
+    }
+
+    boolean lockIfVacant(Table table, List<Row> keys) throws SQLException, Stop {
+        Column id = table.keyColumns().getFirst();
+        long flip = id.type().unsigned() ? Long.MIN_VALUE : 0;
+        Comparator<byte[]> order = Comparator.comparingLong(value -> Buffer.parse(value) ^ flip);
+        List<byte[]> ids =
+                keys.stream().map(row -> requireNonNull(row.get(id.index()))).toList();
+        draft.begin(table)
+                .add("SELECT 1 FROM " + Conditions.byKey(table) + " WHERE " + id.quoted() + " BETWEEN ")
+                .add(Collections.min(ids, order))
+                .add(" AND ")
+                .add(Collections.max(ids, order))
+                .add(" LIMIT 1 FOR UPDATE");
+        List<Row> found = new ArrayList<>();
+        draft.send(true, answered -> found.addAll(answered.rows()));
+        pipe.flush();
+        return found.isEmpty();
     }
 
     void insert(Table table, List<Row> rows) throws SQLException, Stop {
