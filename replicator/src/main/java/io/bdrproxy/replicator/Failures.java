@@ -1,9 +1,13 @@
 package io.bdrproxy.replicator;
 
+import static java.util.Objects.requireNonNull;
+
 import io.bdrproxy.cluster.service.Queries;
 import java.net.SocketException;
 import java.sql.SQLException;
 import java.util.Set;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
 
 /** What a failure means for a link. */
 public final class Failures {
@@ -45,6 +49,19 @@ public final class Failures {
             case Error error -> throw error;
             case RuntimeException unexpected -> throw unexpected;
             default -> throw new IllegalStateException(failure);
+        }
+    }
+
+    /** The result of work on another thread, or its failure. */
+    public static <T> T await(Future<T> work) throws SQLException, Stop {
+        try {
+            return work.get();
+        } catch (ExecutionException failure) {
+            rethrow(requireNonNull(failure.getCause()));
+            throw new AssertionError(failure);
+        } catch (InterruptedException interrupted) {
+            Thread.currentThread().interrupt();
+            throw new IllegalStateException(interrupted);
         }
     }
 }

@@ -82,11 +82,16 @@ public final class Binlog implements AutoCloseable {
             binlog.next();
             return false;
         } catch (Stop refusal) {
-            if (refusal.getCause() instanceof Refusals.Purged) {
+            if (isPurged(refusal)) {
                 return true;
             }
             throw refusal;
         }
+    }
+
+    /** Whether that is why a log could not be read. */
+    public static boolean isPurged(Stop refusal) {
+        return refusal.getCause() instanceof Refusals.Purged;
     }
 
     /** Returns within about a second, amid a large transaction too. After any exception the log is closed. */

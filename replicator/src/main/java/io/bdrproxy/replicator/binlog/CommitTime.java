@@ -36,7 +36,7 @@ final class CommitTime {
         } catch (IOException failure) {
             throw Dump.broken(failure);
         } catch (Stop refusal) {
-            if (refusal.getCause() instanceof Refusals.Purged) {
+            if (Binlog.isPurged(refusal)) {
                 return OptionalLong.empty();
             }
             if (refusal.getCause() instanceof SQLException cause && cause.getErrorCode() != Refusals.NEEDS_PRIVILEGE) {

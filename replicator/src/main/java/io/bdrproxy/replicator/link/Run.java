@@ -89,7 +89,18 @@ final class Run {
                 .findFirst()
                 .orElse(null);
         var watch = new Watch(target, source, upstream, settings.replicaOnly(), Pairing.of(links));
-        circuit.run(source, anchored(prepare(source, Checkpoint.of(row), back), watch.rivals()), watch);
+        Checkpoint start = prepare(source, Checkpoint.of(row), back);
+        try {
+            circuit.run(source, start, watch);
+        } catch (Stop stop) {
+            if (!Binlog.isPurged(stop)
+                    || !Binlog.isPurged(target.login(), start.local().anchor().position(), scratch)) {
+                throw stop;
+            }
+            target.row().rollBack();
+            Checkpoint now = Checkpoint.of(target.row().adopt());
+            circuit.run(source, withoutOwnLog(now.with(start.local()), watch.rivals()), watch);
+        }
     }
 
     /** Returns the source's own links. */
@@ -139,11 +150,9 @@ final class Run {
     }
 
     /** This site's own log is needed only for writes that can conflict, and to tell whether DDL ran. */
-    private Checkpoint anchored(Checkpoint start, Set<String> rivals) throws SQLException, Stop {
+    private Checkpoint withoutOwnLog(Checkpoint start, Set<String> rivals) throws SQLException, Stop {
         SiteState anchor = start.local().anchor();
-        if (!Binlog.isPurged(target.login(), anchor.position(), scratch)) {
-            return start;
-        }
+
         if (!rivals.isEmpty() || start.intent() != null) {
             throw new Stop("This site, " + target.site() + ", has purged its own binlog after '" + anchor.position()
                     + "', which the link needs to tell "

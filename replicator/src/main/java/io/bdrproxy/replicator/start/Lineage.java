@@ -4,6 +4,7 @@ import io.bdrproxy.cluster.gtid.Gtid;
 import io.bdrproxy.cluster.gtid.GtidPosition;
 import io.bdrproxy.cluster.link.LinkRow;
 import io.bdrproxy.cluster.service.ServiceLogin;
+import io.bdrproxy.replicator.Failures;
 import io.bdrproxy.replicator.Stop;
 import io.bdrproxy.replicator.apply.Target;
 import io.bdrproxy.replicator.binlog.Binlog;
@@ -11,6 +12,7 @@ import io.bdrproxy.replicator.checkpoint.Checkpoint;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Optional;
+import java.util.concurrent.FutureTask;
 import org.jspecify.annotations.Nullable;
 
 /** Checks that neither site has lost, or replaced, transactions that the other has applied. */
@@ -22,7 +24,11 @@ public final class Lineage {
     /** MySQL would stream on in silence from a position that is ahead of it. */
     public static void check(Target target, Source source, Checkpoint own, @Nullable LinkRow back)
             throws SQLException, Stop {
-        Optional<String> lost = SourceFailure.during(() -> lost(own, source.connection(), source.login()));
+        // Each server scans up to a whole file to find a transaction, so both are asked at once.
+        var here = new FutureTask<Optional<String>>(() ->
+                back == null || !back.positioned() ? Optional.empty() : lost(Checkpoint.of(back), target.login()));
+        Thread.startVirtualThread(here);
+        Optional<String> lost = SourceFailure.during(() -> lost(own, source.login()));
         if (lost.isPresent()) {
             String problem = lost.get() + ", which this site has applied.";
             if (problem.startsWith(LACKS) && source.isReadOnly()) {
@@ -32,19 +38,19 @@ public final class Lineage {
             throw new Stop("The server of " + source.site() + " " + problem
                     + " It was restored from a backup or promoted too early: rebuild one site from the other.");
         }
-        if (back != null && back.positioned()) {
-            lost = lost(Checkpoint.of(back), target.pipe().connection(), target.login());
-            if (lost.isPresent()) {
-                throw new Stop("This site's server " + lost.get() + ", which " + source.site() + " has applied. It was"
-                        + " restored from a backup or promoted too early: rebuild one site from the other.");
-            }
+        lost = Failures.await(here);
+        if (lost.isPresent()) {
+            throw new Stop("This site's server " + lost.get() + ", which " + source.site() + " has applied. It was"
+                    + " restored from a backup or promoted too early: rebuild one site from the other.");
         }
     }
 
-    private static Optional<String> lost(Checkpoint reader, Connection server, ServiceLogin login) throws SQLException {
-        String lacked = GtidPosition.lackedBy(server, reader.source().position());
-        if (!lacked.isEmpty()) {
-            return Optional.of(LACKS + lacked);
+    private static Optional<String> lost(Checkpoint reader, ServiceLogin login) throws SQLException {
+        try (Connection server = login.getConnection()) {
+            String lacked = GtidPosition.lackedBy(server, reader.source().position());
+            if (!lacked.isEmpty()) {
+                return Optional.of(LACKS + lacked);
+            }
         }
         Checkpoint.Witness witness = reader.witness();
         if (witness == null) {
