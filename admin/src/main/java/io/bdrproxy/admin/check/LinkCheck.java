@@ -17,6 +17,7 @@ import io.bdrproxy.replicator.preflight.Finding;
 import io.bdrproxy.replicator.preflight.LinkGrants;
 import io.bdrproxy.replicator.preflight.Obstacles;
 import io.bdrproxy.replicator.preflight.Preflight;
+import io.bdrproxy.replicator.start.Source;
 import java.net.InetSocketAddress;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -95,11 +96,15 @@ final class LinkCheck {
                             + " replica that has read_only on.",
                     List.of());
         }
-        if (!add(PROBLEM, prefix, Preflight.source(source, link.tables()))) {
+        if (!add(PROBLEM, prefix, Preflight.source(source, link))) {
             return;
         }
         report.ok(prefix + "the source has the binlog and the grants that it needs");
         add(NOTE, prefix, Caveats.source(source));
+        if (link.shipsAllDdl()) {
+            checkMigration(link, prefix, source);
+            return;
+        }
         Set<String> sites = SiteSchema.sites(source);
         if (!sites.isEmpty() && !sites.contains(link.site())) {
             report.add(
@@ -110,6 +115,16 @@ final class LinkCheck {
                     List.of());
         }
         checkPair(link, prefix, source);
+    }
+
+    private void checkMigration(LinkSettings link, String prefix, Connection source) throws SQLException {
+        if (Source.links(source, link.site()).stream()
+                .anyMatch(row -> row.source().equals(settings.site()))) {
+            report.add(PROBLEM, prefix + Preflight.notOneWay(settings.site(), link.site()), List.of());
+        } else if (add(
+                PROBLEM, prefix, Preflight.pair(settings.site(), target, link.site(), source, false, Set.of()))) {
+            report.ok(prefix + "the two servers suit a migration");
+        }
     }
 
     /** Until the link back has run once, the source does not know of it, so ids are worth a note even then. */

@@ -1,5 +1,7 @@
 package io.bdrproxy.it.harness;
 
+import static java.util.stream.Collectors.joining;
+
 import io.bdrproxy.admin.sandbox.Client;
 import io.bdrproxy.admin.sandbox.SandboxException;
 import io.bdrproxy.admin.sandbox.SearchPath;
@@ -67,6 +69,13 @@ public final class Command {
     /** The path of the program, past any wrapper that sets its environment. */
     public String program() {
         return builder.command().get(builder.command().indexOf("--no-defaults") - 1);
+    }
+
+    /** The program and its arguments, as a shell would be given them. */
+    public String line() {
+        return builder.command().stream()
+                .map(word -> "'" + word.replace("'", "'\\''") + "'")
+                .collect(joining(" "));
     }
 
     public Command arguments(String... arguments) {

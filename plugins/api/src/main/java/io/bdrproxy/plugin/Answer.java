@@ -7,6 +7,9 @@ public sealed interface Answer {
     /** Leave it to the next plugin, and after the last to the operator. */
     record NotMine() implements Answer {}
 
+    /** Stop for the operator, who is shown the reason. */
+    record Decline(String reason) implements Answer {}
+
     /** Apply nothing of it. */
     record Skip() implements Answer {}
 
@@ -22,6 +25,10 @@ public sealed interface Answer {
 
     static Answer notMine() {
         return new NotMine();
+    }
+
+    static Answer decline(String reason) {
+        return new Decline(reason);
     }
 
     static Answer skip() {

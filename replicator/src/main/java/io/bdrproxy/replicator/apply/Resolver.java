@@ -8,11 +8,16 @@ import io.bdrproxy.replicator.conflict.LocalWrites;
 import io.bdrproxy.replicator.conflict.Standing;
 import io.bdrproxy.replicator.conflict.VersionList;
 import io.bdrproxy.replicator.conflict.VersionMap;
+import io.bdrproxy.replicator.table.Column;
 import io.bdrproxy.replicator.table.RowKey;
 import io.bdrproxy.replicator.table.Table;
+import io.bdrproxy.replicator.value.Json;
+import io.bdrproxy.replicator.value.Kind;
+import io.bdrproxy.replicator.value.Layout;
 import io.bdrproxy.replicator.value.Row;
 import java.util.Collection;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -157,12 +162,32 @@ final class Resolver {
                 throw halt(item, before, "was changed at " + settings.site() + " but is missing here" + drifted);
             }
         } else if (!table.same(here, before) && !(after == null && metOwnCascade(table, here, before))) {
-            throw halt(
-                    item,
-                    before,
-                    "differs here, in " + String.join(", ", table.differences(here, before)) + ", from the row that "
-                            + settings.site() + " changed" + drifted);
+            List<String> differences = table.differences(here, before).stream()
+                    .filter(column -> !isSameDocument(item, column, here, before))
+                    .map(Column::name)
+                    .toList();
+            if (!differences.isEmpty()) {
+                throw halt(
+                        item,
+                        before,
+                        "differs here, in " + String.join(", ", differences) + ", from the row that " + settings.site()
+                                + " changed" + drifted);
+            }
         }
+    }
+
+    /** DDL that makes a column JSON, or gives one a default, respells the documents on MySQL and not on MariaDB. */
+    private static boolean isSameDocument(Item item, Column column, Row here, Row before) {
+        Layout source = item.event().layout();
+        int index = source.indexOf(column.name());
+        byte[] ours = here.get(column.index());
+        byte[] theirs = before.get(column.index());
+        return index >= 0
+                && source.fields().get(index).type().kind() == Kind.JSON
+                && column.type().kind().isText()
+                && ours != null
+                && theirs != null
+                && Json.spells(ours, theirs);
     }
 
     /** MySQL 9.6 logs a delete as the row was before a cycle of foreign keys set its own reference to NULL. */

@@ -101,6 +101,9 @@ public final class RowApplier implements AutoCloseable {
         try {
             Destinations.Destination to = destinations.of(event.layout()).orElse(null);
             if (to == null) {
+                if (settings.shipsAllDdl()) {
+                    Sequences.advance(target.pipe(), event.layout(), logged);
+                }
                 leaveOut(step, index);
                 return;
             }

@@ -77,6 +77,8 @@ final class Adviser {
                                 new Order(Order.Kind.REPLACE, gtid, String.join("\n;\n", statements), by),
                                 halt.reason());
             case Answer.Retry retry -> pause(halt, by);
+            case Answer.Decline(String reason) ->
+                throw new Halt(halt.gtid(), halt.reason() + ". The " + by + " declines: " + reason);
             case Answer.NotMine notMine -> throw halt;
         }
     }

@@ -107,7 +107,7 @@ final class Run {
     private List<LinkRow> check(Source source) throws SQLException, Stop {
         Connection here = target.pipe().connection();
         require(Preflight.target(here, settings.tables()));
-        require(SourceFailure.during(() -> Preflight.source(source.connection(), settings.tables())));
+        require(SourceFailure.during(() -> Preflight.source(source.connection(), settings)));
         Optional<String> stranger =
                 settings.shipsAllDdl() ? Optional.empty() : SiteSchema.obstacle(source.connection(), source.site());
         if (stranger.isPresent()) {
@@ -117,9 +117,7 @@ final class Run {
         List<LinkRow> links = source.links();
         boolean twoWay = links.stream().anyMatch(link -> link.source().equals(target.site()));
         if (twoWay && settings.shipsAllDdl()) {
-            throw new Stop("ddl: all is for a one-way link, but " + source.site()
-                    + " has a link from this site. Use ddl: stamped, or run ADMIN REMOVE BDR SITE " + target.site()
-                    + " there.");
+            throw new Stop(Preflight.notOneWay(target.site(), source.site()));
         }
         require(Preflight.pair(target.site(), here, source.site(), source.connection(), twoWay, links.size() + 1));
         reporter.gauges().retention(Retention.period(source.connection()));

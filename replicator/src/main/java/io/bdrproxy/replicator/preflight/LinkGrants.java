@@ -45,14 +45,16 @@ public final class LinkGrants {
     }
 
     /** Only a grant on every schema shows that none is hidden from the account, unless the filter names them all. */
-    Optional<Finding> atSource() throws SQLException {
+    Optional<Finding> atSource(boolean hasState) throws SQLException {
         List<String> sql = new ArrayList<>();
         List<String> global = missingToReadLog();
         if (filter.namedSchemas().isEmpty() && !account.has("SELECT")) {
             global.addFirst("SELECT");
         } else {
             List<String> schemas = new ArrayList<>(carriedSchemas());
-            schemas.add(SiteSchema.NAME);
+            if (hasState) {
+                schemas.add(SiteSchema.NAME);
+            }
             schemas.forEach(schema -> grantMissing(List.of("SELECT"), schema, sql));
         }
         return finding(Preflight.SOURCE, global, sql);

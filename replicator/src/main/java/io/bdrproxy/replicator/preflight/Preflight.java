@@ -1,6 +1,7 @@
 package io.bdrproxy.replicator.preflight;
 
 import io.bdrproxy.cluster.server.Server;
+import io.bdrproxy.replicator.LinkSettings;
 import io.bdrproxy.replicator.TableFilter;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -22,9 +23,18 @@ public final class Preflight {
 
     /** Whether the server logs all that a link needs, and the account may read it. */
     public static List<Finding> source(Connection source, TableFilter filter) throws SQLException {
+        return source(source, filter, true);
+    }
+
+    /** The same for one link. That of a migration need not read {@code _bdr}. */
+    public static List<Finding> source(Connection source, LinkSettings link) throws SQLException {
+        return source(source, link.tables(), !link.shipsAllDdl());
+    }
+
+    private static List<Finding> source(Connection source, TableFilter filter, boolean hasState) throws SQLException {
         var server = new Server(source);
         List<Finding> findings = new LogSettings(server, SOURCE).problems(filter);
-        new LinkGrants(server, filter).atSource().ifPresent(findings::add);
+        new LinkGrants(server, filter).atSource(hasState).ifPresent(findings::add);
         return findings;
     }
 
@@ -67,6 +77,12 @@ public final class Preflight {
             findings.addAll(AutoIncrement.collisions(here, there, others, sites));
         }
         return findings;
+    }
+
+    /** Why a migration's link does not run while there is a link back. */
+    public static String notOneWay(String site, String sourceSite) {
+        return "ddl: all is for a one-way link, but " + sourceSite
+                + " has a link from this site. Use ddl: stamped, or run ADMIN REMOVE BDR SITE " + site + " there.";
     }
 
     /** The part of {@link #pair} about AUTO_INCREMENT, for a link that may become two-way. */

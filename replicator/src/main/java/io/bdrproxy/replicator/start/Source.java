@@ -19,6 +19,11 @@ public record Source(String site, ServiceLogin login, Connection connection) {
 
     /** Its own links, less those that were removed. */
     public List<LinkRow> links() throws SQLException {
+        return links(connection, site);
+    }
+
+    /** The same on any connection to that site. */
+    public static List<LinkRow> links(Connection connection, String site) throws SQLException {
         try {
             return LinkRow.all(connection, site).stream()
                     .filter(row -> !row.removed())

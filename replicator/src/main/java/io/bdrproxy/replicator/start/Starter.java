@@ -120,7 +120,7 @@ public final class Starter {
                 .map(Lookahead.Past::row)
                 .toList();
         var local = new Checkpoint.Local(ownAnchor(), 0, List.of(), founding);
-        String role = SiteSchema.role(source.connection(), source.site());
+        String role = settings.shipsAllDdl() ? "" : SiteSchema.role(source.connection(), source.site());
         OwnRow row = target.row();
         row.beginFirst();
         SiteState state = SiteState.at(position);

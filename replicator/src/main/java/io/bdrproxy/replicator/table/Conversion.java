@@ -25,6 +25,10 @@ interface Conversion {
 
     /** Empty if the kinds do not go together. Whether the target is large enough is for {@link #fits} to say. */
     static Optional<Conversion> between(Type from, Type to) {
+        Optional<Conversion> printing = Printed.between(from, to);
+        if (printing.isPresent()) {
+            return printing;
+        }
         Kind kind = from.kind();
         boolean same = kind == to.kind();
         return Optional.ofNullable(

@@ -189,11 +189,8 @@ public final class Table {
         return true;
     }
 
-    public List<String> differences(Row a, Row b) {
-        return written.stream()
-                .filter(column -> !column.same(a, b))
-                .map(Column::name)
-                .toList();
+    public List<Column> differences(Row a, Row b) {
+        return written.stream().filter(column -> !column.same(a, b)).toList();
     }
 
     /** A JSON object of the key's columns, or of all if there is no key. */
