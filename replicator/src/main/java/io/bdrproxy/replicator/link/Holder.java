@@ -85,7 +85,7 @@ final class Holder {
             LinkRow row = target.row().adopt();
             gauges.idleAt(row);
             if (row.removed()) {
-                gauges.state(LinkState.STOPPED, "the site has been removed; take the link out of the settings");
+                gauges.state(LinkState.PAUSED, "the site has been removed; take the link out of the settings");
             } else if (row.paused() && row.order().kind() != Order.Kind.START) {
                 gauges.state(LinkState.PAUSED, "");
             } else if (!halted || row.stoppedAt().isEmpty() || row.order().kind() != Order.Kind.NONE) {
