@@ -1,5 +1,8 @@
 package io.bdrproxy.it;
 
+import java.nio.file.Path;
+import java.util.stream.Stream;
+
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
@@ -7,12 +10,17 @@ import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import com.tngtech.archunit.core.importer.Location;
+import com.tngtech.archunit.core.importer.Locations;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
-    private static final JavaClasses PRODUCT = new ClassFileImporter()
+    /** It brings a provider for SLF4J, so it stays off the class path. */
+private static final Location KAFKA = Location.of(Path.of("../plugins/kafka/target/classes"));
+
+private static final JavaClasses PRODUCT = new ClassFileImporter()
             .withImportOption(new ImportOption.DoNotIncludeTests())
-            .importPackages("io.bdrproxy");
+            .importLocations(Stream.concat(Locations.ofPackage("io.bdrproxy").stream(), Stream.of(KAFKA)).toList());
 
     @Test
     void modulesUseOnlyThoseBelowThem() {
@@ -29,7 +37,7 @@ class ArchitectureTest {
                 .definedBy("io.bdrproxy.proxy..")
                 .layer("plugin-api")
                 .definedBy("io.bdrproxy.plugin")
-                .optionalLayer("plugins")
+                .layer("plugins")
                 .definedBy("io.bdrproxy.plugin.*..", "io.bdrproxy.plugins..")
                 .layer("replicator")
                 .definedBy("io.bdrproxy.replicator..")

@@ -1,5 +1,7 @@
 package io.bdrproxy.replicator.plugin;
 
+import java.time.Duration;
+
 import io.bdrproxy.cluster.service.Queries;
 import io.bdrproxy.cluster.service.ServiceLogin;
 import io.bdrproxy.plugin.TargetDatabase;
@@ -10,10 +12,10 @@ import java.util.concurrent.CopyOnWriteArrayList;
 
 /** The connections that one call of a hook has opened. */
 final class LentConnections implements TargetDatabase, AutoCloseable {
-    private final ServiceLogin login;
+    private final ServiceLogin login; private final Duration timeout;
     private final List<Connection> open = new CopyOnWriteArrayList<>();
 
-    LentConnections(ServiceLogin login) {
+    LentConnections(ServiceLogin login, Duration timeout) { this.timeout = timeout;
         this.login = login;
     }
 
@@ -28,7 +30,8 @@ final class LentConnections implements TargetDatabase, AutoCloseable {
             Connection connection = login.getConnection();
             open.add(connection);
             Queries.update(connection, "SET SESSION TRANSACTION READ ONLY");
-            connection.setNetworkTimeout(Runnable::run, 0);
+            // No interrupt ends a read from a socket.
+connection.setNetworkTimeout(Runnable::run, Math.toIntExact(timeout.toMillis()));
             return connection;
         } finally {
             self.setContextClassLoader(plugins);

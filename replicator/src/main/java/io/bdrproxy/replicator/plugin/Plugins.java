@@ -1,5 +1,8 @@
 package io.bdrproxy.replicator.plugin;
 
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
+
 import static java.util.Objects.requireNonNull;
 
 import io.bdrproxy.cluster.service.ServiceLogin;
@@ -56,7 +59,8 @@ public final class Plugins implements AutoCloseable {
     /** An answer, and who gave it. */
     public record Advice(String plugin, Answer answer) {}
 
-    private record Loaded(PluginSettings settings, PluginClasses classes, LinkPlugin plugin) {}
+    /** @param heard how many items of the present story it has been told */
+private record Loaded(PluginSettings settings, PluginClasses classes, LinkPlugin plugin, AtomicLong heard) {}
 
     private record Call(PluginSettings settings, Thread thread, long started) {}
 
@@ -65,6 +69,10 @@ public final class Plugins implements AutoCloseable {
     private final String source;
     private final ExecutorService thread;
     private volatile @Nullable Call current;
+
+// These belong to the plugins' thread.
+private @Nullable Object story;
+private long told;
 
     public Plugins(String source, List<PluginSettings> wanted) {
         this.source = source;
@@ -86,7 +94,7 @@ public final class Plugins implements AutoCloseable {
                         submit(() -> guarded(settings, classes, () -> {
                             LinkPlugin plugin = classes.find(settings);
                             plugin.init(new Setup(site, source, settings.config()));
-                            return loaded.add(new Loaded(settings, classes, plugin));
+                            return loaded.add(new Loaded(settings, classes, plugin, new AtomicLong()));
                         })),
                         () -> {});
             } catch (IOException | SQLException | Stop failure) {
@@ -140,12 +148,29 @@ public final class Plugins implements AutoCloseable {
                 + settings.timeout().toMillis() / 1000.0 + " s.");
     }
 
-    /** Inside a job: tells every plugin. */
-    public void tell(ServiceLogin login, Hook<Answer> hook) throws Stop {
-        for (Loaded plugin : loaded) {
-            call(plugin, login, hook);
+    /**
+ * Inside a job: what is told next is the start of a story. If it equals the last, each plugin is spared what it has heard of
+ * it, so that one that keeps failing does not flood the others. Null is a story that is told only once.
+ */
+public void begin(@Nullable Object next) {
+    if (next == null || !next.equals(story)) {
+        loaded.forEach(plugin -> plugin.heard().set(0));
+    }
+    story = next;
+    told = 0;
+}
+
+/** Inside a job: tells every plugin the story's next items. */
+public <T> void tell(ServiceLogin login, List<T> items, Function<List<T>, Hook<Answer>> hook) throws Stop {
+    for (Loaded plugin : loaded) {
+        long known = plugin.heard().get() - told;
+        if (known < items.size()) {
+            call(plugin, login, hook.apply(items.subList((int) known, items.size())));
+            plugin.heard().set(told + items.size());
         }
     }
+    told += items.size();
+}
 
     /** Inside a job: asks each plugin until one takes the failure on. */
     public Optional<Advice> ask(ServiceLogin login, Hook<Answer> hook) throws Stop {
@@ -161,7 +186,7 @@ public final class Plugins implements AutoCloseable {
 
     private Answer call(Loaded plugin, ServiceLogin login, Hook<Answer> hook) throws Stop {
         return guarded(plugin.settings(), plugin.classes(), () -> {
-            try (var target = new LentConnections(login)) {
+            try (var target = new LentConnections(login, plugin.settings().timeout())) {
                 return hook.call(plugin.plugin(), target);
             }
         });
@@ -179,7 +204,7 @@ public final class Plugins implements AutoCloseable {
             LOG.debug("The plugin {} failed", settings.name(), failure);
             throw System.nanoTime() - started > settings.timeout().toNanos()
                     ? overdue(settings)
-                    : new Stop("The plugin " + settings.name() + " failed with " + describe(failure) + ".", failure);
+                    : new Stop("The plugin " + settings.name() + " failed with " + describe(failure).replaceFirst("\\.?$", "."), failure);
         } finally {
             self.setContextClassLoader(ours);
             synchronized (this) {
@@ -198,7 +223,7 @@ public final class Plugins implements AutoCloseable {
     }
 
     @Override
-    public void close() {
+    public void close() { if (thread.isShutdown()) { return; }
         for (Loaded plugin : loaded.reversed()) {
             thread.execute(() -> {
                 try {
@@ -214,7 +239,7 @@ public final class Plugins implements AutoCloseable {
                 }
             });
         }
-        loaded.clear();
+        
         thread.shutdown();
         try {
             thread.awaitTermination(CLOSING.toMillis(), TimeUnit.MILLISECONDS);
