@@ -1,5 +1,89 @@
 package io.bdrproxy.it.benchmark;
 
-/** How much of its drain rate a link keeps with a plugin. Three targets of one source take turns at the same backlog. */
+import io.bdrproxy.it.harness.Broker;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import io.bdrproxy.it.harness.MeshConfiguration;
+import io.bdrproxy.it.harness.MeshSite;
+import java.nio.file.Path;
+import io.bdrproxy.it.harness.PluginJar;
+import java.sql.SQLException;
+import io.bdrproxy.admin.sandbox.Scratch;
+
+/** How much of its drain rate a link keeps with a plugin. Kafka's broker shares the machine. */
 final class PluginDrain {
+    private final LinkBench bench;
+    private final Backlog backlog;
+    private final MeshSite west;
+    private final Table table;
+    private double secondsWithNone;
+
+    private PluginDrain(LinkBench bench, Backlog backlog) {
+        this.bench = bench;
+        this.backlog = backlog;
+        west = bench.mesh.west();
+        table = new Table("Draining " + backlog.name() + " with a plugin", "Plugin", "Link, s", "Range", "Transactions a second", "Rate kept, %", "Link's process, CPU s");
+    }
+
+    static Table take(LinkBench bench) throws Exception {
+        Backlog backlog = Backlog.all().stream().filter(load -> load.name().contains(bench.plan.only())).findFirst().orElse(Backlog.all().getFirst());
+        var drain = new PluginDrain(bench, backlog);
+        orderReplicas(bench, "STOP REPLICA");
+        try (Scratch scratch = Scratch.create(); var broker = new Broker()) {
+            Path idle = PluginJar.write(scratch.directory().resolve("idle.jar"), IdlePlugin.class, Map.of());
+            drain.take("None", List.of());
+            drain.take("One that does nothing", List.of(Map.of("name", "idle", "jar", idle.toString())));
+            broker.start();
+            drain.take("kafka", List.of(Map.of("name", "kafka", "config", Map.of("bootstrap_servers", broker.address(), "topic", "changes"))));
+            drain.restartWith(List.of());
+        }
+        orderReplicas(bench, "START REPLICA");
+        return drain.table;
+    }
+
+    private static void orderReplicas(LinkBench bench, String statement) throws SQLException {
+        bench.replica.root().execute(statement);
+        bench.tuned.root().execute(statement);
+    }
+
+    /** Each plugin gets a new process and new tables. The first round only warms the process up. */
+    private void take(String name, List<Map<String, Object>> plugins) throws Exception {
+        restartWith(plugins);
+        String schema = backlog.prepare(bench.mesh);
+        var process = new CpuClock(west.proxy().process().pid());
+        var seconds = new Series();
+        var cpu = new Series();
+        for (int round = 0; round <= bench.plan.rounds(); round++) {
+            bench.mesh.awaitCaughtUp();
+            west.root().execute("ADMIN PAUSE BDR LINK east");
+            backlog.write(bench.mesh.east().direct().in(schema), round);
+            long before = process.nanos();
+            double taken = LinkBench.secondsUntil(west.root(), "ADMIN RESUME BDR LINK east", west.database(), bench.mark());
+            // A link runs at most two batches ahead of its plugins, so after two more they have heard the whole backlog.
+            for (int batch = 0; batch < 2; batch++) {
+                taken += LinkBench.secondsUntil(west.direct(), "DO 0", west.database(), bench.mark());
+            }
+            System.err.printf("%s: %.2f s%n", name, taken);
+            if (round > 0) {
+                seconds.add(taken);
+                cpu.add((process.nanos() - before) / 1e9);
+            }
+        }
+        bench.mesh.awaitEqual(schema);
+        if (plugins.isEmpty()) {
+            secondsWithNone = seconds.median();
+        }
+        table.add(name, seconds.median(), "%.2f–%.2f".formatted(seconds.lowest(), seconds.highest()),
+                backlog.transactions() / seconds.median(), 100 * secondsWithNone / seconds.median(), cpu.median());
+    }
+
+    private void restartWith(List<Map<String, Object>> plugins) {
+        Map<String, Object> link = new HashMap<>(MeshConfiguration.linkFrom("east", bench.mesh.east().database()));
+        if (!plugins.isEmpty()) {
+            link.put("plugins", plugins);
+        }
+        west.configuration().set("links", List.of(link));
+        west.proxy().restart();
+    }
 }

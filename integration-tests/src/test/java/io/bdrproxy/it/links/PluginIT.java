@@ -291,7 +291,7 @@ class PluginIT {
         try {
             west.root().execute("ADMIN RESUME BDR LINK east");
         } catch (SQLException stoppedAgain) {
-            assertThat(stoppedAgain).hasMessageContaining("Duplicate entry");
+            assertThat(stoppedAgain.getMessage()).contains("Duplicate entry");
         }
     }
 

@@ -1,5 +1,7 @@
 package io.bdrproxy.plugin.kafka;
 
+import java.util.Objects;
+
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -43,7 +45,7 @@ final class ProducerSettings {
 
     /** The keys of the config have underscores. */
     static Map<String, Object> of(Map<String, String> config, String clientId) {
-        Map<String, Object> settings = new HashMap<>(DEFAULTS);
+        requireServers(config.get("bootstrap_servers")); Map<String, Object> settings = new HashMap<>(DEFAULTS);
         settings.put("client.id", clientId);
         FIXED.forEach((key, values) -> settings.put(key, values.getFirst()));
         Map<String, ConfigDef.ConfigKey> known = ProducerConfig.configDef().configKeys();
@@ -55,7 +57,7 @@ final class ProducerSettings {
             check(name, key, value);
             settings.put(key.name, value);
         });
-        requireServers(config.get("bootstrap_servers"));
+        
         ProducerConfig parsed = parse(settings, config.keySet());
         if (parsed.getInt("delivery.timeout.ms") < parsed.getLong("linger.ms") + parsed.getInt("request.timeout.ms")) {
             throw new IllegalArgumentException("delivery_timeout_ms must be at least linger_ms plus request_timeout_ms");
@@ -78,9 +80,9 @@ final class ProducerSettings {
             if (key.validator != null) {
                 key.validator.ensureValid(key.name, parsed);
             }
-        } catch (KafkaException | IllegalArgumentException invalid) {
+        } catch (KafkaException | IllegalArgumentException invalid) { String range = Objects.toString(key.validator, "");
             throw new IllegalArgumentException(name + " is not valid: Kafka wants the type " + key.type.name().toLowerCase(Locale.ROOT)
-                    + (key.validator == null ? "" : ", " + key.validator));
+                    + (range.isEmpty() ? "" : ", " + range));
         }
     }
 

@@ -1,5 +1,6 @@
 package io.bdrproxy.plugin.kafka;
 
+import java.io.File;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -40,7 +41,10 @@ final class SecuritySettings {
     }
 
     private static void checkTls(Map<String, ?> values, Set<String> given) {
-        try (var factory = new DefaultSslEngineFactory()) {
+        for (String key : List.of("ssl.truststore.location", "ssl.keystore.location")) {
+ if (values.get(key) instanceof String file && !new File(file).canRead()) {
+   throw new IllegalArgumentException(key.replace('.', '_') + " names no file that can be read"); } }
+ try (var factory = new DefaultSslEngineFactory()) {
             factory.configure(values);
             factory.createClientSslEngine("broker", 0, (String) values.get("ssl.endpoint.identification.algorithm"));
         } catch (RuntimeException unusable) {
