@@ -1,8 +1,5 @@
 package io.bdrproxy.it;
 
-import java.nio.file.Path;
-import java.util.stream.Stream;
-
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
@@ -12,15 +9,18 @@ import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import com.tngtech.archunit.core.importer.Location;
 import com.tngtech.archunit.core.importer.Locations;
+import java.nio.file.Path;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
     /** It brings a provider for SLF4J, so it stays off the class path. */
-private static final Location KAFKA = Location.of(Path.of("../plugins/kafka/target/classes"));
+    private static final Location KAFKA = Location.of(Path.of("../plugins/kafka/target/classes"));
 
-private static final JavaClasses PRODUCT = new ClassFileImporter()
+    private static final JavaClasses PRODUCT = new ClassFileImporter()
             .withImportOption(new ImportOption.DoNotIncludeTests())
-            .importLocations(Stream.concat(Locations.ofPackage("io.bdrproxy").stream(), Stream.of(KAFKA)).toList());
+            .importLocations(Stream.concat(Locations.ofPackage("io.bdrproxy").stream(), Stream.of(KAFKA))
+                    .toList());
 
     @Test
     void modulesUseOnlyThoseBelowThem() {

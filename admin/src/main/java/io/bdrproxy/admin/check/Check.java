@@ -1,9 +1,5 @@
 package io.bdrproxy.admin.check;
 
-import io.bdrproxy.replicator.LinkSettings;
-import io.bdrproxy.replicator.plugin.PluginSettings;
-import io.bdrproxy.replicator.plugin.Plugins;
-
 import static io.bdrproxy.admin.check.Report.Severity.PROBLEM;
 
 import io.bdrproxy.admin.config.Settings;
@@ -14,6 +10,9 @@ import io.bdrproxy.cluster.service.Queries;
 import io.bdrproxy.cluster.service.ServiceLogin;
 import io.bdrproxy.proxy.server.ProxySettings;
 import io.bdrproxy.proxy.tls.ServerCertificate;
+import io.bdrproxy.replicator.LinkSettings;
+import io.bdrproxy.replicator.plugin.PluginSettings;
+import io.bdrproxy.replicator.plugin.Plugins;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.sql.Connection;
@@ -36,7 +35,9 @@ public final class Check {
     public static Report run(Settings settings) {
         var report = new Report();
         report.ok("the settings of site " + settings.site() + " are valid");
-        checkCertificate(settings, report); checkPlugins(settings, report); BackendSettings backend = settings.backend();
+        checkCertificate(settings, report);
+        checkPlugins(settings, report);
+        BackendSettings backend = settings.backend();
         InetSocketAddress address = SwitchoverCheck.findServer(backend, settings.site(), KEYS, settings.dns(), report)
                 .orElse(null);
         if (address == null) {
@@ -90,19 +91,19 @@ public final class Check {
     }
 
     private static void checkPlugins(Settings settings, Report report) {
-    for (LinkSettings link : settings.links()) {
-        for (PluginSettings plugin : link.plugins()) {
-            try (var plugins = new Plugins(link.site(), List.of(plugin))) {
-                plugins.load(settings.site());
-                report.ok(plugin + " of the link from " + link.site() + " loads, and takes its settings");
-            } catch (IOException failure) {
-                report.add(PROBLEM, String.valueOf(failure.getMessage()), List.of());
+        for (LinkSettings link : settings.links()) {
+            for (PluginSettings plugin : link.plugins()) {
+                try (var plugins = new Plugins(link.site(), List.of(plugin))) {
+                    plugins.load(settings.site());
+                    report.ok(plugin + " of the link from " + link.site() + " loads, and takes its settings");
+                } catch (IOException failure) {
+                    report.add(PROBLEM, String.valueOf(failure.getMessage()), List.of());
+                }
             }
         }
     }
-}
 
-/** Reports the login, and returns whether the server is supported. */
+    /** Reports the login, and returns whether the server is supported. */
     static boolean greet(
             String prefix,
             BackendSettings backend,

@@ -12,7 +12,8 @@ enum Measure {
     DDL,
     CLASSIFY,
     DRAIN,
-    LAG, PLUGINS;
+    LAG,
+    PLUGINS;
 
     Table take(Benches benches) throws Exception {
         return switch (this) {
@@ -32,7 +33,8 @@ enum Measure {
             case DDL -> DdlDelay.take(benches.proxy());
             case CLASSIFY -> ClassificationTime.take(benches.proxy());
             case DRAIN -> Drain.take(benches.links());
-            case LAG -> Lag.take(benches.links()); case PLUGINS -> PluginDrain.take(benches.links());
+            case LAG -> Lag.take(benches.links());
+            case PLUGINS -> PluginDrain.take(benches.links());
         };
     }
 }

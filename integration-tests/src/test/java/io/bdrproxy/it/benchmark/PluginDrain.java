@@ -1,15 +1,15 @@
 package io.bdrproxy.it.benchmark;
 
+import io.bdrproxy.admin.sandbox.Scratch;
 import io.bdrproxy.it.harness.Broker;
+import io.bdrproxy.it.harness.MeshConfiguration;
+import io.bdrproxy.it.harness.MeshSite;
+import io.bdrproxy.it.harness.PluginJar;
+import java.nio.file.Path;
+import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import io.bdrproxy.it.harness.MeshConfiguration;
-import io.bdrproxy.it.harness.MeshSite;
-import java.nio.file.Path;
-import io.bdrproxy.it.harness.PluginJar;
-import java.sql.SQLException;
-import io.bdrproxy.admin.sandbox.Scratch;
 
 /** How much of its drain rate a link keeps with a plugin. Kafka's broker shares the machine. */
 final class PluginDrain {
@@ -23,19 +23,36 @@ final class PluginDrain {
         this.bench = bench;
         this.backlog = backlog;
         west = bench.mesh.west();
-        table = new Table("Draining " + backlog.name() + " with a plugin", "Plugin", "Link, s", "Range", "Transactions a second", "Rate kept, %", "Link's process, CPU s");
+        table = new Table(
+                "Draining " + backlog.name() + " with a plugin",
+                "Plugin",
+                "Link, s",
+                "Range",
+                "Transactions a second",
+                "Rate kept, %",
+                "Link's process, CPU s");
     }
 
     static Table take(LinkBench bench) throws Exception {
-        Backlog backlog = Backlog.all().stream().filter(load -> load.name().contains(bench.plan.only())).findFirst().orElse(Backlog.all().getFirst());
+        Backlog backlog = Backlog.all().stream()
+                .filter(load -> load.name().contains(bench.plan.only()))
+                .findFirst()
+                .orElse(Backlog.all().getFirst());
         var drain = new PluginDrain(bench, backlog);
         orderReplicas(bench, "STOP REPLICA");
-        try (Scratch scratch = Scratch.create(); var broker = new Broker()) {
+        try (Scratch scratch = Scratch.create();
+                var broker = new Broker()) {
             Path idle = PluginJar.write(scratch.directory().resolve("idle.jar"), IdlePlugin.class, Map.of());
             drain.take("None", List.of());
             drain.take("One that does nothing", List.of(Map.of("name", "idle", "jar", idle.toString())));
             broker.start();
-            drain.take("kafka", List.of(Map.of("name", "kafka", "config", Map.of("bootstrap_servers", broker.address(), "topic", "changes"))));
+            drain.take(
+                    "kafka",
+                    List.of(Map.of(
+                            "name",
+                            "kafka",
+                            "config",
+                            Map.of("bootstrap_servers", broker.address(), "topic", "changes"))));
             drain.restartWith(List.of());
         }
         orderReplicas(bench, "START REPLICA");
@@ -59,8 +76,10 @@ final class PluginDrain {
             west.root().execute("ADMIN PAUSE BDR LINK east");
             backlog.write(bench.mesh.east().direct().in(schema), round);
             long before = process.nanos();
-            double taken = LinkBench.secondsUntil(west.root(), "ADMIN RESUME BDR LINK east", west.database(), bench.mark());
-            // A link runs at most two batches ahead of its plugins, so after two more they have heard the whole backlog.
+            double taken =
+                    LinkBench.secondsUntil(west.root(), "ADMIN RESUME BDR LINK east", west.database(), bench.mark());
+            // A link runs at most two batches ahead of its plugins, so after two more they have heard the whole
+            // backlog.
             for (int batch = 0; batch < 2; batch++) {
                 taken += LinkBench.secondsUntil(west.direct(), "DO 0", west.database(), bench.mark());
             }
@@ -74,12 +93,18 @@ final class PluginDrain {
         if (plugins.isEmpty()) {
             secondsWithNone = seconds.median();
         }
-        table.add(name, seconds.median(), "%.2f–%.2f".formatted(seconds.lowest(), seconds.highest()),
-                backlog.transactions() / seconds.median(), 100 * secondsWithNone / seconds.median(), cpu.median());
+        table.add(
+                name,
+                seconds.median(),
+                "%.2f–%.2f".formatted(seconds.lowest(), seconds.highest()),
+                backlog.transactions() / seconds.median(),
+                100 * secondsWithNone / seconds.median(),
+                cpu.median());
     }
 
     private void restartWith(List<Map<String, Object>> plugins) {
-        Map<String, Object> link = new HashMap<>(MeshConfiguration.linkFrom("east", bench.mesh.east().database()));
+        Map<String, Object> link = new HashMap<>(
+                MeshConfiguration.linkFrom("east", bench.mesh.east().database()));
         if (!plugins.isEmpty()) {
             link.put("plugins", plugins);
         }

@@ -1,18 +1,17 @@
 package io.bdrproxy.it.harness;
 
-import java.util.function.Consumer;
-import java.time.Duration;
-import java.util.concurrent.ExecutionException;
-import java.nio.file.Files;
-import java.util.List;
+import io.bdrproxy.admin.sandbox.Certificates;
 import io.bdrproxy.admin.sandbox.Loopback;
-import java.util.Map;
+import io.bdrproxy.admin.sandbox.Scratch;
 import java.io.OutputStream;
 import java.io.PrintStream;
+import java.nio.file.Files;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
 import java.util.Properties;
-import io.bdrproxy.admin.sandbox.Scratch;
-
-import io.bdrproxy.admin.sandbox.Certificates;
+import java.util.concurrent.ExecutionException;
+import java.util.function.Consumer;
 import kafka.server.KafkaConfig;
 import kafka.server.KafkaRaftServer;
 import org.apache.kafka.clients.admin.Admin;
@@ -33,7 +32,8 @@ public final class Broker implements AutoCloseable {
     private static final String LOGIN = "org.apache.kafka.common.security.plain.PlainLoginModule required ";
 
     private final Scratch scratch = Scratch.create();
-    private final Certificates certificates = Certificates.create(scratch.directory().resolve("tls"));
+    private final Certificates certificates =
+            Certificates.create(scratch.directory().resolve("tls"));
     private final int port = Loopback.freePort();
     private final String secure = Loopback.HOST + ":" + Loopback.freePort();
     private final Properties settings = new Properties();
@@ -84,12 +84,18 @@ public final class Broker implements AutoCloseable {
     /** What the plugin needs for the other port. */
     public Map<String, String> secureSettings() {
         return Map.of(
-                "bootstrap.servers", secure,
-                "security.protocol", "SASL_SSL",
-                "sasl_mechanism", "PLAIN",
-                "sasl_jaas_config", LOGIN + "username=\"bdr\" password=\"" + PASSWORD + "\";",
-                "ssl_truststore_type", "PEM",
-                "ssl.truststore.location", certificates.authority().toString());
+                "bootstrap.servers",
+                secure,
+                "security.protocol",
+                "SASL_SSL",
+                "sasl_mechanism",
+                "PLAIN",
+                "sasl_jaas_config",
+                LOGIN + "username=\"bdr\" password=\"" + PASSWORD + "\";",
+                "ssl_truststore_type",
+                "PEM",
+                "ssl.truststore.location",
+                certificates.authority().toString());
     }
 
     public void start() {
@@ -111,15 +117,27 @@ public final class Broker implements AutoCloseable {
     public void limitRecordsTo(int bytes) throws ExecutionException, InterruptedException {
         try (Admin admin = Admin.create(Map.of("bootstrap.servers", address()))) {
             var change = new AlterConfigOp(new ConfigEntry("message.max.bytes", "" + bytes), AlterConfigOp.OpType.SET);
-            admin.incrementalAlterConfigs(Map.of(new ConfigResource(ConfigResource.Type.BROKER, ""), List.of(change))).all().get();
+            admin.incrementalAlterConfigs(Map.of(new ConfigResource(ConfigResource.Type.BROKER, ""), List.of(change)))
+                    .all()
+                    .get();
         }
     }
 
     /** Gives all that the topic holds now, in each partition's order. */
     public void read(String topic, Consumer<ConsumerRecord<byte[], byte[]>> reader) {
-        Map<String, Object> consuming = Map.of("bootstrap.servers", address(), "fetch.max.wait.ms", 10, "allow.auto.create.topics", false, "enable.metrics.push", false);
+        Map<String, Object> consuming = Map.of(
+                "bootstrap.servers",
+                address(),
+                "fetch.max.wait.ms",
+                10,
+                "allow.auto.create.topics",
+                false,
+                "enable.metrics.push",
+                false);
         try (var consumer = new KafkaConsumer<>(consuming, new ByteArrayDeserializer(), new ByteArrayDeserializer())) {
-            List<TopicPartition> partitions = consumer.partitionsFor(topic).stream().map(part -> new TopicPartition(topic, part.partition())).toList();
+            List<TopicPartition> partitions = consumer.partitionsFor(topic).stream()
+                    .map(part -> new TopicPartition(topic, part.partition()))
+                    .toList();
             consumer.assign(partitions);
             consumer.seekToBeginning(partitions);
             consumer.endOffsets(partitions).forEach((partition, end) -> {

@@ -9,6 +9,7 @@ import java.sql.SQLException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.yaml.snakeyaml.DumperOptions;
 import org.yaml.snakeyaml.Yaml;
 
 /** A settings file in the making, from {@link Proxy#on}. It starts as site {@code east} on free loopback ports. */
@@ -56,8 +57,10 @@ public final class ProxyConfiguration {
 
     /** Writes the file, for a command such as {@code check}. */
     public Path writeTo(Path directory) {
+        var options = new DumperOptions();
+        options.setSplitLines(false);
         try {
-            return Files.writeString(directory.resolve("bdr-proxy.yaml"), new Yaml().dumpAsMap(settings));
+            return Files.writeString(directory.resolve("bdr-proxy.yaml"), new Yaml(options).dumpAsMap(settings));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

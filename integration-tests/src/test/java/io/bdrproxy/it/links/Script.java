@@ -1,23 +1,34 @@
 package io.bdrproxy.it.links;
 
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.List;
+import java.util.Map;
 
 /** The test's end of one {@link ScriptedPlugin}. */
 record Script(Path files) {
     Map<String, Object> entry(Path jar, String timeout) {
-        return Map.of("name", "scripted", "jar", jar.toString(), "timeout", timeout, "config", Map.of("files", files.toString()));
+        return Map.of(
+                "name",
+                "scripted",
+                "jar",
+                jar.toString(),
+                "timeout",
+                timeout,
+                "config",
+                Map.of("files", files.toString()));
     }
 
     /** The hook is {@code applied}, {@code failed} or {@code query}. */
     void set(String hook, String order) throws IOException {
-        Files.move(Files.writeString(Path.of(files + ".next"), order), Path.of(files + "." + hook), StandardCopyOption.ATOMIC_MOVE);
+        Files.move(
+                Files.writeString(Path.of(files + ".next"), order),
+                Path.of(files + "." + hook),
+                StandardCopyOption.ATOMIC_MOVE);
     }
 
     void reset() throws IOException {
@@ -30,9 +41,11 @@ record Script(Path files) {
     List<List<String>> heard(String... first) throws IOException {
         byte[] bytes = Files.readAllBytes(Path.of(files + ".log"));
         String log = new String(bytes, UTF_8);
-        return log.substring(0, log.lastIndexOf('\n') + 1).lines()
+        return log.substring(0, log.lastIndexOf('\n') + 1)
+                .lines()
                 .map(line -> List.of(line.split("\t", -1)))
-                .filter(fields -> fields.size() >= first.length && fields.subList(0, first.length).equals(List.of(first)))
+                .filter(fields -> fields.size() >= first.length
+                        && fields.subList(0, first.length).equals(List.of(first)))
                 .map(fields -> fields.subList(first.length, fields.size()))
                 .toList();
     }

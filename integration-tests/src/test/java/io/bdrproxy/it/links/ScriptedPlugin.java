@@ -1,29 +1,29 @@
 package io.bdrproxy.it.links;
 
-import io.bdrproxy.plugin.DdlResult;
-import java.nio.file.Files;
-import java.util.HexFormat;
-import java.io.IOException;
-import io.bdrproxy.plugin.LinkPlugin;
-import java.util.List;
-import java.nio.file.Path;
-import java.sql.ResultSet;
-import io.bdrproxy.plugin.RowChange;
-import io.bdrproxy.plugin.RowsResult;
-import java.sql.SQLException;
-import io.bdrproxy.plugin.Setup;
-import java.sql.Statement;
-import java.util.stream.Stream;
-import io.bdrproxy.plugin.TargetDatabase;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import io.bdrproxy.plugin.Answer;
-import java.io.FileOutputStream;
-import java.nio.file.NoSuchFileException;
-import java.util.concurrent.locks.LockSupport;
+import io.bdrproxy.plugin.DdlResult;
 import io.bdrproxy.plugin.Failure;
+import io.bdrproxy.plugin.LinkPlugin;
 import io.bdrproxy.plugin.Origin;
+import io.bdrproxy.plugin.RowChange;
+import io.bdrproxy.plugin.RowsResult;
+import io.bdrproxy.plugin.Setup;
+import io.bdrproxy.plugin.TargetDatabase;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
 
 /**
  * Writes what it hears to a file, with tabs between the fields, and does what another file says. It runs in the link's
@@ -43,8 +43,10 @@ public final class ScriptedPlugin implements LinkPlugin {
         if (files == null) {
             throw new IllegalArgumentException("files must be given");
         }
-        Object library = Class.forName("org.slf4j.LoggerFactory").getField("VERSION").get(null);
-        boolean seesOurs = Thread.currentThread().getContextClassLoader().getResource("io/netty/buffer/ByteBuf.class") != null;
+        Object library =
+                Class.forName("org.slf4j.LoggerFactory").getField("VERSION").get(null);
+        boolean seesOurs =
+                Thread.currentThread().getContextClassLoader().getResource("io/netty/buffer/ByteBuf.class") != null;
         note("init", setup.source(), setup.site(), library, seesOurs);
         System.getLogger("scripted").log(System.Logger.Level.WARNING, "A line from a plugin");
     }
@@ -62,13 +64,26 @@ public final class ScriptedPlugin implements LinkPlugin {
     @Override
     public Answer onRows(RowsResult result) throws Exception {
         if (result.failure().isPresent()) {
-            return answer(result.failure().get(), result.changes().stream().map(change -> show(change.after())).toList(), result.target());
+            return answer(
+                    result.failure().get(),
+                    result.changes().stream()
+                            .map(change -> show(change.after()))
+                            .toList(),
+                    result.target());
         }
         obey();
         StringBuilder lines = new StringBuilder(line("result", result.changes().size(), query(result.target())));
         for (RowChange change : result.changes()) {
             Origin origin = change.origin();
-            lines.append(line("row", change.table().schema(), change.id(), show(change.before()), show(change.after()), origin.site(), origin.position(), origin.committedAt()));
+            lines.append(line(
+                    "row",
+                    change.table().schema(),
+                    change.id(),
+                    show(change.before()),
+                    show(change.after()),
+                    origin.site(),
+                    origin.position(),
+                    origin.committedAt()));
         }
         append(lines);
         return Answer.skip();
@@ -95,7 +110,14 @@ public final class ScriptedPlugin implements LinkPlugin {
     }
 
     private Answer answer(Failure failure, Object subject, TargetDatabase target) throws IOException {
-        note("failure", failure.code(), failure.attempt(), subject, failure.conflict().map(change -> show(change.after())).orElse(""), query(target), failure.message());
+        note(
+                "failure",
+                failure.code(),
+                failure.attempt(),
+                subject,
+                failure.conflict().map(change -> show(change.after())).orElse(""),
+                query(target),
+                failure.message());
         String answer = script("failed");
         return switch (answer) {
             case "" -> Answer.notMine();
@@ -111,7 +133,8 @@ public final class ScriptedPlugin implements LinkPlugin {
         if (query.isEmpty()) {
             return "";
         }
-        try (Statement statement = target.connect().createStatement(); ResultSet rows = statement.executeQuery(query)) {
+        try (Statement statement = target.connect().createStatement();
+                ResultSet rows = statement.executeQuery(query)) {
             return rows.next() ? rows.getString(1) : "";
         } catch (SQLException failure) {
             return "error " + failure.getErrorCode();
@@ -119,7 +142,15 @@ public final class ScriptedPlugin implements LinkPlugin {
     }
 
     private static String show(List<Object> row) {
-        return row == null ? "none" : row.stream().map(value -> value == null ? "null" : value instanceof byte[] bytes ? HexFormat.of().formatHex(bytes) : value.getClass().getSimpleName() + ":" + value).collect(joining(" "));
+        return row == null
+                ? "none"
+                : row.stream()
+                        .map(value -> value == null
+                                ? "null"
+                                : value instanceof byte[] bytes
+                                        ? HexFormat.of().formatHex(bytes, 0, Math.min(bytes.length, 32))
+                                        : value.getClass().getSimpleName() + ":" + value)
+                        .collect(joining(" "));
     }
 
     private String script(String name) throws IOException {

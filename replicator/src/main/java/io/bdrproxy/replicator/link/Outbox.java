@@ -77,9 +77,11 @@ final class Outbox implements AutoCloseable {
     }
 
     /** Takes over transactions that have been committed. */
-    void send(List<Incoming> run, @Nullable Untold untold) { send(run, untold, () -> plugins.begin(null)); }
+    void send(List<Incoming> run, @Nullable Untold untold) {
+        send(run, untold, () -> plugins.begin(null));
+    }
 
-private void send(List<Incoming> run, @Nullable Untold untold, Runnable first) {
+    private void send(List<Incoming> run, @Nullable Untold untold, Runnable first) {
         Runnable release = () -> run.forEach(incoming -> incoming.step().close());
         if (untold == null) {
             release.run();
@@ -87,7 +89,8 @@ private void send(List<Incoming> run, @Nullable Untold untold, Runnable first) {
         }
         parcels.add(new Parcel(untold, plugins.submit(() -> {
             try {
-                first.run(); return tell(run, untold);
+                first.run();
+                return tell(run, untold);
             } catch (Stop | RuntimeException | Error failure) {
                 ended = true;
                 throw failure;
@@ -120,7 +123,10 @@ private void send(List<Incoming> run, @Nullable Untold untold, Runnable first) {
             if (step.content() instanceof Content.Definition definition) {
                 flush();
                 List<String> instead = replacedBy == null ? List.of() : replacedBy;
-                plugins.tell(login, List.of(step), unheard -> (plugin, target) -> plugin.onDdl(
+                plugins.tell(
+                        login,
+                        List.of(step),
+                        unheard -> (plugin, target) -> plugin.onDdl(
                                 views.ddl(step, definition.statement(), instead, Optional.empty(), target)));
             }
             if (replacedBy == null || incoming.task() instanceof Incoming.Define) {
@@ -154,14 +160,17 @@ private void send(List<Incoming> run, @Nullable Untold untold, Runnable first) {
         changes = new ArrayList<>();
         bytes = 0;
         if (!result.isEmpty() && !ended) {
-            plugins.tell(login, result, unheard -> (plugin, target) -> plugin.onRows(new RowsResult(unheard, Optional.empty(), target)));
+            plugins.tell(
+                    login,
+                    result,
+                    unheard -> (plugin, target) -> plugin.onRows(new RowsResult(unheard, Optional.empty(), target)));
         }
     }
 
     /** Tells again what a checkpoint left untold, before anything more is applied. */
     void retell(Feed feed, Untold untold, GtidPosition end) throws SQLException, Stop {
         send(List.of(), untold, () -> plugins.begin(List.of(untold, end)));
-for (boolean done = untold.told().containsAll(end); !done; meanwhile.run()) {
+        for (boolean done = untold.told().containsAll(end); !done; meanwhile.run()) {
             List<Incoming> run = new ArrayList<>();
             for (Incoming incoming : feed.take(Duration.ofMillis(100))) {
                 if (done) {
@@ -172,7 +181,11 @@ for (boolean done = untold.told().containsAll(end); !done; meanwhile.run()) {
                             || !end.containsAll(incoming.step().after().position());
                 }
             }
-            send(run, untold, () -> {}); awaitAtMost(0); } awaitAtMost(0); }
+            send(run, untold, () -> {});
+            awaitAtMost(0);
+        }
+        awaitAtMost(0);
+    }
 
     @Override
     public void close() {

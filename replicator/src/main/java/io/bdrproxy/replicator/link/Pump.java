@@ -270,6 +270,10 @@ final class Pump implements AutoCloseable {
         batches.forget();
         saveIfMoved();
         outbox.awaitAtMost(0);
+        // Otherwise they would hear it again when the link goes on, from a log that may be gone by then.
+        if (bookmark.committed().untold() != null) {
+            bookmark.save();
+        }
         if (ordered) {
             throw halt;
         }

@@ -1,21 +1,22 @@
 package io.bdrproxy.replicator.plugin;
 
-import java.time.Duration;
-
 import io.bdrproxy.cluster.service.Queries;
 import io.bdrproxy.cluster.service.ServiceLogin;
 import io.bdrproxy.plugin.TargetDatabase;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 
 /** The connections that one call of a hook has opened. */
 final class LentConnections implements TargetDatabase, AutoCloseable {
-    private final ServiceLogin login; private final Duration timeout;
+    private final ServiceLogin login;
+    private final Duration timeout;
     private final List<Connection> open = new CopyOnWriteArrayList<>();
 
-    LentConnections(ServiceLogin login, Duration timeout) { this.timeout = timeout;
+    LentConnections(ServiceLogin login, Duration timeout) {
+        this.timeout = timeout;
         this.login = login;
     }
 
@@ -31,7 +32,7 @@ final class LentConnections implements TargetDatabase, AutoCloseable {
             open.add(connection);
             Queries.update(connection, "SET SESSION TRANSACTION READ ONLY");
             // No interrupt ends a read from a socket.
-connection.setNetworkTimeout(Runnable::run, Math.toIntExact(timeout.toMillis()));
+            connection.setNetworkTimeout(Runnable::run, Math.toIntExact(timeout.toMillis()));
             return connection;
         } finally {
             self.setContextClassLoader(plugins);

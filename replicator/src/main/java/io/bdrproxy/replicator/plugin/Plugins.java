@@ -1,8 +1,5 @@
 package io.bdrproxy.replicator.plugin;
 
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Function;
-
 import static java.util.Objects.requireNonNull;
 
 import io.bdrproxy.cluster.service.ServiceLogin;
@@ -25,6 +22,8 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -60,7 +59,7 @@ public final class Plugins implements AutoCloseable {
     public record Advice(String plugin, Answer answer) {}
 
     /** @param heard how many items of the present story it has been told */
-private record Loaded(PluginSettings settings, PluginClasses classes, LinkPlugin plugin, AtomicLong heard) {}
+    private record Loaded(PluginSettings settings, PluginClasses classes, LinkPlugin plugin, AtomicLong heard) {}
 
     private record Call(PluginSettings settings, Thread thread, long started) {}
 
@@ -70,9 +69,9 @@ private record Loaded(PluginSettings settings, PluginClasses classes, LinkPlugin
     private final ExecutorService thread;
     private volatile @Nullable Call current;
 
-// These belong to the plugins' thread.
-private @Nullable Object story;
-private long told;
+    // These belong to the plugins' thread.
+    private @Nullable Object story;
+    private long told;
 
     public Plugins(String source, List<PluginSettings> wanted) {
         this.source = source;
@@ -149,28 +148,28 @@ private long told;
     }
 
     /**
- * Inside a job: what is told next is the start of a story. If it equals the last, each plugin is spared what it has heard of
- * it, so that one that keeps failing does not flood the others. Null is a story that is told only once.
- */
-public void begin(@Nullable Object next) {
-    if (next == null || !next.equals(story)) {
-        loaded.forEach(plugin -> plugin.heard().set(0));
-    }
-    story = next;
-    told = 0;
-}
-
-/** Inside a job: tells every plugin the story's next items. */
-public <T> void tell(ServiceLogin login, List<T> items, Function<List<T>, Hook<Answer>> hook) throws Stop {
-    for (Loaded plugin : loaded) {
-        long known = plugin.heard().get() - told;
-        if (known < items.size()) {
-            call(plugin, login, hook.apply(items.subList((int) known, items.size())));
-            plugin.heard().set(told + items.size());
+     * Inside a job: what is told next is the start of a story. If it equals the last, each plugin is spared what it has heard of
+     * it, so that one that keeps failing does not flood the others. Null is a story that is told only once.
+     */
+    public void begin(@Nullable Object next) {
+        if (next == null || !next.equals(story)) {
+            loaded.forEach(plugin -> plugin.heard().set(0));
         }
+        story = next;
+        told = 0;
     }
-    told += items.size();
-}
+
+    /** Inside a job: tells every plugin the story's next items. */
+    public <T> void tell(ServiceLogin login, List<T> items, Function<List<T>, Hook<Answer>> hook) throws Stop {
+        for (Loaded plugin : loaded) {
+            long known = plugin.heard().get() - told;
+            if (known < items.size()) {
+                call(plugin, login, hook.apply(items.subList((int) known, items.size())));
+                plugin.heard().set(told + items.size());
+            }
+        }
+        told += items.size();
+    }
 
     /** Inside a job: asks each plugin until one takes the failure on. */
     public Optional<Advice> ask(ServiceLogin login, Hook<Answer> hook) throws Stop {
@@ -204,7 +203,10 @@ public <T> void tell(ServiceLogin login, List<T> items, Function<List<T>, Hook<A
             LOG.debug("The plugin {} failed", settings.name(), failure);
             throw System.nanoTime() - started > settings.timeout().toNanos()
                     ? overdue(settings)
-                    : new Stop("The plugin " + settings.name() + " failed with " + describe(failure).replaceFirst("\\.?$", "."), failure);
+                    : new Stop(
+                            "The plugin " + settings.name() + " failed with "
+                                    + describe(failure).replaceFirst("\\.?$", "."),
+                            failure);
         } finally {
             self.setContextClassLoader(ours);
             synchronized (this) {
@@ -223,7 +225,10 @@ public <T> void tell(ServiceLogin login, List<T> items, Function<List<T>, Hook<A
     }
 
     @Override
-    public void close() { if (thread.isShutdown()) { return; }
+    public void close() {
+        if (thread.isShutdown()) {
+            return;
+        }
         for (Loaded plugin : loaded.reversed()) {
             thread.execute(() -> {
                 try {
@@ -239,7 +244,7 @@ public <T> void tell(ServiceLogin login, List<T> items, Function<List<T>, Hook<A
                 }
             });
         }
-        
+
         thread.shutdown();
         try {
             thread.awaitTermination(CLOSING.toMillis(), TimeUnit.MILLISECONDS);

@@ -1,13 +1,12 @@
 package io.bdrproxy.plugin.kafka;
 
-import java.util.concurrent.ConcurrentHashMap;
 import java.time.Duration;
-import org.slf4j.Logger;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
-
 import org.slf4j.ILoggerFactory;
 import org.slf4j.IMarkerFactory;
+import org.slf4j.Logger;
 import org.slf4j.Marker;
 import org.slf4j.event.Level;
 import org.slf4j.helpers.BasicMarkerFactory;
@@ -56,10 +55,14 @@ public final class ClientLog implements SLF4JServiceProvider {
         }
 
         @Override
-        protected synchronized void handleNormalizedLoggingCall(Level level, Marker marker, String pattern, Object[] arguments, @Nullable Throwable cause) {
+        protected synchronized void handleNormalizedLoggingCall(
+                Level level, Marker marker, String pattern, Object[] arguments, @Nullable Throwable cause) {
             if (System.nanoTime() - next >= 0) {
                 next = System.nanoTime() + QUIET.toNanos();
-                LOG.log(System.Logger.Level.WARNING, "Kafka's client: " + MessageFormatter.basicArrayFormat(pattern, arguments) + (cause == null ? "" : " " + cause));
+                LOG.log(
+                        System.Logger.Level.WARNING,
+                        "Kafka's client: " + MessageFormatter.basicArrayFormat(pattern, arguments)
+                                + (cause == null ? "" : " " + cause));
             }
         }
 

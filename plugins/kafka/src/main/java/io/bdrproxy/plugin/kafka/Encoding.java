@@ -1,26 +1,26 @@
 package io.bdrproxy.plugin.kafka;
 
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import io.bdrproxy.plugin.TableShape;
+import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.FloatBuffer;
 import java.time.Duration;
-import java.io.IOException;
 import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import io.bdrproxy.plugin.TableShape;
-import java.time.ZoneOffset;
-import static java.util.stream.Collectors.joining;
-
-import com.fasterxml.jackson.core.JsonGenerator;
-import java.nio.FloatBuffer;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
-import java.time.format.DateTimeFormatter;
-import java.time.format.DateTimeFormatterBuilder;
 
 /**
  * How Debezium gives a column, by default.
@@ -61,12 +61,22 @@ record Encoding(Schema schema, Writer writer, @Nullable Object epoch) {
         return switch (column.kind()) {
             case INTEGER -> integer(column);
             case DECIMAL -> decimal(column);
-            case FLOAT -> new Encoding(Schema.of(column.size() == 0 ? "float" : "double"), (json, value) -> json.writeNumber((Float) value));
+            case FLOAT ->
+                new Encoding(
+                        Schema.of(column.size() == 0 ? "float" : "double"),
+                        (json, value) -> json.writeNumber((Float) value));
             case DOUBLE -> new Encoding(Schema.of("double"), (json, value) -> json.writeNumber((Double) value));
             case BIT -> bits(column.size());
             case YEAR -> new Encoding(time("int32", "Year"), (json, value) -> json.writeNumber((Integer) value));
-            case DATE -> new Encoding(time("int32", "Date"), (json, value) -> json.writeNumber(((LocalDate) value).toEpochDay()), LocalDate.EPOCH);
-            case TIME -> new Encoding(time("int64", "MicroTime"), (json, value) -> json.writeNumber(((Duration) value).toNanos() / 1000));
+            case DATE ->
+                new Encoding(
+                        time("int32", "Date"),
+                        (json, value) -> json.writeNumber(((LocalDate) value).toEpochDay()),
+                        LocalDate.EPOCH);
+            case TIME ->
+                new Encoding(
+                        time("int64", "MicroTime"),
+                        (json, value) -> json.writeNumber(((Duration) value).toNanos() / 1000));
             case DATETIME -> dateTime(column.scale() > 3);
             case TIMESTAMP -> timestamp(column.scale());
             case TEXT -> text(Schema.of("string"));
@@ -74,10 +84,15 @@ record Encoding(Schema schema, Writer writer, @Nullable Object epoch) {
             case ENUM -> members("Enum", column);
             case SET -> members("EnumSet", column);
             case JSON -> text(data("string", "Json"));
-            case GEOMETRY -> new Encoding(
-                    Schema.struct("", List.of(Schema.required("wkb", "bytes"), Schema.optional("srid", "int32"))).meaning("io.debezium.data.geometry.Geometry"),
-                    (json, value) -> geometry(json, (byte[]) value));
-            case VECTOR -> new Encoding(Schema.array(Schema.of("float")).meaning("io.debezium.data.FloatVector"), (json, value) -> vector(json, (byte[]) value));
+            case GEOMETRY ->
+                new Encoding(
+                        Schema.struct("", List.of(Schema.required("wkb", "bytes"), Schema.optional("srid", "int32")))
+                                .meaning("io.debezium.data.geometry.Geometry"),
+                        (json, value) -> geometry(json, (byte[]) value));
+            case VECTOR ->
+                new Encoding(
+                        Schema.array(Schema.of("float")).meaning("io.debezium.data.FloatVector"),
+                        (json, value) -> vector(json, (byte[]) value));
         };
     }
 
@@ -94,7 +109,8 @@ record Encoding(Schema schema, Writer writer, @Nullable Object epoch) {
     }
 
     private static Encoding members(String name, TableShape.Column column) {
-        String allowed = column.labels().stream().map(label -> label.replace(",", "\\,")).collect(joining(","));
+        String allowed =
+                column.labels().stream().map(label -> label.replace(",", "\\,")).collect(joining(","));
         return text(data("string", name).with(Map.of("allowed", allowed)));
     }
 
@@ -112,9 +128,13 @@ record Encoding(Schema schema, Writer writer, @Nullable Object epoch) {
 
     private static Encoding decimal(TableShape.Column column) {
         return new Encoding(
-                Schema.of("bytes").meaning("org.apache.kafka.connect.data.Decimal")
+                Schema.of("bytes")
+                        .meaning("org.apache.kafka.connect.data.Decimal")
                         .with(Map.of("scale", "" + column.scale(), "connect.decimal.precision", "" + column.size())),
-                (json, value) -> json.writeBinary(((BigDecimal) value).setScale(column.scale()).unscaledValue().toByteArray()));
+                (json, value) -> json.writeBinary(((BigDecimal) value)
+                        .setScale(column.scale())
+                        .unscaledValue()
+                        .toByteArray()));
     }
 
     private static Encoding bits(long length) {
@@ -132,15 +152,22 @@ record Encoding(Schema schema, Writer writer, @Nullable Object epoch) {
     }
 
     private static Encoding dateTime(boolean fine) {
-        return new Encoding(time("int64", fine ? "MicroTimestamp" : "Timestamp"), (json, value) -> {
-            Instant time = ((LocalDateTime) value).toInstant(ZoneOffset.UTC);
-            json.writeNumber(fine ? micros(time) : time.toEpochMilli());
-        }, EPOCH);
+        return new Encoding(
+                time("int64", fine ? "MicroTimestamp" : "Timestamp"),
+                (json, value) -> {
+                    Instant time = ((LocalDateTime) value).toInstant(ZoneOffset.UTC);
+                    json.writeNumber(fine ? micros(time) : time.toEpochMilli());
+                },
+                EPOCH);
     }
 
     private static Encoding timestamp(int decimals) {
-        DateTimeFormatter format = new DateTimeFormatterBuilder().appendInstant(decimals).toFormatter(Locale.ROOT);
-        return new Encoding(time("string", "ZonedTimestamp"), (json, value) -> json.writeString(format.format((Instant) value)), Instant.EPOCH);
+        DateTimeFormatter format =
+                new DateTimeFormatterBuilder().appendInstant(decimals).toFormatter(Locale.ROOT);
+        return new Encoding(
+                time("string", "ZonedTimestamp"),
+                (json, value) -> json.writeString(format.format((Instant) value)),
+                Instant.EPOCH);
     }
 
     /** A NOT NULL column that was added to a table with rows holds no bytes at all. */

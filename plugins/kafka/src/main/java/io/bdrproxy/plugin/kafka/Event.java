@@ -1,9 +1,8 @@
 package io.bdrproxy.plugin.kafka;
 
 import java.io.IOException;
-import org.jspecify.annotations.Nullable;
-
 import org.apache.kafka.common.header.Header;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One record to publish.
@@ -13,7 +12,13 @@ import org.apache.kafka.common.header.Header;
  * @param otherKey on both halves of a change of key
  */
 @SuppressWarnings("ArrayRecordComponent")
-record Event(String id, String topic, String subject, byte @Nullable [] key, byte @Nullable [] value, @Nullable Header otherKey) {
+record Event(
+        String id,
+        String topic,
+        String subject,
+        byte @Nullable [] key,
+        byte @Nullable [] value,
+        @Nullable Header otherKey) {
     /** Takes events in order. */
     @FunctionalInterface
     interface Sink {

@@ -1,18 +1,17 @@
 package io.bdrproxy.plugin.kafka;
 
-import java.util.Arrays;
-import io.bdrproxy.plugin.DdlResult;
-import java.util.HashMap;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import io.bdrproxy.plugin.RowChange;
-import io.bdrproxy.plugin.TableShape;
-
 import static io.bdrproxy.plugin.kafka.Schema.optional;
 import static io.bdrproxy.plugin.kafka.Schema.required;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import io.bdrproxy.plugin.DdlResult;
+import io.bdrproxy.plugin.RowChange;
+import io.bdrproxy.plugin.TableShape;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.internals.RecordHeader;
 
@@ -27,12 +26,25 @@ final class Events {
 
     Events(Format format) throws IOException {
         this.format = format;
-        ddlKeyHead = Documents.head(format, Schema.struct("", List.of(required("databaseName", "string"))).meaning("io.debezium.connector.mysql.SchemaChangeKey"));
-        Schema tableChange = Schema.struct("", List.of(required("type", "string"), required("id", "string"))).meaning("io.debezium.connector.schema.Change");
-        ddlValueHead = Documents.head(format, Schema.struct("", List.of(
-                SourceBlock.SCHEMA, required("ts_ms", "int64"), optional("databaseName", "string"), optional("schemaName", "string"), optional("ddl", "string"),
-                Schema.array(tableChange).in("tableChanges", false), Schema.array(Schema.of("string")).in("replacedBy", false)))
-                .meaning("io.debezium.connector.mysql.SchemaChangeValue"));
+        ddlKeyHead = Documents.head(
+                format,
+                Schema.struct("", List.of(required("databaseName", "string")))
+                        .meaning("io.debezium.connector.mysql.SchemaChangeKey"));
+        Schema tableChange = Schema.struct("", List.of(required("type", "string"), required("id", "string")))
+                .meaning("io.debezium.connector.schema.Change");
+        ddlValueHead = Documents.head(
+                format,
+                Schema.struct(
+                                "",
+                                List.of(
+                                        SourceBlock.SCHEMA,
+                                        required("ts_ms", "int64"),
+                                        optional("databaseName", "string"),
+                                        optional("schemaName", "string"),
+                                        optional("ddl", "string"),
+                                        Schema.array(tableChange).in("tableChanges", false),
+                                        Schema.array(Schema.of("string")).in("replacedBy", false)))
+                        .meaning("io.debezium.connector.mysql.SchemaChangeValue"));
     }
 
     void rows(List<RowChange> changes, Event.Sink sink) throws IOException {
@@ -59,7 +71,13 @@ final class Events {
         if (change.after() != null) {
             String ownId = moved ? id + "/create" : id;
             byte[] value = table.value(documents, change, moved || change.before() == null ? "c" : "u", ownId);
-            sink.accept(new Event(ownId, table.topic(), subject, newKey, value, moved ? new RecordHeader("__debezium.oldkey", oldKey) : null));
+            sink.accept(new Event(
+                    ownId,
+                    table.topic(),
+                    subject,
+                    newKey,
+                    value,
+                    moved ? new RecordHeader("__debezium.oldkey", oldKey) : null));
         }
     }
 
@@ -95,7 +113,8 @@ final class Events {
         json.writeArrayFieldStart("tableChanges");
         json.writeEndArray();
         json.writeFieldName("replacedBy");
-        json.writeArray(ddl.replacedBy().toArray(String[]::new), 0, ddl.replacedBy().size());
+        json.writeArray(
+                ddl.replacedBy().toArray(String[]::new), 0, ddl.replacedBy().size());
         json.writeEndObject();
         sink.accept(new Event(id, format.name(), ddl.schema(), key, documents.take(ddlValueHead), null));
     }

@@ -1,9 +1,10 @@
 package io.bdrproxy.plugin.kafka;
 
+import static java.util.Objects.requireNonNull;
+
+import io.bdrproxy.plugin.TableShape;
 import java.util.Map;
 import java.util.Objects;
-import io.bdrproxy.plugin.TableShape;
-import static java.util.Objects.requireNonNull;
 
 /**
  * The plugin's own settings.
@@ -22,10 +23,13 @@ record Format(String name, boolean topicPerTable, boolean schemas, boolean tombs
         String topic = config.remove("topic");
         String prefix = config.remove("topic_prefix");
         if ((topic == null) == (prefix == null)) {
-            throw new IllegalArgumentException("give either topic, for one topic, or topic_prefix, for one for each table");
+            throw new IllegalArgumentException(
+                    "give either topic, for one topic, or topic_prefix, for one for each table");
         }
         return new Format(
-                topic == null ? name("topic_prefix", requireNonNull(prefix), LONGEST_TOPIC - LONGEST_SUFFIX) : name("topic", topic, LONGEST_TOPIC),
+                topic == null
+                        ? name("topic_prefix", requireNonNull(prefix), LONGEST_TOPIC - LONGEST_SUFFIX)
+                        : name("topic", topic, LONGEST_TOPIC),
                 topic == null,
                 isOn(config, "schemas"),
                 isOn(config, "tombstones"),

@@ -1,15 +1,16 @@
 package io.bdrproxy.plugin.kafka;
 
+import static java.util.Objects.requireNonNull;
+
 import io.bdrproxy.plugin.Answer;
 import io.bdrproxy.plugin.DdlResult;
-import java.io.IOException;
 import io.bdrproxy.plugin.LinkPlugin;
+import io.bdrproxy.plugin.RowsResult;
+import io.bdrproxy.plugin.Setup;
+import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import io.bdrproxy.plugin.RowsResult;
-import io.bdrproxy.plugin.Setup;
-import static java.util.Objects.requireNonNull;
 
 /** Publishes what has been applied. It has no opinion about failures. */
 public final class KafkaPlugin implements LinkPlugin {

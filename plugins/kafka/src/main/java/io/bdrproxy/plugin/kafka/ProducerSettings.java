@@ -1,20 +1,18 @@
 package io.bdrproxy.plugin.kafka;
 
-import java.util.Objects;
-
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
-
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.utils.Utils;
+import org.jspecify.annotations.Nullable;
 
 /** Checks the settings that pass through to the producer. The client's own errors quote values, so none is passed on. */
 final class ProducerSettings {
@@ -45,7 +43,8 @@ final class ProducerSettings {
 
     /** The keys of the config have underscores. */
     static Map<String, Object> of(Map<String, String> config, String clientId) {
-        requireServers(config.get("bootstrap_servers")); Map<String, Object> settings = new HashMap<>(DEFAULTS);
+        requireServers(config.get("bootstrap_servers"));
+        Map<String, Object> settings = new HashMap<>(DEFAULTS);
         settings.put("client.id", clientId);
         FIXED.forEach((key, values) -> settings.put(key, values.getFirst()));
         Map<String, ConfigDef.ConfigKey> known = ProducerConfig.configDef().configKeys();
@@ -57,10 +56,11 @@ final class ProducerSettings {
             check(name, key, value);
             settings.put(key.name, value);
         });
-        
+
         ProducerConfig parsed = parse(settings, config.keySet());
         if (parsed.getInt("delivery.timeout.ms") < parsed.getLong("linger.ms") + parsed.getInt("request.timeout.ms")) {
-            throw new IllegalArgumentException("delivery_timeout_ms must be at least linger_ms plus request_timeout_ms");
+            throw new IllegalArgumentException(
+                    "delivery_timeout_ms must be at least linger_ms plus request_timeout_ms");
         }
         if (parsed.getInt("batch.size") > parsed.getLong("buffer.memory")) {
             throw new IllegalArgumentException("buffer_memory must be at least batch_size");
@@ -72,38 +72,48 @@ final class ProducerSettings {
     private static void check(String name, ConfigDef.ConfigKey key, String value) {
         List<String> allowed = FIXED.get(key.name);
         if (REFUSED.contains(key.name) || (allowed != null && !allowed.contains(value))) {
-            throw new IllegalArgumentException(name + (allowed == null ? " cannot be set" : " can only be " + allowed.getFirst())
-                    + ", or changes could be lost or reordered");
+            throw new IllegalArgumentException(
+                    name + (allowed == null ? " cannot be set" : " can only be " + allowed.getFirst())
+                            + ", or changes could be lost or reordered");
         }
         try {
             Object parsed = ConfigDef.parseType(key.name, value, key.type);
             if (key.validator != null) {
                 key.validator.ensureValid(key.name, parsed);
             }
-        } catch (KafkaException | IllegalArgumentException invalid) { String range = Objects.toString(key.validator, "");
-            throw new IllegalArgumentException(name + " is not valid: Kafka wants the type " + key.type.name().toLowerCase(Locale.ROOT)
-                    + (range.isEmpty() ? "" : ", " + range));
+        } catch (KafkaException | IllegalArgumentException invalid) {
+            String range = Objects.toString(key.validator, "");
+            throw new IllegalArgumentException(name + " is not valid: Kafka wants the type "
+                    + key.type.name().toLowerCase(Locale.ROOT) + (range.isEmpty() ? "" : ", " + range));
         }
     }
 
     private static void requireServers(@Nullable String servers) {
-        if (servers == null || !Stream.of(servers.split(",", -1)).map(String::strip).allMatch(ProducerSettings::isAddress)) {
-            throw new IllegalArgumentException("bootstrap_servers must be given, as host:port, with commas between several");
+        if (servers == null
+                || !Stream.of(servers.split(",", -1)).map(String::strip).allMatch(ProducerSettings::isAddress)) {
+            throw new IllegalArgumentException(
+                    "bootstrap_servers must be given, as host:port, with commas between several");
         }
     }
 
     private static boolean isAddress(String server) {
-        return server.matches(".+:\\d{1,5}") && Utils.getHost(server) != null && !Utils.getHost(server).isEmpty()
-                && Utils.getPort(server) > 0 && Utils.getPort(server) <= 65_535;
+        return server.matches(".+:\\d{1,5}")
+                && Utils.getHost(server) != null
+                && !Utils.getHost(server).isEmpty()
+                && Utils.getPort(server) > 0
+                && Utils.getPort(server) <= 65_535;
     }
 
     private static ProducerConfig parse(Map<String, Object> settings, Set<String> given) {
         try {
             return new ProducerConfig(settings);
         } catch (KafkaException clash) {
-            List<String> named = given.stream().filter(name -> String.valueOf(clash.getMessage()).contains(name.replace('_', '.'))).toList();
-            throw new IllegalArgumentException(String.join(", ", named.isEmpty() ? given : named)
-                    + " cannot be used so: Kafka's producer finds its settings at odds with each other, or with idempotence");
+            List<String> named = given.stream()
+                    .filter(name -> String.valueOf(clash.getMessage()).contains(name.replace('_', '.')))
+                    .toList();
+            throw new IllegalArgumentException(
+                    String.join(", ", named.isEmpty() ? given : named)
+                            + " cannot be used so: Kafka's producer finds its settings at odds with each other, or with idempotence");
         }
     }
 }

@@ -1,18 +1,16 @@
 package io.bdrproxy.plugin.kafka;
 
-import java.util.concurrent.atomic.AtomicBoolean;
-
-import java.util.concurrent.atomic.AtomicReference;
-import java.time.Duration;
-import java.util.HashSet;
-import java.io.IOException;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Queue;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.Set;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.IOException;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -20,6 +18,7 @@ import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.InterruptException;
 import org.apache.kafka.common.errors.RecordBatchTooLargeException;
 import org.apache.kafka.common.errors.RecordTooLargeException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Sends events, and waits until the brokers have them. A producer ends at its first failure, so that no record overtakes
@@ -89,13 +88,16 @@ final class Publisher implements AutoCloseable {
 
     private static String innermost(Throwable failure) {
         Throwable cause = failure.getCause();
-        return cause instanceof KafkaException ? innermost(cause) : failure.getClass().getSimpleName() + ": " + failure.getMessage();
+        return cause instanceof KafkaException
+                ? innermost(cause)
+                : failure.getClass().getSimpleName() + ": " + failure.getMessage();
     }
 
     private final class Attempt {
         private final Queue<String> acknowledged = new ConcurrentLinkedQueue<>();
         private final AtomicReference<@Nullable String> failure = new AtomicReference<>();
-        private final AtomicBoolean ended = new AtomicBoolean(); private int sent;
+        private final AtomicBoolean ended = new AtomicBoolean();
+        private int sent;
 
         void send(Event event) throws IOException {
             requireSound();
@@ -104,26 +106,36 @@ final class Publisher implements AutoCloseable {
             }
             Producer<byte[], byte[]> open = producer();
             // Left to the producer, the rows of a table with no key would be scattered, and lose their order.
-            Integer partition = event.key() != null ? null : Math.floorMod(event.subject().hashCode(), open.partitionsFor(event.topic()).size());
+            Integer partition = event.key() != null
+                    ? null
+                    : Math.floorMod(
+                            event.subject().hashCode(),
+                            open.partitionsFor(event.topic()).size());
             var record = new ProducerRecord<>(event.topic(), partition, event.key(), event.value());
             record.headers().add(ID_HEADER, event.id().getBytes(UTF_8));
             if (event.otherKey() != null) {
                 record.headers().add(event.otherKey());
             }
             // The callback must not keep the record's bytes.
-            var label = new Label(event.id(), event.subject(), event.topic(), event.value() == null ? 0 : event.value().length);
+            var label = new Label(
+                    event.id(), event.subject(), event.topic(), event.value() == null ? 0 : event.value().length);
             Thread caller = Thread.currentThread();
             sent++;
             var unused = open.send(record, (place, refusal) -> {
                 if (refusal == null) {
                     acknowledged.add(label.id());
-                return; }
- failure.compareAndSet(null, label.explain(refusal));
- if (!Thread.currentThread().equals(caller) && ended.compareAndSet(false, true)) { open.close(Duration.ZERO); }
- });
- // What came before a record that was refused at once may still arrive.
- if (failure.get() != null) { open.flush(); }
- }
+                    return;
+                }
+                failure.compareAndSet(null, label.explain(refusal));
+                if (!Thread.currentThread().equals(caller) && ended.compareAndSet(false, true)) {
+                    open.close(Duration.ZERO);
+                }
+            });
+            // What came before a record that was refused at once may still arrive.
+            if (failure.get() != null) {
+                open.flush();
+            }
+        }
 
         void finish() throws IOException {
             requireSound();
@@ -132,7 +144,8 @@ final class Publisher implements AutoCloseable {
             }
             requireSound();
             if (acknowledged.size() != sent) {
-                throw new IOException("Kafka has acknowledged only " + acknowledged.size() + " of " + sent + " records");
+                throw new IOException(
+                        "Kafka has acknowledged only " + acknowledged.size() + " of " + sent + " records");
             }
         }
 
@@ -148,10 +161,12 @@ final class Publisher implements AutoCloseable {
         String explain(Exception refusal) {
             String what = "the change " + id + " of " + subject;
             if (refusal instanceof RecordTooLargeException || refusal instanceof RecordBatchTooLargeException) {
-                return what + " takes " + bytes + " bytes, too many for Kafka. Raise max.message.bytes of the topic " + topic
+                return what + " takes " + bytes + " bytes, too many for Kafka. Raise max.message.bytes of the topic "
+                        + topic
                         + ", and the plugin's max_request_size and buffer_memory if they are lower. The link then goes on";
             }
-            return "Kafka has not taken " + what + " into the topic " + topic + " (" + innermost(refusal) + "). The link keeps trying";
+            return "Kafka has not taken " + what + " into the topic " + topic + " (" + innermost(refusal)
+                    + "). The link keeps trying";
         }
     }
 }

@@ -1,11 +1,10 @@
 package io.bdrproxy.plugin.kafka;
 
+import com.fasterxml.jackson.core.JsonGenerator;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-
-import com.fasterxml.jackson.core.JsonGenerator;
 
 /**
  * A schema of Kafka Connect, as its JsonConverter spells it.
@@ -13,7 +12,14 @@ import com.fasterxml.jackson.core.JsonGenerator;
  * @param field its name in a struct, or the empty string
  * @param parts a struct's fields, or the one schema of an array's items
  */
-record Schema(String type, boolean optional, String name, boolean versioned, Map<String, String> parameters, List<Schema> parts, String field) {
+record Schema(
+        String type,
+        boolean optional,
+        String name,
+        boolean versioned,
+        Map<String, String> parameters,
+        List<Schema> parts,
+        String field) {
     static Schema of(String type) {
         return new Schema(type, false, "", false, Map.of(), List.of(), "");
     }
@@ -70,7 +76,8 @@ record Schema(String type, boolean optional, String name, boolean versioned, Map
         if (!parameters.isEmpty()) {
             json.writeObjectFieldStart("parameters");
             // A key's bytes choose its partition, so they must be the same in every process.
-            for (Map.Entry<String, String> parameter : new TreeMap<>(parameters).reversed().entrySet()) {
+            for (Map.Entry<String, String> parameter :
+                    new TreeMap<>(parameters).reversed().entrySet()) {
                 json.writeStringField(parameter.getKey(), parameter.getValue());
             }
             json.writeEndObject();

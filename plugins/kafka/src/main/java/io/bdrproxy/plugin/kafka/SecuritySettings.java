@@ -1,19 +1,20 @@
 package io.bdrproxy.plugin.kafka;
 
+import static java.util.stream.Collectors.joining;
+
 import java.io.File;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import static java.util.stream.Collectors.joining;
-
 import javax.security.auth.login.AppConfigurationEntry;
 import org.apache.kafka.common.security.JaasContext;
 import org.apache.kafka.common.security.ssl.DefaultSslEngineFactory;
 
 /** Tries the settings of TLS and SASL as far as that can be done with no server. */
 final class SecuritySettings {
-    private static final List<String> MECHANISMS = List.of("PLAIN", "SCRAM-SHA-256", "SCRAM-SHA-512", "GSSAPI", "OAUTHBEARER");
+    private static final List<String> MECHANISMS =
+            List.of("PLAIN", "SCRAM-SHA-256", "SCRAM-SHA-512", "GSSAPI", "OAUTHBEARER");
 
     private SecuritySettings() {}
 
@@ -42,9 +43,11 @@ final class SecuritySettings {
 
     private static void checkTls(Map<String, ?> values, Set<String> given) {
         for (String key : List.of("ssl.truststore.location", "ssl.keystore.location")) {
- if (values.get(key) instanceof String file && !new File(file).canRead()) {
-   throw new IllegalArgumentException(key.replace('.', '_') + " names no file that can be read"); } }
- try (var factory = new DefaultSslEngineFactory()) {
+            if (values.get(key) instanceof String file && !new File(file).canRead()) {
+                throw new IllegalArgumentException(key.replace('.', '_') + " names no file that can be read");
+            }
+        }
+        try (var factory = new DefaultSslEngineFactory()) {
             factory.configure(values);
             factory.createClientSslEngine("broker", 0, (String) values.get("ssl.endpoint.identification.algorithm"));
         } catch (RuntimeException unusable) {
@@ -52,7 +55,8 @@ final class SecuritySettings {
             while (cause.getCause() != null) {
                 cause = cause.getCause();
             }
-            throw new IllegalArgumentException("TLS cannot be set up (" + cause.getClass().getSimpleName() + "); check "
+            throw new IllegalArgumentException("TLS cannot be set up ("
+                    + cause.getClass().getSimpleName() + "); check "
                     + given.stream().filter(name -> name.startsWith("ssl_")).collect(joining(", ")));
         }
     }
@@ -60,10 +64,12 @@ final class SecuritySettings {
     private static void checkLogin(Map<String, ?> values) {
         boolean kafkasOwn;
         try {
-            AppConfigurationEntry entry = JaasContext.loadClientContext(values).configurationEntries().getFirst();
+            AppConfigurationEntry entry =
+                    JaasContext.loadClientContext(values).configurationEntries().getFirst();
             kafkasOwn = Class.forName(entry.getLoginModuleName()).getName().startsWith("org.apache.kafka.");
         } catch (ClassNotFoundException | RuntimeException unusable) {
-            throw new IllegalArgumentException("sasl_jaas_config must name a login module, its flag and its options, and end with a semicolon");
+            throw new IllegalArgumentException(
+                    "sasl_jaas_config must name a login module, its flag and its options, and end with a semicolon");
         }
         if (kafkasOwn && !MECHANISMS.contains(String.valueOf(values.get("sasl.mechanism")))) {
             throw new IllegalArgumentException("sasl_mechanism must be one of " + String.join(", ", MECHANISMS));

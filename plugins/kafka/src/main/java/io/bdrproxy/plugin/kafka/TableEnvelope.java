@@ -1,26 +1,30 @@
 package io.bdrproxy.plugin.kafka;
 
-import java.io.IOException;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import io.bdrproxy.plugin.RowChange;
-import io.bdrproxy.plugin.TableShape;
-
 import static io.bdrproxy.plugin.kafka.Schema.optional;
 import static io.bdrproxy.plugin.kafka.Schema.required;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.SerializableString;
 import com.fasterxml.jackson.core.io.SerializedString;
+import io.bdrproxy.plugin.RowChange;
+import io.bdrproxy.plugin.TableShape;
+import java.io.IOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Writes the keys and values of one shape of table. All that its rows share is worked out once. */
 final class TableEnvelope {
     /** What Debezium's router adds to keys that share a topic. */
     private static final String TABLE_IN_KEY = "__dbz__physicalTableIdentifier";
 
-    private static final Schema TRANSACTION = Schema.struct("", List.of(
-            required("id", "string"), required("total_order", "int64"), required("data_collection_order", "int64")))
-            .meaning("event.block").in("transaction", true);
+    private static final Schema TRANSACTION = Schema.struct(
+                    "",
+                    List.of(
+                            required("id", "string"),
+                            required("total_order", "int64"),
+                            required("data_collection_order", "int64")))
+            .meaning("event.block")
+            .in("transaction", true);
 
     private final TableShape shape;
     private final String topic;
@@ -37,14 +41,29 @@ final class TableEnvelope {
         topic = format.topic(shape);
         tableInKey = format.namesTableInKey(shape) ? identifier : null;
         encodings = shape.columns().stream().map(Encoding::of).toList();
-        names = shape.columns().stream().<SerializableString>map(column -> new SerializedString(column.name())).toList();
+        names = shape.columns().stream()
+                .<SerializableString>map(column -> new SerializedString(column.name()))
+                .toList();
         source = new SourceBlock(format, shape.schema(), shape.name());
         List<Schema> fields = encodings.stream().map(Encoding::schema).toList();
         Schema row = Schema.struct(identifier + ".Value", fields);
-        keyHead = Documents.head(format, Schema.struct(identifier + ".Key", shape.key().stream().map(fields::get).toList()));
-        valueHead = Documents.head(format, Schema.struct("", List.of(
-                row.in("before", true), row.in("after", true), SourceBlock.SCHEMA, required("op", "string"), optional("ts_ms", "int64"), TRANSACTION))
-                .meaning(identifier + ".Envelope"));
+        keyHead = Documents.head(
+                format,
+                Schema.struct(
+                        identifier + ".Key",
+                        shape.key().stream().map(fields::get).toList()));
+        valueHead = Documents.head(
+                format,
+                Schema.struct(
+                                "",
+                                List.of(
+                                        row.in("before", true),
+                                        row.in("after", true),
+                                        SourceBlock.SCHEMA,
+                                        required("op", "string"),
+                                        optional("ts_ms", "int64"),
+                                        TRANSACTION))
+                        .meaning(identifier + ".Envelope"));
     }
 
     TableShape shape() {
