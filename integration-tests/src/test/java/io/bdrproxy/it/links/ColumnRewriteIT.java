@@ -76,9 +76,10 @@ class ColumnRewriteIT {
             new Refusal("a VARCHAR(100) PRIMARY KEY", NARROW, "a is in the primary key"),
             new Refusal(
                     KEYED + ", KEY (a), b VARCHAR(100), FOREIGN KEY (b) REFERENCES t (a)",
-                    NARROW,
+                    "MODIFY a VARCHAR(100) NOT NULL",
                     "a is in a foreign key"),
             new Refusal(KEYED + ", b INT AS (LENGTH(a)) STORED", NARROW, "a is used by `b`"),
+            new Refusal(KEYED + ", b TEXT, FULLTEXT (b)", NARROW, "the index b is full-text"),
             new Refusal(KEYED + ", CHECK (a <> '')", NARROW, "a is used by CONSTRAINT"),
             new Refusal(KEYED + ", b INT AS (id + 1) VIRTUAL", NARROW, "the virtual column b would move"),
             new Refusal(
@@ -244,7 +245,7 @@ class ColumnRewriteIT {
                     .contains("1846", "column-rewrite declines");
             assertThat(Queries.column(client, "SHOW COLUMNS FROM cut")).containsExactly("id", "a");
         }
-        awaitNoClient();
+        migration.awaitNoClient();
         migration.admin("ADMIN SET BDR ROLE SECONDARY");
         migration.admin("ADMIN RESUME BDR LINK old");
         migration.awaitStopped("this site is a secondary");
@@ -262,7 +263,7 @@ class ColumnRewriteIT {
             migration.from().execute(refusal.setUp().toArray(String[]::new));
             migration.awaitCaughtUp();
             List<List<String>> before = target.root().rows("SHOW CREATE TABLE shop.t");
-            awaitNoClient();
+            migration.awaitNoClient();
             migration
                     .from()
                     .execute(
@@ -277,16 +278,8 @@ class ColumnRewriteIT {
     }
 
     private static void alter(Migration migration, String statement) throws SQLException {
-        awaitNoClient();
+        migration.awaitNoClient();
         migration.from().execute(statement);
-    }
-
-    /** A connection that the test has closed may linger for a moment. */
-    private static void awaitNoClient() {
-        await().pollDelay(Duration.ZERO)
-                .until(() -> target.root()
-                        .rows("SELECT 1 FROM information_schema.processlist WHERE db = 'shop' AND user = 'root'")
-                        .isEmpty());
     }
 
     private static String lastRewrite() throws SQLException {

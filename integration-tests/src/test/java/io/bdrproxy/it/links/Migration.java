@@ -90,6 +90,14 @@ final class Migration implements AutoCloseable {
                         && GtidPosition.parse(link.position()).containsAll(logged));
     }
 
+    /** Waits until the target has no session of the test in the schema: one that was closed may linger for a moment. */
+    void awaitNoClient() {
+        await().pollDelay(Duration.ZERO)
+                .until(() -> target.root()
+                        .rows("SELECT 1 FROM information_schema.processlist WHERE db = 'shop' AND user = 'root'")
+                        .isEmpty());
+    }
+
     private ShownLink awaitLink(String what, Predicate<ShownLink> condition) {
         var seen = new AtomicReference<ShownLink>();
         try {

@@ -1,6 +1,8 @@
 package io.bdrproxy.it.links;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import io.bdrproxy.admin.sandbox.Client;
@@ -20,6 +22,7 @@ import java.sql.SQLException;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
@@ -33,6 +36,12 @@ import org.junit.jupiter.api.io.TempDir;
 class MigrationIT {
     private static final Map<ServerKind, Database> SERVERS = new EnumMap<>(ServerKind.class);
     private static final String UNTIDY = "'{\"b\":  [1.50, 1e2, \"\\\\u00e9\"],\\n\"a\":null, \"long key\":0.1}'";
+
+    /** MySQL reads some of these inexactly. */
+    private static final String LONG_NUMBERS = new Random(1)
+            .doubles(200)
+            .mapToObj(number -> Double.toString(number / 1000))
+            .collect(joining(",", "'[", ",1234567890123456789012345]'"));
 
     @TempDir
     Path directory;
@@ -65,8 +74,8 @@ class MigrationIT {
                     "CREATE TABLE audit (id INT AUTO_INCREMENT PRIMARY KEY, n INT)",
                     "CREATE TABLE queue (id INT AUTO_INCREMENT PRIMARY KEY)",
                     "CREATE TRIGGER audited AFTER INSERT ON orders FOR EACH ROW INSERT INTO audit (n) VALUES (NEW.n)",
-                    "INSERT INTO orders VALUES (1, 0, 'utf8mb4_0900_ai_ci 😀', " + UNTIDY + "), (2, 0, NULL, " + UNTIDY
-                            + ")",
+                    "INSERT INTO orders VALUES (1, 0, 'utf8mb4_0900_ai_ci 😀', " + UNTIDY + "), (2, 0, NULL, "
+                            + LONG_NUMBERS + ")",
                     "CREATE TABLE hosts "
                             + (kind == ServerKind.MARIADB
                                     ? "(id UUID PRIMARY KEY, six INET6, four INET4)"
@@ -101,7 +110,7 @@ class MigrationIT {
             }
             old.execute("BEGIN", "INSERT INTO queue VALUES (), (), ()", "DELETE FROM queue", "COMMIT");
 
-            old.execute("SET GLOBAL read_only = ON");
+            old.execute("ANALYZE TABLE orders", "SET GLOBAL read_only = ON");
             migration.awaitEqual();
             try (Connection connection = old.connect()) {
                 String[] counters = Manual.statements(Migration.PAGE, "AUTO_INCREMENT = ");
@@ -164,7 +173,7 @@ class MigrationIT {
         Database source = server(kind);
         Map<String, Object> settings = kind == ServerKind.MYSQL
                 ? Map.of("plugins", List.of(Map.of("name", "collations", "jar", buildPlugin())))
-                : Map.of("exclude", List.of("shop.ids"));
+                : Map.of("exclude", List.of("shop.ids"), "plugins", List.of(Map.of("name", "column-rewrite")));
         try (var migration = new Migration(source, target, settings)) {
             migration.launch().awaitReady();
             source.root().execute("CREATE DATABASE shop CHARACTER SET utf8mb4");
@@ -173,6 +182,8 @@ class MigrationIT {
             changeOnline(migration);
             if (kind == ServerKind.MYSQL) {
                 mapCollations(migration);
+            } else {
+                rewriteAtMySql(migration);
             }
             meetRefusals(migration, kind);
         }
@@ -188,7 +199,8 @@ class MigrationIT {
                     .from()
                     .execute(
                             "CREATE TABLE " + table,
-                            "INSERT INTO " + name + " VALUES (1, " + UNTIDY + "), (2, " + UNTIDY + "), (3, " + UNTIDY
+                            "INSERT INTO " + name + " VALUES (1, " + UNTIDY + "), (2, " + UNTIDY + "), (3, "
+                                    + (name.equals("keyless") ? UNTIDY : LONG_NUMBERS)
                                     + "), (4, 'null'), (5, NULL), (6, JSON_OBJECT('price', 1.10, 'at', DATE '2020-02-03'))",
                             "ALTER TABLE " + name + " MODIFY doc JSON",
                             "UPDATE " + name + " SET doc = JSON_SET(doc, '$.c', 3) WHERE id IN (1, 6)",
@@ -279,6 +291,26 @@ class MigrationIT {
                 .contains("# COLLATE utf8mb4_0900_bin");
     }
 
+    /** MariaDB widens a column in an instant, and MySQL refuses to. */
+    private static void rewriteAtMySql(Migration migration) throws SQLException {
+        migration
+                .from()
+                .execute(
+                        "CREATE TABLE widened (id INT PRIMARY KEY, a VARCHAR(5), b INT, UNIQUE KEY pair (b, a(4)))",
+                        "INSERT INTO widened VALUES (1, 'é', 1), (2, NULL, 1)");
+        migration.awaitNoClient();
+        migration
+                .from()
+                .execute(
+                        "ALTER TABLE widened MODIFY a VARCHAR(20), ALGORITHM = INSTANT",
+                        "UPDATE widened SET a = REPEAT(id, 20)");
+        migration.awaitEqual();
+        assertThat(migration.to().rows("SHOW CREATE TABLE widened").getFirst().get(1))
+                .contains("UNIQUE KEY `pair` (`b`,`a`(4))");
+        assertThat(migration.to().value("SELECT statement FROM _bdr.stamp ORDER BY id DESC LIMIT 1"))
+                .contains("CHANGE COLUMN _bdr_rewrite_1");
+    }
+
     private static void meetRefusals(Migration migration, ServerKind kind) throws SQLException {
         boolean mysql = kind == ServerKind.MYSQL;
         migration
@@ -294,6 +326,18 @@ class MigrationIT {
         migration.admin("ADMIN REPLACE BDR LINK old WITH 'ALTER TABLE t ADD token CHAR(36)'");
         migration.awaitStopped("odd ON t");
         migration.admin("ADMIN SKIP BDR LINK old");
+        migration
+                .from()
+                .execute(
+                        mysql
+                                ? "CREATE TABLE filled (INDEX ((b + 1))) SELECT id, b FROM t"
+                                : "CREATE TABLE filled SELECT id, b, token FROM t");
+        migration.awaitStopped("CREATE TABLE `filled`");
+        assertThatThrownBy(() -> migration.admin("ADMIN REPLACE BDR LINK old WITH 'CREATE TABLE filled (id INT)'"))
+                .hasMessageContaining("still stopped");
+        migration.awaitStopped("its table has been created");
+        migration.admin("ADMIN REPLACE BDR LINK old WITH 'ALTER TABLE filled ADD b INT"
+                + (mysql ? "" : ", ADD token CHAR(36)") + "'");
         if (!mysql) {
             migration.from().execute("CREATE SEQUENCE ids", "UPDATE t SET b = NEXTVAL(ids) + 100");
         }

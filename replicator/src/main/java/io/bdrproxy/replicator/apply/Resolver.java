@@ -11,9 +11,9 @@ import io.bdrproxy.replicator.conflict.VersionMap;
 import io.bdrproxy.replicator.table.Column;
 import io.bdrproxy.replicator.table.RowKey;
 import io.bdrproxy.replicator.table.Table;
-import io.bdrproxy.replicator.value.Json;
 import io.bdrproxy.replicator.value.Kind;
 import io.bdrproxy.replicator.value.Layout;
+import io.bdrproxy.replicator.value.Respelling;
 import io.bdrproxy.replicator.value.Row;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -176,18 +176,18 @@ final class Resolver {
         }
     }
 
-    /** DDL that makes a column JSON, or gives one a default, respells the documents on MySQL and not on MariaDB. */
+    /** Where only one site's column is JSON, a dump or DDL has had that server respell the other's text. */
     private static boolean isSameDocument(Item item, Column column, Row here, Row before) {
         Layout source = item.event().layout();
         int index = source.indexOf(column.name());
         byte[] ours = here.get(column.index());
         byte[] theirs = before.get(column.index());
         return index >= 0
-                && source.fields().get(index).type().kind() == Kind.JSON
-                && column.type().kind().isText()
+                && (source.fields().get(index).type().kind() == Kind.JSON)
+                        != (column.type().kind() == Kind.JSON)
                 && ours != null
                 && theirs != null
-                && Json.spells(ours, theirs);
+                && Respelling.explains(ours, theirs);
     }
 
     /** MySQL 9.6 logs a delete as the row was before a cycle of foreign keys set its own reference to NULL. */

@@ -89,7 +89,11 @@ public final class StatementRunner {
                 }
             }
             if (last) {
-                ending.queue();
+                try {
+                    ending.queue();
+                } catch (Halt unfilled) {
+                    throw withdraw(unfilled, ranUnder, "ok");
+                }
                 bookmark.commit();
                 return;
             }
@@ -183,26 +187,31 @@ public final class StatementRunner {
                         .equals(Logged.of(command.sql(), command.schema()).subject());
     }
 
-    /** Withdraws the intent, so that what the operator orders next starts from its own first statement. */
     private Halt failed(
             Step step, List<Command> commands, int done, int at, long stamp, String outcome, SQLException failure)
             throws SQLException, Stop {
         if (Failures.isOutage(failure) || Failures.isContention(failure)) {
             throw failure;
         }
-        target.row().rollBack();
-        bookmark.begin(bookmark.passed().intending(null), 0);
-        closeStamp(stamp, outcome);
+
         Command command = commands.get(at);
         var halt = new Halt(
                 step.gtid(),
                 (done == 0 ? "" : "the first " + done + " statements of its replacement have run, and stand, but ")
                         + Logged.of(command.sql(), command.schema()).summary(),
                 failure);
+        return withdraw(halt, stamp, outcome);
+    }
+
+    /** Withdraws the intent, so that what the operator orders next starts from its own first statement. */
+    private Halt withdraw(Halt halt, long stamp, String outcome) throws SQLException, Stop {
+        target.row().rollBack();
+        bookmark.begin(bookmark.passed().intending(null), 0);
+        closeStamp(stamp, outcome);
         Order order = target.row().row().order();
         if (!order.gtid().isEmpty()) {
             target.row()
-                    .queueReport(LinkState.STOPPED, halt.reason(), step.gtid().toString(), order);
+                    .queueReport(LinkState.STOPPED, halt.reason(), halt.gtid().toString(), order);
         }
         bookmark.commit();
         return halt;

@@ -25,6 +25,8 @@ final class Batches implements AutoCloseable {
     private static final Duration HOLD = Duration.ofMillis(250);
 
     private static final int MOST_TRANSACTIONS = 4096;
+    private static final String UNFILLED =
+            "its table has been created, and must be dropped before a RESUME, or altered by a REPLACE, since its rows";
 
     private final Target target;
     private final Bookmark bookmark;
@@ -143,13 +145,13 @@ final class Batches implements AutoCloseable {
             add(created, version);
             applier.finish();
             target.pipe().flush();
-        } catch (Stop unfit) {
-            throw new Halt(created.step().gtid(), String.valueOf(unfit.getMessage()));
+        } catch (Stop | Halt unfit) {
+            throw new Halt(created.step().gtid(), UNFILLED + " failed: " + unfit.getMessage());
         } catch (SQLException failure) {
             if (Failures.isOutage(failure) || Failures.isContention(failure)) {
                 throw failure;
             }
-            throw new Halt(created.step().gtid(), "its table has been created, but its rows", failure);
+            throw new Halt(created.step().gtid(), UNFILLED, failure);
         }
     }
 

@@ -142,7 +142,7 @@ final class Pump implements AutoCloseable {
         backlog.remove();
         if (!step.after().role().equals(step.before().role())) {
             bookmark.save();
-        } else if (!owesAnswer && isNews(step)) {
+        } else if (!owesAnswer && (watch.isUnanswered() || isNews(step))) {
             owesAnswer = true;
             answering.restart();
         }

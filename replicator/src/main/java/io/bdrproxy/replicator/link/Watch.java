@@ -39,6 +39,11 @@ final class Watch {
         return rivals;
     }
 
+    /** Whether the source has no links. No checkpoint can then bring on another, so the position may follow every step. */
+    boolean isUnanswered() {
+        return pairing.links().isEmpty();
+    }
+
     /** Whether the step starts or removes one of the source's own links. */
     static boolean changesLinks(Step step) {
         Map<String, Progress> before = step.before().peers();

@@ -33,15 +33,6 @@ public final class Json {
         return end == value.length ? value : Arrays.copyOf(value, end);
     }
 
-    /** Whether MySQL would print the first text, which need not be JSON, as the second. */
-    public static boolean spells(byte[] text, byte[] printed) {
-        try {
-            return same(ofText(text), printed);
-        } catch (IllegalArgumentException notJson) {
-            return false;
-        }
-    }
-
     /** Whether the text says all. */
     public static boolean isPlain(byte[] value) {
         return textLength(value) == value.length;

@@ -50,7 +50,8 @@ record Hazards(Target target, Table table, List<Copy> copies) {
         Unsafe.when(copy.old().isComputed(), "the server gives " + name + " its values");
         Unsafe.when(
                 table.column(copy.passing()).isPresent(),
-                copy.passing() + " is left from an earlier copy. Drop it here");
+                copy.passing()
+                        + " is left from a copy that failed, and may have taken over indexes. Finish or undo that with a REPLACE");
         for (Words line : table.lines()) {
             boolean plainIndex = line.is(0, "UNIQUE", "KEY")
                     && Index.read(line).parts().stream()

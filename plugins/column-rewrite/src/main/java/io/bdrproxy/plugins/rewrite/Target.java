@@ -21,8 +21,8 @@ final class Target {
         mariaDb = connection.getMetaData().getDatabaseProductVersion().contains("MariaDB");
         escapes = !sourceMode.contains("NO_BACKSLASH_ESCAPES");
         try (Statement statement = connection.createStatement()) {
-            statement.execute("SET SESSION sql_mode = '" + (escapes ? "" : "NO_BACKSLASH_ESCAPES") + "'"
-                    + (mariaDb ? ", sql_quote_show_create = 1" : ""));
+            statement.execute("SET SESSION sql_mode = '" + (escapes ? "" : "NO_BACKSLASH_ESCAPES")
+                    + "', sql_quote_show_create = 1");
         }
     }
 
