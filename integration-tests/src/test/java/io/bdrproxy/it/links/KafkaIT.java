@@ -227,7 +227,7 @@ class KafkaIT {
                 .containsExactlyInAnyOrder("c", "u", "d", "c", "d");
     }
 
-    /** Last, since it leaves much in the topic. */
+    /** Last, since it leaves the link dead. */
     @Order(Integer.MAX_VALUE)
     @Test
     void nothingIsLostOrReorderedWhenTheBrokerStopsAndTheLinkIsKilled() throws Exception {
@@ -260,7 +260,16 @@ class KafkaIT {
         west.proxy().kill();
         west.proxy().restart();
 
-        awaitPublished();
+        mesh.awaitUntil(
+                "the last changes are published",
+                () -> plain("shop." + schema + ".t").stream()
+                                .filter(value -> value.at("/after/v").asInt() == rounds)
+                                .map(value -> value.at("/after/id"))
+                                .distinct()
+                                .count()
+                        == keys);
+        // The ballast need not follow.
+        west.proxy().kill();
         Map<String, Integer> byId = new HashMap<>();
         Map<Integer, List<Integer>> byKey = new HashMap<>();
         broker.read("changes", record -> {

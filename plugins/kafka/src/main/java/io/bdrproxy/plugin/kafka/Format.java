@@ -3,6 +3,7 @@ package io.bdrproxy.plugin.kafka;
 import static java.util.Objects.requireNonNull;
 
 import io.bdrproxy.plugin.TableShape;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 
@@ -44,7 +45,7 @@ record Format(String name, boolean topicPerTable, boolean schemas, boolean tombs
     }
 
     private static boolean isOn(Map<String, String> config, String key) {
-        return switch (Objects.requireNonNullElse(config.remove(key), "true")) {
+        return switch (Objects.requireNonNullElse(config.remove(key), "true").toLowerCase(Locale.ROOT)) {
             case "true" -> true;
             case "false" -> false;
             default -> throw new IllegalArgumentException(key + " must be true or false");

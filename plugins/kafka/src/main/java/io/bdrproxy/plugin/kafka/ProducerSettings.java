@@ -46,7 +46,7 @@ final class ProducerSettings {
         requireServers(config.get("bootstrap_servers"));
         Map<String, Object> settings = new HashMap<>(DEFAULTS);
         settings.put("client.id", clientId);
-        FIXED.forEach((key, values) -> settings.put(key, values.getFirst()));
+
         Map<String, ConfigDef.ConfigKey> known = ProducerConfig.configDef().configKeys();
         config.forEach((name, value) -> {
             ConfigDef.ConfigKey key = known.get(name.replace('_', '.'));
@@ -57,6 +57,7 @@ final class ProducerSettings {
             settings.put(key.name, value);
         });
 
+        FIXED.forEach((key, values) -> settings.put(key, values.getFirst()));
         ProducerConfig parsed = parse(settings, config.keySet());
         if (parsed.getInt("delivery.timeout.ms") < parsed.getLong("linger.ms") + parsed.getInt("request.timeout.ms")) {
             throw new IllegalArgumentException(
@@ -71,7 +72,7 @@ final class ProducerSettings {
 
     private static void check(String name, ConfigDef.ConfigKey key, String value) {
         List<String> allowed = FIXED.get(key.name);
-        if (REFUSED.contains(key.name) || (allowed != null && !allowed.contains(value))) {
+        if (REFUSED.contains(key.name) || (allowed != null && allowed.stream().noneMatch(value::equalsIgnoreCase))) {
             throw new IllegalArgumentException(
                     name + (allowed == null ? " cannot be set" : " can only be " + allowed.getFirst())
                             + ", or changes could be lost or reordered");

@@ -1,15 +1,27 @@
 package io.bdrproxy.plugin.kafka;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.bdrproxy.plugin.Setup;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class SettingsTest {
     private static final String LOGIN = "org.apache.kafka.common.security.plain.PlainLoginModule required";
+
+    @Test
+    void aSwitchMayBeWrittenInCapitals() {
+        Map<String, String> config = new HashMap<>(
+                Map.of("topic", "changes", "schemas", "FALSE", "bootstrap_servers", "127.0.0.1:9092", "acks", "ALL"));
+
+        assertThat(Format.takeFrom(config).schemas()).isFalse();
+        assertThat(ProducerSettings.of(config, "test")).containsEntry("acks", "all");
+    }
 
     @ParameterizedTest
     @CsvSource(
