@@ -79,15 +79,23 @@ public final class Fold implements AutoCloseable {
                 Prepared half = prepared.remove(group.xid());
                 yield half == null ? NOTHING : drop(half.body());
             }
-            case XA_COMMIT -> {
-                Prepared half = prepared.remove(group.xid());
-                yield half == null
-                        ? new Content.Unreadable("it commits the XA transaction " + group.xid()
-                                + ", which was prepared before the position at which the link was started, so its rows"
-                                + " are not in the log that the link has read")
-                        : read(half.body(), group.committedMicros());
-            }
+            case XA_COMMIT -> commitPrepared(group);
         };
+    }
+
+    /** It always moves the clock, since a reader that starts between the two halves cannot know what was written. */
+    private Content commitPrepared(Group group) {
+        Prepared half = prepared.remove(group.xid());
+        long clock = state.clock();
+        Content content = half == null
+                ? new Content.Unreadable("it commits the XA transaction " + group.xid()
+                        + ", which was prepared before the position at which the link was started, so its rows"
+                        + " are not in the log that the link has read")
+                : read(half.body(), group.committedMicros());
+        if (state.clock() == clock) {
+            state = state.writing(group.committedMicros());
+        }
+        return content;
     }
 
     private Content read(Body body, long committedMicros) {
