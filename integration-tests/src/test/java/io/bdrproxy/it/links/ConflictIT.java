@@ -136,6 +136,42 @@ class ConflictIT {
     }
 
     @EachKind
+    void aChildThatACascadeTookOrMovedAtOneSiteOnlyStopsTheLink(ServerKind kind) throws Exception {
+        Mesh mesh = Mesh.shared(kind);
+        String schema = mesh.newSchema(
+                "CREATE TABLE parent (id INT PRIMARY KEY, v INT)",
+                "CREATE TABLE child (parent INT, n INT, PRIMARY KEY (parent, n), FOREIGN KEY (parent) REFERENCES parent (id) ON DELETE CASCADE ON UPDATE CASCADE)",
+                "INSERT INTO parent VALUES (1, 0), (2, 0)");
+        Login east = mesh.east().in(schema);
+        Login west = mesh.west().in(schema);
+        apart(mesh, () -> {
+            east.execute("DELETE FROM parent WHERE id = 1", "INSERT INTO parent VALUES (1, 1)");
+            west.execute("INSERT INTO child VALUES (2, 1)", "INSERT INTO child VALUES (1, 1)");
+        });
+        assertThat(mesh.east()
+                        .awaitStopped("west", "whose key was given to another row")
+                        .error())
+                .contains(schema + ".parent");
+        east.execute("ADMIN SKIP BDR LINK west");
+        mesh.awaitEqual(schema);
+        assertThat(east.rows("SELECT * FROM child")).containsExactly(List.of("2", "1"));
+        if (east.rows("SHOW VARIABLES LIKE 'innodb_native_foreign_keys'")
+                .contains(List.of("innodb_native_foreign_keys", "OFF"))) {
+            // Its log shows the child's move, which is then a conflict like any other.
+            return;
+        }
+
+        apart(mesh, () -> {
+            east.execute("UPDATE parent SET id = 3 WHERE id = 2");
+            west.execute("DELETE FROM child");
+        });
+        mesh.east().awaitStopped("west", "a foreign key has cascaded into it here");
+        east.execute("ADMIN REPLACE BDR LINK west WITH 'DELETE FROM child'");
+
+        mesh.awaitEqual(schema);
+    }
+
+    @EachKind
     void driftStopsTheLinkAndNamesTheColumn(ServerKind kind) throws Exception {
         Mesh mesh = Mesh.shared(kind);
         String schema =

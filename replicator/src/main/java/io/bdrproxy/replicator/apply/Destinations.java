@@ -74,6 +74,10 @@ final class Destinations {
         return adding.isEmpty() ? Row.ABSENT : AddedColumns.valueGiven(adding.get(), table, column, target.login());
     }
 
+    Optional<Table> table(ObjectName name) throws SQLException {
+        return tables.find(name);
+    }
+
     /** The tables into which a change to this one can cascade. */
     Set<ObjectName> descendants(Table table) throws SQLException {
         Set<ObjectName> found = new HashSet<>(table.children());

@@ -69,6 +69,7 @@ final class Resolver {
             requireExpected(item, to, null, after);
             plan.move(from, to, after, item.event().checksForeignKeys());
             versions.accept(from.key, item.version(), false);
+            vacate(item, from);
             versions.accept(to.key, item.version(), true);
             return true;
         }
@@ -93,7 +94,16 @@ final class Resolver {
         }
         plan.set(slot, after, item.event().checksForeignKeys());
         versions.accept(slot.key, item.version(), before == null);
+        if (after == null) {
+            vacate(item, slot);
+        }
         return true;
+    }
+
+    private void vacate(Item item, Slot slot) {
+        if (item.table().cascades() && item.event().checksForeignKeys()) {
+            versions.accept(slot.key.vacated(), item.version(), false);
+        }
     }
 
     private @Nullable Latest latest(Slot slot) {
@@ -157,8 +167,8 @@ final class Resolver {
                 throw halt(item, here, "is new at " + settings.site() + " but is here already" + drifted);
             }
         } else if (here == null) {
-            // The log does not show what a cascade deleted.
-            if (after != null || !table.isCascadedInto()) {
+            // The log does not show what a cascade deleted, nor a row that it only gave another key.
+            if (after != null || !table.isCascadedInto() || table.keyFollowsParent()) {
                 throw halt(item, before, "was changed at " + settings.site() + " but is missing here" + drifted);
             }
         } else if (!table.same(here, before) && !(after == null && metOwnCascade(table, here, before))) {
@@ -203,7 +213,7 @@ final class Resolver {
                         + " keys cascade from it, so no rule can restore its children");
     }
 
-    private static Halt halt(Item item, Row row, String what) {
+    static Halt halt(Item item, Row row, String what) {
         return new Halt(
                 item.step().gtid(),
                 "the row " + item.table().describeKey(row) + " of "

@@ -154,9 +154,12 @@ public final class RowApplier implements AutoCloseable {
     private void write(List<Item> items, LockedRows locked) throws SQLException, Stop, Halt {
         var versions = new VersionList();
         var resolver = new Resolver(settings, reader.writes(), won, versions);
+        var parents = new ReplacedParents(items, destinations, keys, reader.writes());
         for (int i = 0; i < items.size(); i++) {
             Item item = items.get(i);
-            if (!resolver.resolve(item, locked.before(i), locked.after(i))) {
+            if (resolver.resolve(item, locked.before(i), locked.after(i))) {
+                parents.requireNone(i);
+            } else {
                 leaveOut(item.step(), item.index());
             }
         }

@@ -29,6 +29,7 @@ public final class LocalWrites implements AutoCloseable {
     private final Anchors anchors;
     private final LocalDefinitions definitions;
     private volatile long schemaChanges;
+    private volatile boolean refilled;
 
     /** The rivals are the sites from which the source has links. It would never acknowledge another's writes */
     public LocalWrites(String site, String source, Set<String> rivals, SiteState anchor, Path scratch) {
@@ -49,6 +50,11 @@ public final class LocalWrites implements AutoCloseable {
         if (rivals.contains(version.site())) {
             anchors.need(version);
             versions.put(key, version, inserts);
+            Latest vacated = inserts ? versions.get(key.vacated()) : null;
+            if (vacated != null) {
+                versions.put(key.refilled(), vacated.version(), false);
+                refilled = true;
+            }
         } else if (version.site().equals(source) && versions.get(key) != null) {
             versions.put(key, version, inserts);
         }
@@ -67,6 +73,11 @@ public final class LocalWrites implements AutoCloseable {
 
     public synchronized @Nullable Latest latest(RowKey key) {
         return versions.get(key);
+    }
+
+    /** False only if no {@link RowKey#refilled} is kept. */
+    public boolean hasRefilledKeys() {
+        return refilled;
     }
 
     /** Goes up with each DDL statement. */
@@ -101,6 +112,7 @@ public final class LocalWrites implements AutoCloseable {
     public synchronized SiteState acknowledge(SiteState acknowledged, List<Long> matched, Instant now) {
         if (anchors.isAllSeenBy(acknowledged)) {
             versions.close();
+            refilled = false;
         }
         versions.mayForget(version -> version.site().equals(source) || acknowledged.hasSeen(version));
         SiteState anchor = anchors.advance(

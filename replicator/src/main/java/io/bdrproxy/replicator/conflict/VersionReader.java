@@ -109,11 +109,14 @@ public final class VersionReader {
         }
         List<Row> rows = new ArrayList<>();
         var inserts = new BitSet();
+        var vacates = new BitSet();
+        boolean cascades = table.cascades() && decoded.checksForeignKeys();
         for (Change logged : decoded.changes()) {
             Change change = mapping.map(logged);
             Row before = change.before();
             Row after = change.after();
             if (before != null) {
+                vacates.set(rows.size(), cascades && (after == null || !table.sameKey(before, after)));
                 rows.add(before);
             }
             if (after != null && (before == null || !table.sameKey(before, after))) {
@@ -124,6 +127,9 @@ public final class VersionReader {
         List<RowKey> found = keys.of(table, rows);
         for (int i = 0; i < found.size(); i++) {
             sink.accept(found.get(i), version, inserts.get(i));
+            if (vacates.get(i)) {
+                sink.accept(found.get(i).vacated(), version, false);
+            }
         }
     }
 }

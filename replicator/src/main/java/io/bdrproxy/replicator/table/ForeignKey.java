@@ -17,21 +17,26 @@ import java.util.Set;
  * One column of a foreign key.
  *
  * @param cascades whether a change to the parent changes the child: CASCADE or SET NULL, on delete or on update
+ * @param followsUpdate whether the child takes on the parent's new value
  * @param restrictsDelete whether a child keeps its parent from being deleted
  */
 record ForeignKey(
+        String name,
         ObjectName child,
         String column,
         ObjectName parent,
         String parentColumn,
         boolean cascades,
+        boolean followsUpdate,
         boolean restrictsDelete) {
+    private record Rules(boolean restrictsDelete, boolean followsUpdate) {}
+
     private static final String MYSQL_COLUMNS = """
             SELECT TABLE_SCHEMA, TABLE_NAME, COLUMN_NAME, REFERENCED_TABLE_SCHEMA, REFERENCED_TABLE_NAME, REFERENCED_COLUMN_NAME, CONSTRAINT_NAME
             FROM information_schema.KEY_COLUMN_USAGE WHERE REFERENCED_TABLE_NAME IS NOT NULL""";
 
     private static final String MYSQL_CASCADES = """
-            SELECT CONSTRAINT_SCHEMA, CONSTRAINT_NAME, DELETE_RULE NOT IN ('CASCADE', 'SET NULL')
+            SELECT CONSTRAINT_SCHEMA, CONSTRAINT_NAME, DELETE_RULE NOT IN ('CASCADE', 'SET NULL'), UPDATE_RULE = 'CASCADE'
             FROM information_schema.REFERENTIAL_CONSTRAINTS
             WHERE UPDATE_RULE IN ('CASCADE', 'SET NULL') OR DELETE_RULE IN ('CASCADE', 'SET NULL')""";
 
@@ -47,24 +52,31 @@ record ForeignKey(
     /** The bits of TYPE for ON DELETE CASCADE and SET NULL. */
     private static final int MARIADB_ON_DELETE = 3;
 
+    private static final int MARIADB_ON_UPDATE_CASCADE = 4;
+
     private static final String MARIADB_COLUMNS =
             "SELECT ID, FOR_COL_NAME, REF_COL_NAME FROM information_schema.INNODB_SYS_FOREIGN_COLS";
 
     /** All those of a server, since neither kind can look up a table's children. */
     static List<ForeignKey> all(Connection connection, boolean mariaDb) throws SQLException {
         if (!mariaDb) {
-            Map<ObjectName, Boolean> cascading = new HashMap<>();
-            Queries.list(connection, MYSQL_CASCADES, row -> Map.entry(name(row, 1), row.getBoolean(3)))
+            Map<ObjectName, Rules> cascading = new HashMap<>();
+            Queries.list(
+                            connection,
+                            MYSQL_CASCADES,
+                            row -> Map.entry(name(row, 1), new Rules(row.getBoolean(3), row.getBoolean(4))))
                     .forEach(entry -> cascading.put(entry.getKey(), entry.getValue()));
             return Queries.list(connection, MYSQL_COLUMNS, row -> {
-                var constraint = new ObjectName(row.getString(1), row.getString(7));
+                Rules rules = cascading.get(new ObjectName(row.getString(1), row.getString(7)));
                 return new ForeignKey(
+                        row.getString(7),
                         name(row, 1),
                         row.getString(3),
                         name(row, 4),
                         row.getString(6),
-                        cascading.containsKey(constraint),
-                        cascading.getOrDefault(constraint, true));
+                        rules != null,
+                        rules != null && rules.followsUpdate(),
+                        rules == null || rules.restrictsDelete());
             });
         }
         Map<String, ForeignKey> keys = new HashMap<>();
@@ -74,11 +86,13 @@ record ForeignKey(
                         row -> Map.entry(
                                 row.getString(1),
                                 new ForeignKey(
+                                        row.getString(1),
                                         name(row, 2),
                                         "",
                                         name(row, 4),
                                         "",
                                         row.getInt(6) != 0,
+                                        (row.getInt(6) & MARIADB_ON_UPDATE_CASCADE) != 0,
                                         (row.getInt(6) & MARIADB_ON_DELETE) == 0)))
                 .forEach(entry -> keys.put(entry.getKey(), entry.getValue()));
         List<ForeignKey> all = new ArrayList<>();
@@ -87,7 +101,14 @@ record ForeignKey(
             ForeignKey key = keys.get(part.getFirst());
             if (key != null) {
                 all.add(new ForeignKey(
-                        key.child, part.get(1), key.parent, part.get(2), key.cascades, key.restrictsDelete));
+                        key.name,
+                        key.child,
+                        part.get(1),
+                        key.parent,
+                        part.get(2),
+                        key.cascades,
+                        key.followsUpdate,
+                        key.restrictsDelete));
             }
         }
         return all;

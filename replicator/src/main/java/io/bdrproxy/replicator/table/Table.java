@@ -29,7 +29,8 @@ public final class Table {
     private final List<ObjectName> parents;
     private final List<ObjectName> children;
     private final boolean cascades;
-    private final boolean cascadedInto;
+    private final List<Reference> cascadingReferences;
+    private final boolean keyFollowsParent;
     private final boolean integerId;
 
     private final boolean tiesComputed;
@@ -53,7 +54,9 @@ public final class Table {
         parents = up.stream().map(ForeignKey::parent).distinct().toList();
         children = down.stream().map(ForeignKey::child).distinct().toList();
         cascades = down.stream().anyMatch(ForeignKey::cascades);
-        cascadedInto = up.stream().anyMatch(ForeignKey::cascades);
+        cascadingReferences = Reference.of(up.stream().filter(ForeignKey::cascades), columns);
+        keyFollowsParent = named(up.stream().filter(ForeignKey::followsUpdate).map(ForeignKey::column)).stream()
+                .anyMatch(keyColumns::contains);
 
         referring = named(up.stream().map(ForeignKey::column));
         referenced = named(down.stream().map(ForeignKey::parentColumn));
@@ -134,7 +137,17 @@ public final class Table {
     }
 
     public boolean isCascadedInto() {
-        return cascadedInto;
+        return !cascadingReferences.isEmpty();
+    }
+
+    /** The foreign keys through which a parent's changes cascade into it. */
+    public List<Reference> cascadingReferences() {
+        return cascadingReferences;
+    }
+
+    /** Whether a cascade can give a row another key. */
+    public boolean keyFollowsParent() {
+        return keyFollowsParent;
     }
 
     /** Whether foreign keys may allow one row's deletion only after another's. */

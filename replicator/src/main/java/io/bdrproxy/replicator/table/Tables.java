@@ -67,11 +67,13 @@ public final class Tables {
             for (ForeignKey found :
                     ForeignKey.all(pipe.connection(), pipe.server().mariaDb())) {
                 var key = new ForeignKey(
+                        found.name(),
                         folded(found.child()),
                         found.column(),
                         folded(found.parent()),
                         found.parentColumn(),
                         found.cascades(),
+                        found.followsUpdate(),
                         found.restrictsDelete());
                 Stream.of(key.child(), key.parent())
                         .distinct()

@@ -1,0 +1,90 @@
+package io.bdrproxy.replicator.apply;
+
+import static java.util.Objects.requireNonNull;
+
+import io.bdrproxy.replicator.conflict.Latest;
+import io.bdrproxy.replicator.conflict.LocalWrites;
+import io.bdrproxy.replicator.conflict.Standing;
+import io.bdrproxy.replicator.table.Keys;
+import io.bdrproxy.replicator.table.Reference;
+import io.bdrproxy.replicator.table.RowKey;
+import io.bdrproxy.replicator.table.Table;
+import io.bdrproxy.replicator.value.Row;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Finds the children whose parent was deleted and inserted again, as by REPLACE, before the source knew. The foreign key
+ * would let such a child in here, while at the source the delete cascades into it.
+ */
+final class ReplacedParents {
+    private record Replaced(Table parent, Row key, String site) {}
+
+    private final List<Item> items;
+    private final Map<Integer, Replaced> found = new HashMap<>();
+
+    /** The reader behind {@code local} must have reached the end of the log. */
+    ReplacedParents(List<Item> items, Destinations destinations, Keys keys, LocalWrites local) throws SQLException {
+        this.items = items;
+        Map<Table, List<Integer>> byTable = new HashMap<>();
+        for (int i = 0; local.hasRefilledKeys() && i < items.size(); i++) {
+            if (items.get(i).change().after() != null) {
+                byTable.computeIfAbsent(items.get(i).table(), absent -> new ArrayList<>())
+                        .add(i);
+            }
+        }
+        for (Map.Entry<Table, List<Integer>> children : byTable.entrySet()) {
+            for (Reference reference : children.getKey().cascadingReferences()) {
+                Table parent = destinations
+                        .table(reference.parent())
+                        .filter(Table::hasKey)
+                        .orElse(null);
+                if (parent != null) {
+                    find(children.getValue(), reference, parent, keys, local);
+                }
+            }
+        }
+    }
+
+    private void find(List<Integer> children, Reference reference, Table parent, Keys keys, LocalWrites local)
+            throws SQLException {
+        List<Integer> places = new ArrayList<>();
+        List<Row> rows = new ArrayList<>();
+        for (int child : children) {
+            reference
+                    .keyIn(parent, requireNonNull(items.get(child).change().after()))
+                    .ifPresent(row -> {
+                        places.add(child);
+                        rows.add(row);
+                    });
+        }
+        List<RowKey> digests = keys.of(parent, rows);
+        for (int i = 0; i < rows.size(); i++) {
+            Item item = items.get(places.get(i));
+            Latest removal = local.latest(digests.get(i).refilled());
+            if (removal != null && Standing.of(item.version(), item.step().after(), removal) != Standing.FOLLOWS) {
+                found.put(
+                        places.get(i),
+                        new Replaced(parent, rows.get(i), removal.version().site()));
+            }
+        }
+    }
+
+    /** For a change that is to be applied. */
+    void requireNone(int place) throws Halt {
+        Replaced replaced = found.get(place);
+        if (replaced != null) {
+            Item item = items.get(place);
+            throw Resolver.halt(
+                    item,
+                    requireNonNull(item.change().after()),
+                    "refers to the row " + replaced.parent().describeKey(replaced.key()) + " of " + replaced.parent()
+                            + ", which " + replaced.site()
+                            + " removed meanwhile, and whose key was given to another row."
+                            + " At the source that removal cascades into it");
+        }
+    }
+}
