@@ -154,6 +154,31 @@ class ShippedDdlIT {
     }
 
     @EachKind
+    void theSameDdlDoesNotCountIfItLeftOtherRows(ServerKind kind) throws Exception {
+        Mesh mesh = Mesh.shared(kind);
+        String schema = mesh.newSchema("CREATE TABLE t (id INT PRIMARY KEY)");
+        Login east = mesh.east().direct().in(schema);
+        Login west = mesh.west().direct().in(schema);
+        Sites.apart(mesh, () -> {
+            east.execute("INSERT INTO t VALUES (1)", "TRUNCATE t");
+            west.execute("TRUNCATE t");
+        });
+        mesh.west().awaitStopped("east", "arrived here afterwards");
+        west.execute("SET sql_log_bin = 0", "DELETE FROM t", "SET sql_log_bin = 1");
+        mesh.west().root().execute("ADMIN SKIP BDR LINK east");
+        mesh.awaitEqual(schema);
+
+        east.execute("CREATE TABLE filled (id INT NOT NULL) SELECT 1 id");
+        mesh.west().awaitStopped("east", "with the SELECT that filled the table");
+        west.execute("CREATE TABLE filled (id INT NOT NULL) SELECT 1 id LIMIT 0");
+        mesh.west().awaitStopped("east", "only one of the two filled the table");
+        mesh.east().awaitStopped("west", "only one of the two filled the table");
+        mesh.west().root().execute("ADMIN REPLACE BDR LINK east WITH 'INSERT INTO " + schema + ".filled VALUES (1)'");
+        mesh.east().root().execute("ADMIN SKIP BDR LINK west");
+        mesh.awaitEqual(schema);
+    }
+
+    @EachKind
     void withTheRoleUnsetEitherSiteMayGoFirst(ServerKind kind) throws Exception {
         Mesh mesh = Mesh.shared(kind);
         String schema = mesh.newSchema("CREATE TABLE t (id INT PRIMARY KEY, v INT)", "INSERT INTO t VALUES (1, 1)");

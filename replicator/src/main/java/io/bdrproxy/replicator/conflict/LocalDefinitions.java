@@ -2,16 +2,20 @@ package io.bdrproxy.replicator.conflict;
 
 import io.bdrproxy.cluster.gtid.Gtid;
 import io.bdrproxy.cluster.gtid.GtidPosition;
-import io.bdrproxy.replicator.ddl.Logged;
+import io.bdrproxy.policy.ddl.ObjectName;
 import io.bdrproxy.replicator.fold.Content;
 import io.bdrproxy.replicator.fold.OpenStamp;
 import io.bdrproxy.replicator.fold.Step;
 import io.bdrproxy.replicator.fold.Version;
+import io.bdrproxy.replicator.value.Layout;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.stream.Stream;
 
@@ -20,21 +24,35 @@ final class LocalDefinitions {
     /** With no link back, nothing says when the source no longer needs DDL that was run here by hand. */
     private static final Duration ONE_WAY_WAIT = Duration.ofDays(1);
 
-    private record Seen(Gtid gtid, long committedMicros, Content.Definition definition) {}
+    /** @param arrivals how many of the source's transactions had been read before it */
+    private record Seen(Gtid gtid, long committedMicros, long arrivals, Content.Definition definition) {}
 
     private final String site;
     private final List<Seen> all = new ArrayList<>();
+    private final Map<String, Long> lastArrival = new HashMap<>();
+    private long arrivals;
 
     LocalDefinitions(String site) {
         this.site = site;
     }
 
     void add(Step step, Content.Definition definition) {
-        all.add(new Seen(step.gtid(), step.committedMicros(), definition));
+        all.add(new Seen(step.gtid(), step.committedMicros(), arrivals, definition));
+    }
+
+    /** The link has written the source's rows into these tables. */
+    void arrived(List<ObjectName> tables) {
+        if (!all.isEmpty()) {
+            arrivals++;
+            tables.forEach(table -> lastArrival.put(Layout.folded(table.quoted()), arrivals));
+        }
     }
 
     void forgetUpTo(GtidPosition anchor) {
         all.removeIf(seen -> anchor.contains(seen.gtid()));
+        if (all.isEmpty()) {
+            lastArrival.clear();
+        }
     }
 
     boolean ranUnder(long stampId) {
@@ -49,11 +67,33 @@ final class LocalDefinitions {
     }
 
     /** The clock of the first statement like this one that was run here by hand, and stands for no other yet. */
-    OptionalLong twinOf(Logged remote, List<Long> matched) {
+    OptionalLong twinOf(Content.Definition remote, List<Long> matched) {
+        return alike(remote, matched)
+                .filter(seen -> difference(seen, remote).isEmpty())
+                .mapToLong(seen -> seen.definition().version().clock())
+                .findFirst();
+    }
+
+    /** Why a run of the same statement here has left other rows than it did at the source. */
+    Optional<String> differenceFrom(Content.Definition remote, List<Long> matched) {
+        return alike(remote, matched)
+                .flatMap(seen -> difference(seen, remote).stream())
+                .findFirst();
+    }
+
+    private Stream<Seen> alike(Content.Definition remote, List<Long> matched) {
+        String digest = remote.logged().digest();
         return unmatched(matched)
-                .map(Seen::definition)
-                .filter(definition -> definition.logged().digest().equals(remote.digest()))
-                .mapToLong(definition -> definition.version().clock())
+                .filter(seen -> seen.definition().logged().digest().equals(digest));
+    }
+
+    private Optional<String> difference(Seen own, Content.Definition remote) {
+        if ((own.definition().rows() == null) != (remote.rows() == null)) {
+            return Optional.of("only one of the two filled the table from a query");
+        }
+        return remote.logged().emptied().stream()
+                .filter(table -> lastArrival.getOrDefault(Layout.folded(table.quoted()), 0L) > own.arrivals())
+                .map(table -> "rows of " + table + " that it removed at the source arrived here afterwards")
                 .findFirst();
     }
 

@@ -1,9 +1,9 @@
 package io.bdrproxy.replicator.conflict;
 
 import io.bdrproxy.policy.ddl.ObjectName;
+import io.bdrproxy.replicator.binlog.Body;
 import io.bdrproxy.replicator.binlog.LoggedStatement;
 import io.bdrproxy.replicator.ddl.AddedColumns;
-import io.bdrproxy.replicator.ddl.Logged;
 import io.bdrproxy.replicator.fold.Content;
 import io.bdrproxy.replicator.fold.SiteState;
 import io.bdrproxy.replicator.fold.Step;
@@ -12,6 +12,7 @@ import io.bdrproxy.replicator.table.RowKey;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
@@ -67,6 +68,10 @@ public final class LocalWrites implements AutoCloseable {
                 anchors.need(definition.version());
             }
             schemaChanges = schemaChanges + 1;
+        } else if (step.content() instanceof Content.Relayed(Body body)
+                && !Objects.equals(
+                        step.before().peers().get(source), step.after().peers().get(source))) {
+            definitions.arrived(body.tables());
         }
         anchors.passed(step.resume());
     }
@@ -100,8 +105,13 @@ public final class LocalWrites implements AutoCloseable {
     }
 
     /** See {@link LocalDefinitions#twinOf}. */
-    public synchronized OptionalLong twinOf(Logged remote, List<Long> matched) {
+    public synchronized OptionalLong twinOf(Content.Definition remote, List<Long> matched) {
         return definitions.twinOf(remote, matched);
+    }
+
+    /** See {@link LocalDefinitions#differenceFrom}. */
+    public synchronized Optional<String> differenceFrom(Content.Definition remote, List<Long> matched) {
+        return definitions.differenceFrom(remote, matched);
     }
 
     /**

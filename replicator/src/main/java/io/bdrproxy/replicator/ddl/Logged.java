@@ -96,6 +96,13 @@ public final class Logged {
         return verdict.ddlClass() == DdlClass.REPLICABLE;
     }
 
+    /** The tables all of whose rows it throws away. */
+    public List<ObjectName> emptied() {
+        boolean empties = subject.verb().equals("TRUNCATE")
+                || (subject.verb().equals("DROP") && subject.type().equals(Subject.TABLE));
+        return empties ? subject.objects() : List.of();
+    }
+
     /** A statement whose objects cannot be told may change any, and so reaches all. */
     public Reach reach(TableFilter filter) {
         List<ObjectName> objects = subject.objects();

@@ -102,7 +102,7 @@ final class Interventions {
     boolean match(Incoming incoming, Content.Definition definition) throws SQLException, Stop {
         Step step = incoming.step();
         Checkpoint passed = bookmark.passed();
-        OptionalLong twin = local.twinOf(definition.logged(), passed.local().matched());
+        OptionalLong twin = local.twinOf(definition, passed.local().matched());
         if (twin.isPresent()) {
             Untold untold = outbox.untoldAfter(passed, Map.of());
             bookmark.begin(
@@ -118,9 +118,14 @@ final class Interventions {
     }
 
     String awaiting(Step step, Content.Definition definition, String reason) {
+        String advice = local.differenceFrom(
+                        definition, bookmark.passed().local().matched())
+                .map(why -> "This site has run it too, but " + why + ". Make the rows equal with the binlog off, then")
+                .orElse("The link goes on once this site has run it too"
+                        + (definition.rows() == null ? "" : ", with the SELECT that filled the table") + ". Otherwise");
         return "DDL at " + source + " " + reason + ", so it is not shipped (" + step.gtid() + "): "
                 + definition.logged().summary()
-                + ". The link goes on once this site has run it too. Otherwise run ADMIN SKIP BDR LINK " + source
+                + ". " + advice + " run ADMIN SKIP BDR LINK " + source
                 + ", or ADMIN REPLACE BDR LINK " + source + " WITH '<sql>'.";
     }
 
