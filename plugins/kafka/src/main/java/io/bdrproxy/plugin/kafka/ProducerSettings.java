@@ -77,6 +77,9 @@ final class ProducerSettings {
                     name + (allowed == null ? " cannot be set" : " can only be " + allowed.getFirst())
                             + ", or changes could be lost or reordered");
         }
+        if (allowed != null) {
+            return;
+        }
         try {
             Object parsed = ConfigDef.parseType(key.name, value, key.type);
             if (key.validator != null) {
