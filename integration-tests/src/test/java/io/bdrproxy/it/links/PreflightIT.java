@@ -326,6 +326,9 @@ class PreflightIT {
                         "--binlog-do-db=shop",
                         "--binlog-ignore-db=_bdr",
                         "--log-slave-updates=OFF",
+                        "--loose-secure-timestamp=YES",
+                        "--loose-replica-preserve-commit-order=OFF",
+                        "--loose-replica-parallel-workers=2",
                         "--lower-case-table-names=1");
         ServerKind kind = Needs.kinds().getLast();
         try (Database odd = Database.start(kind, options);
@@ -337,7 +340,9 @@ class PreflightIT {
                                     assertThat(finding.problem()).contains("binlog_do_db at the source logs only shop"),
                             finding -> assertThat(finding.problem())
                                     .contains("binlog_ignore_db at the source hides _bdr"));
-            assertThat(Caveats.source(folding).toString()).containsPattern("log_\\w+_updates is off");
+            assertThat(Caveats.source(folding).toString())
+                    .containsPattern("log_\\w+_updates is off")
+                    .contains("than its master");
             assertThat(Preflight.pair("east", exact, "west", folding, false, 2))
                     .singleElement()
                     .asString()

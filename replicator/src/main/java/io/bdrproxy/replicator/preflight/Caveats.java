@@ -85,6 +85,7 @@ public final class Caveats {
         }
         LogSettings.unloggedReplication(server, place, "so no link can use the server once it has been a replica.")
                 .ifPresent(findings::add);
+        LogSettings.alteredReplication(server, place).ifPresent(findings::add);
         Retention.shortfall(server, place).ifPresent(findings::add);
         return findings;
     }

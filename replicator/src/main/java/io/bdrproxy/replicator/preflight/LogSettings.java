@@ -44,6 +44,7 @@ final class LogSettings {
         if (!channels.unread().isEmpty() || channels.channels().stream().anyMatch(Channel::running)) {
             unloggedReplication(server, place, "so what it replicates is missing from its binlog.")
                     .ifPresent(findings::add);
+            alteredReplication(server, place).ifPresent(findings::add);
         }
         checkFilter(filter);
         return findings;
@@ -57,6 +58,27 @@ final class LogSettings {
                 : Optional.of(Finding.of(
                         variable + " is off at " + place + ", " + consequence,
                         Remedy.restartWith(server, variable, "ON")));
+    }
+
+    /** Versions are counted from the order and the times in a site's log, so all its servers must log the same. */
+    static Optional<Finding> alteredReplication(Server server, String place) {
+        String consequence = ", and links that read it could settle a conflict differently from the others.";
+        if (server.variable("secure_timestamp").equals("YES")) {
+            return Optional.of(Finding.of(
+                    "secure_timestamp is YES at " + place + ", so as a replica it logs other times than its master"
+                            + consequence,
+                    Remedy.restartWith(server, "secure_timestamp", "REPLICATION")));
+        }
+        String prefix = server.variable("replica_preserve_commit_order").isEmpty() ? "slave" : "replica";
+        String order = prefix + "_preserve_commit_order";
+        boolean reorders = server.variable(order).equals("OFF")
+                && !List.of("0", "1").contains(server.variable(prefix + "_parallel_workers"));
+        return reorders
+                ? Optional.of(Finding.of(
+                        order + " is off at " + place + ", so as a replica it logs in another order than its master"
+                                + consequence,
+                        Remedy.restartWith(server, order, "ON")))
+                : Optional.empty();
     }
 
     private void require(String variable, String wanted, String reason) {
