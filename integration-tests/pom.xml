@@ -18,6 +18,7 @@
     <bdr.mysql>8.4</bdr.mysql>
     <!-- Test classes that run at once. Most of them wait more than they compute. -->
     <bdr.forks>3</bdr.forks>
+    <bdr.thorough>false</bdr.thorough>
     <!-- JUnit tags. Tests at full size run only under the profile "campaign". -->
     <excludedGroups>campaign</excludedGroups>
     <flyway.version>13.13.0</flyway.version>
@@ -140,6 +141,7 @@
           <systemPropertyVariables>
             <bdr.home>${project.basedir}/../deploy/target/bdr-proxy</bdr.home>
             <bdr.strict>${bdr.strict}</bdr.strict>
+            <bdr.thorough>${bdr.thorough}</bdr.thorough>
             <bdr.mysql>${bdr.mysql}</bdr.mysql>
           </systemPropertyVariables>
         </configuration>
@@ -162,6 +164,7 @@
         <groups>campaign</groups>
         <excludedGroups>none()</excludedGroups>
         <bdr.forks>1</bdr.forks>
+        <bdr.thorough>true</bdr.thorough>
       </properties>
     </profile>
     <profile>

@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import io.bdrproxy.admin.sandbox.ServerKind;
 import io.bdrproxy.admin.sandbox.ServerOptions;
+import io.bdrproxy.it.harness.Costly;
 import io.bdrproxy.it.harness.Database;
 import io.bdrproxy.it.harness.EachKind;
 import io.bdrproxy.it.harness.Login;
@@ -20,6 +21,7 @@ import java.util.List;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Two sites that the servers' own replication joins both ways, with no filter, so that it copies {@code _bdr}. */
+@Costly(ServerKind.MARIADB)
 class NativeReplicationIT {
     @TempDir
     private Path directory;

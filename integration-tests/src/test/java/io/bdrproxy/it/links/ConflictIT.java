@@ -172,6 +172,26 @@ class ConflictIT {
     }
 
     @EachKind
+    void aChildOfAParentThatACascadeTookAndThatCameBackStopsTheLink(ServerKind kind) throws Exception {
+        Mesh mesh = Mesh.shared(kind);
+        String schema = mesh.newSchema(
+                "CREATE TABLE shop (id INT PRIMARY KEY)",
+                "CREATE TABLE shelf (id INT PRIMARY KEY, shop INT, FOREIGN KEY (shop) REFERENCES shop (id) ON DELETE CASCADE)",
+                "CREATE TABLE item (id INT PRIMARY KEY, shelf INT, FOREIGN KEY (shelf) REFERENCES shelf (id) ON DELETE CASCADE)",
+                "INSERT INTO shop VALUES (1), (2)",
+                "INSERT INTO shelf VALUES (10, 1), (20, 2)");
+        Login east = mesh.east().in(schema);
+        apart(mesh, () -> {
+            east.execute("DELETE FROM shop WHERE id = 1", "INSERT INTO shelf VALUES (10, 2)");
+            mesh.west().in(schema).execute("INSERT INTO item VALUES (200, 20)", "INSERT INTO item VALUES (100, 10)");
+        });
+        mesh.east().awaitStopped("west", "whose key was given to another row");
+        east.execute("ADMIN SKIP BDR LINK west");
+        mesh.awaitEqual(schema);
+        assertThat(east.rows("SELECT * FROM item")).containsExactly(List.of("200", "20"));
+    }
+
+    @EachKind
     void driftStopsTheLinkAndNamesTheColumn(ServerKind kind) throws Exception {
         Mesh mesh = Mesh.shared(kind);
         String schema =

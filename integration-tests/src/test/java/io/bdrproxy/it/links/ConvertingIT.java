@@ -11,6 +11,7 @@ import static io.bdrproxy.it.links.Procedures.start;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.bdrproxy.admin.sandbox.ServerKind;
+import io.bdrproxy.it.harness.Costly;
 import io.bdrproxy.it.harness.Database;
 import io.bdrproxy.it.harness.EachKind;
 import io.bdrproxy.it.harness.Mesh;
@@ -23,6 +24,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Two sites go over from the servers' own replication to links while both take writes, and then lose logs. */
+@Costly(ServerKind.MARIADB)
 class ConvertingIT {
     private final Traffic traffic = new Traffic();
 

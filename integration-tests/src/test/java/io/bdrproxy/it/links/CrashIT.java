@@ -3,6 +3,7 @@ package io.bdrproxy.it.links;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.bdrproxy.admin.sandbox.ServerKind;
+import io.bdrproxy.it.harness.Costly;
 import io.bdrproxy.it.harness.EachKind;
 import io.bdrproxy.it.harness.Login;
 import io.bdrproxy.it.harness.Mesh;
@@ -15,6 +16,7 @@ import java.util.List;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** Each change arrives exactly once, whatever is killed and when. Tables have no key, so that a double run shows. */
+@Costly(ServerKind.MARIADB)
 class CrashIT {
     @RegisterExtension
     static final ClassMesh MESH = new ClassMesh(site -> Mesh.serverOptions(site).withDurability(), usual -> usual);

@@ -3,6 +3,7 @@ package io.bdrproxy.it.links;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.bdrproxy.admin.sandbox.ServerKind;
+import io.bdrproxy.it.harness.Costly;
 import io.bdrproxy.it.harness.EachKind;
 import io.bdrproxy.it.harness.Mesh;
 import io.bdrproxy.it.harness.MeshSite;
@@ -23,6 +24,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** Three sites write a few keys while their processes are killed and the schema grows. */
+@Costly(ServerKind.MYSQL)
 class FightIT {
     private static final int ROUNDS = Integer.getInteger("bdr.rounds", 4);
     private static final int INSERTS_A_ROUND = 150;

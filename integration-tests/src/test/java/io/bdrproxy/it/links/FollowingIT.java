@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.bdrproxy.admin.sandbox.ServerKind;
 import io.bdrproxy.cluster.service.Address;
+import io.bdrproxy.it.harness.Costly;
 import io.bdrproxy.it.harness.Database;
 import io.bdrproxy.it.harness.DnsServer;
 import io.bdrproxy.it.harness.EachKind;
@@ -21,6 +22,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /** East is a master and its replica behind a name: the target of one link, and the source of the other. */
+@Costly(ServerKind.MARIADB)
 class FollowingIT {
     /** West's link has a name of its own for east, so that it can be misled while east's own process is not. */
     private static final String SOURCE = "source.east.test";

@@ -20,6 +20,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.bdrproxy.admin.sandbox.ServerKind;
 import io.bdrproxy.cluster.gtid.GtidPosition;
 import io.bdrproxy.it.harness.Command;
+import io.bdrproxy.it.harness.Costly;
 import io.bdrproxy.it.harness.Database;
 import io.bdrproxy.it.harness.EachKind;
 import io.bdrproxy.it.harness.Mesh;
@@ -38,6 +39,7 @@ import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.Tag;
 
 /** Sites join from copies of a database that never stops taking writes, leave, and are rebuilt. */
+@Costly(ServerKind.MYSQL)
 class JoiningIT {
     private static final Duration PATIENCE = Duration.ofSeconds(60);
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.bdrproxy.admin.sandbox.ServerKind;
 import io.bdrproxy.admin.sandbox.ServerOptions;
 import io.bdrproxy.cluster.link.LinkHistory;
+import io.bdrproxy.it.harness.Costly;
 import io.bdrproxy.it.harness.Database;
 import io.bdrproxy.it.harness.Driver;
 import io.bdrproxy.it.harness.EachKind;
@@ -17,6 +18,7 @@ import java.util.Arrays;
 import java.util.List;
 
 /** What a site keeps about links, where no link runs. */
+@Costly(ServerKind.MARIADB)
 class LinkRecordsIT {
     @EachKind
     void ordersStandAndHistoryIsBounded(ServerKind kind) throws SQLException {

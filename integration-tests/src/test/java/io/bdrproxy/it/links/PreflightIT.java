@@ -16,6 +16,7 @@ import io.bdrproxy.cluster.service.Address;
 import io.bdrproxy.cluster.service.BackendSettings;
 import io.bdrproxy.cluster.service.Password;
 import io.bdrproxy.cluster.service.ServiceLogin;
+import io.bdrproxy.it.harness.Costly;
 import io.bdrproxy.it.harness.Database;
 import io.bdrproxy.it.harness.EachKind;
 import io.bdrproxy.it.harness.Login;
@@ -65,6 +66,7 @@ class PreflightIT {
     private Database west;
 
     /** One story, since two new servers are dear. */
+    @Costly(ServerKind.MYSQL)
     @EachKind
     void whatItPrintsTakesTwoNewServersToATwoWayLink(ServerKind kind) throws Exception {
         ServerOptions wrong = ServerOptions.DEFAULT.with(

@@ -3,6 +3,7 @@ package io.bdrproxy.it.links;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.bdrproxy.admin.sandbox.ServerKind;
+import io.bdrproxy.it.harness.Costly;
 import io.bdrproxy.it.harness.EachKind;
 import io.bdrproxy.it.harness.Mesh;
 import io.bdrproxy.it.harness.MeshSite;
@@ -12,6 +13,7 @@ import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 
 /** Servers on which a link would do harm.  */
+@Costly(ServerKind.MARIADB)
 class RefusedLinkIT {
     @EachKind
     void collidingIdsRefuseATwoWayLinkUntilThePrintedFixHasRun(ServerKind kind) throws Exception {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.bdrproxy.admin.sandbox.ServerKind;
 import io.bdrproxy.cluster.gtid.GtidPosition;
+import io.bdrproxy.it.harness.Costly;
 import io.bdrproxy.it.harness.EachKind;
 import io.bdrproxy.it.harness.Mesh;
 import io.bdrproxy.it.harness.MeshSite;
@@ -15,6 +16,7 @@ import java.util.TreeSet;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** Links under the managed profile, with filters, between servers whose defaults and time zones differ. */
+@Costly(ServerKind.MYSQL)
 class UnlikeSitesIT {
     @RegisterExtension
     static final ClassMesh MESH = new ClassMesh(

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import io.bdrproxy.admin.sandbox.ServerKind;
+import io.bdrproxy.it.harness.Costly;
 import io.bdrproxy.it.harness.Driver;
 import io.bdrproxy.it.harness.EachKind;
 import io.bdrproxy.it.harness.Queries;
@@ -186,6 +187,7 @@ class MoveIT {
         }
     }
 
+    @Costly(ServerKind.MYSQL)
     @EachKind
     void afterACrashIdleSessionsGoOnAndNoneGetsAWrongAnswer(ServerKind kind) throws Exception {
         try (Shop shop = Shop.open(kind, "15s", "CREATE PROCEDURE p() SET @r = 1");
@@ -224,6 +226,7 @@ class MoveIT {
         }
     }
 
+    @Costly(ServerKind.MARIADB)
     @EachKind
     void aTransactionCommitsBeforeTheCheckOrFailsWhole(ServerKind kind) throws Exception {
         try (Shop shop = Shop.open(kind, "15s");
@@ -249,6 +252,7 @@ class MoveIT {
         }
     }
 
+    @Costly(ServerKind.MARIADB)
     @EachKind
     void aKillReachesItsSessionAndNeverAStranger(ServerKind kind) throws Exception {
         try (Shop shop = Shop.open(kind, "15s");
@@ -283,6 +287,7 @@ class MoveIT {
         }
     }
 
+    @Costly(ServerKind.MARIADB)
     @EachKind
     void everyWaitEnds(ServerKind kind) throws Exception {
         try (Shop shop = Shop.open(kind, "3s");
@@ -315,6 +320,7 @@ class MoveIT {
         }
     }
 
+    @Costly(ServerKind.MYSQL)
     @EachKind
     void onlyASingleWriteIsSentAgain(ServerKind kind) throws Exception {
         try (Shop shop = Shop.open(

@@ -8,6 +8,7 @@ import static org.awaitility.Awaitility.await;
 
 import io.bdrproxy.admin.sandbox.ServerKind;
 import io.bdrproxy.it.harness.Command;
+import io.bdrproxy.it.harness.Costly;
 import io.bdrproxy.it.harness.Database;
 import io.bdrproxy.it.harness.EachKind;
 import io.bdrproxy.it.harness.Login;
@@ -23,6 +24,7 @@ import org.junit.jupiter.api.Test;
 
 /** The checks that a server passes before it is used. */
 class SuccessorIT {
+    @Costly(ServerKind.MARIADB)
     @EachKind
     void waitsForTransactionsUntilTheDeadlineAndThenReportsThem(ServerKind kind) throws Exception {
         ReplicatedPair pair = ReplicatedPair.fresh(kind);

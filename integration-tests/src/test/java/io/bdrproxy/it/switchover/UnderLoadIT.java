@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.bdrproxy.admin.sandbox.ServerKind;
+import io.bdrproxy.it.harness.Costly;
 import io.bdrproxy.it.harness.EachKind;
 import io.bdrproxy.it.wire.WireClient;
 import java.sql.SQLException;
@@ -42,6 +43,7 @@ class UnderLoadIT {
         }
     }
 
+    @Costly(ServerKind.MARIADB)
     @EachKind
     void onlyOpenTransactionsFailAndTheyFailWhole(ServerKind kind) throws Exception {
         try (Shop shop = Shop.open(kind, "15s")) {
@@ -52,6 +54,7 @@ class UnderLoadIT {
         }
     }
 
+    @Costly(ServerKind.MARIADB)
     @EachKind
     void aCrashFailsOnlyWhatWasInFlightAndDoublesNothing(ServerKind kind) throws Exception {
         try (Shop shop = Shop.open(kind, "15s")) {
@@ -67,6 +70,7 @@ class UnderLoadIT {
         }
     }
 
+    @Costly(ServerKind.MYSQL)
     @EachKind
     void aThousandSessionsMove(ServerKind kind) throws Exception {
         List<WireClient> clients = new ArrayList<>();
@@ -77,7 +81,10 @@ class UnderLoadIT {
             shop.pair().switchOver();
             await().until(() -> shop.watched().metric("bdr_switchovers_total") == 1);
             long switched = System.nanoTime();
-            assertThat(shop.watched().awaitSwitchover(1)).contains("moved: 1000, closed: 0");
+            await().atMost(Duration.ofMinutes(2))
+                    .until(() -> shop.watched().metric("bdr_switchover_sessions_moved_total") == 1000);
+            assertThat(shop.watched().metric("bdr_switchover_sessions_closed_total"))
+                    .isZero();
             System.out.println(kind + " moved 1,000 sessions in "
                     + Duration.ofNanos(System.nanoTime() - switched).toMillis() + " ms");
 

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.bdrproxy.admin.sandbox.ServerKind;
+import io.bdrproxy.it.harness.Costly;
 import io.bdrproxy.it.harness.Database;
 import io.bdrproxy.it.harness.EachKind;
 import io.bdrproxy.it.harness.Login;
@@ -101,6 +102,7 @@ class LimitsIT {
         }
     }
 
+    @Costly(ServerKind.MYSQL)
     @EachKind
     void aGigabyteToAStalledReaderFitsInLittleMemory(ServerKind kind) throws Exception {
         Database database = Database.shared(kind);

@@ -30,8 +30,8 @@ final class ReplacedParents {
     ReplacedParents(List<Item> items, Destinations destinations, Keys keys, LocalWrites local) throws SQLException {
         this.items = items;
         Map<Table, List<Integer>> byTable = new HashMap<>();
-        for (int i = 0; local.hasRefilledKeys() && i < items.size(); i++) {
-            if (items.get(i).change().after() != null) {
+        for (int i = 0; i < items.size(); i++) {
+            if (items.get(i).change().after() != null && items.get(i).table().isCascadedInto()) {
                 byTable.computeIfAbsent(items.get(i).table(), absent -> new ArrayList<>())
                         .add(i);
             }
@@ -42,7 +42,7 @@ final class ReplacedParents {
                         .table(reference.parent())
                         .filter(Table::hasKey)
                         .orElse(null);
-                if (parent != null) {
+                if (parent != null && (local.hasRefilledKeys() || parent.isCascadedInto())) {
                     find(children.getValue(), reference, parent, keys, local);
                 }
             }
@@ -65,6 +65,12 @@ final class ReplacedParents {
         for (int i = 0; i < rows.size(); i++) {
             Item item = items.get(places.get(i));
             Latest removal = local.latest(digests.get(i).refilled());
+            if (removal == null && parent.isCascadedInto()) {
+                // The log does not show a cascade that took the parent, only that the source knew another row under its
+                // key.
+                Latest present = local.latest(digests.get(i));
+                removal = present != null && present.isNewTo(item.step().after()) ? present : null;
+            }
             if (removal != null && Standing.of(item.version(), item.step().after(), removal) != Standing.FOLLOWS) {
                 found.put(
                         places.get(i),

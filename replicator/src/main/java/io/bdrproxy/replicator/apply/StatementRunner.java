@@ -1,5 +1,6 @@
 package io.bdrproxy.replicator.apply;
 
+import io.bdrproxy.cluster.link.LinkRow;
 import io.bdrproxy.cluster.link.LinkState;
 import io.bdrproxy.cluster.link.Order;
 import io.bdrproxy.cluster.site.LinkStamps;
@@ -30,7 +31,7 @@ public final class StatementRunner {
     private static final int NO_SCHEMA = 1046;
     private static final int UNKNOWN_SCHEMA = 1049;
     private static final int FIRST_LOCK_WAIT_SECONDS = 2;
-    private static final int LONGEST_LOCK_WAIT_SECONDS = 3600;
+    private static final int LONGEST_LOCK_WAIT_SECONDS = 256;
 
     /**
      * One statement to run.
@@ -71,6 +72,7 @@ public final class StatementRunner {
             ranUnder = intent.stamp();
             done++;
         }
+        long abandoned = intent == null || ranUnder != 0 ? 0 : intent.stamp();
         while (true) {
             // One transaction closes the last stamp, runs the statements up to the next DDL, and opens its stamp.
             int next = done;
@@ -81,6 +83,13 @@ public final class StatementRunner {
             Checkpoint passed = bookmark.passed();
             bookmark.begin(last ? passed.after(step).carrying(version).owing(untold) : passed, 0);
             closeStamp(ranUnder, "ok");
+            closeStamp(abandoned, "not run");
+            abandoned = 0;
+            LinkRow row = target.row().row();
+            if (!last && !row.stoppedAt().isEmpty()) {
+                // No other order may take the place of one that is half done.
+                target.row().queueReport(LinkState.RUNNING, row.error(), "", null);
+            }
             for (int i = done; i < next; i++) {
                 try {
                     write(commands.get(i));
@@ -158,6 +167,17 @@ public final class StatementRunner {
                     connection.setNetworkTimeout(Runnable::run, timeout);
                     pipe.reset();
                 }
+            }
+            LinkRow row = target.row().poll();
+            if (row.order().gtid().isEmpty()) {
+                target.row()
+                        .report(
+                                LinkState.RUNNING,
+                                "Waiting for a transaction here to release the table of "
+                                        + Logged.of(command.sql(), command.schema())
+                                                .summary(),
+                                "",
+                                null);
             }
         }
     }
