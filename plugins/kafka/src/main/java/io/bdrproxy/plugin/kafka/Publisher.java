@@ -4,10 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.time.Duration;
-import java.util.HashSet;
 import java.util.Map;
 import java.util.Queue;
-import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
@@ -34,9 +32,7 @@ final class Publisher implements AutoCloseable {
     }
 
     private final Map<String, Object> settings;
-
-    /** What calls that failed got through. The link tries again and again, which must not flood the topic. */
-    private final Set<String> arrived = new HashSet<>();
+    private final Arrivals arrivals = new Arrivals();
 
     /** Made when first needed, since making one looks names up and may log in. */
     private @Nullable Producer<byte[], byte[]> producer;
@@ -59,10 +55,10 @@ final class Publisher implements AutoCloseable {
             throw new IOException("Kafka cannot be used: " + innermost(failure));
         } finally {
             if (complete) {
-                arrived.clear();
+                arrivals.completed();
             } else {
                 close();
-                arrived.addAll(attempt.acknowledged);
+                arrivals.failed(attempt.acknowledged);
             }
         }
     }
@@ -101,7 +97,7 @@ final class Publisher implements AutoCloseable {
 
         void send(Event event) throws IOException {
             requireSound();
-            if (arrived.contains(event.id())) {
+            if (!arrivals.mustSend(event)) {
                 return;
             }
             Producer<byte[], byte[]> open = producer();
