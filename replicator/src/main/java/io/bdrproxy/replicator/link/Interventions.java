@@ -27,6 +27,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -88,7 +89,7 @@ final class Interventions {
                 true,
                 stamp == null ? "" : stamp.role(),
                 stamp == null ? "" : stamp.user());
-        Untold untold = outbox.untoldAfter(bookmark.passed(), Map.of());
+        Untold untold = untold(Map.of());
         runner.run(
                 incoming.step(),
                 definition.version(),
@@ -104,7 +105,7 @@ final class Interventions {
         Checkpoint passed = bookmark.passed();
         OptionalLong twin = local.twinOf(definition, passed.local().matched());
         if (twin.isPresent()) {
-            Untold untold = outbox.untoldAfter(passed, Map.of());
+            Untold untold = untold(Map.of());
             bookmark.begin(
                     passed.after(step)
                             .with(passed.local().matching(twin.getAsLong()))
@@ -170,7 +171,7 @@ final class Interventions {
         var outcome = new Untold.Outcome(
                 "",
                 commands.stream().map(command -> command.sql().text().strip()).toList());
-        Untold untold = outbox.untoldAfter(bookmark.passed(), Map.of(order.gtid(), outcome));
+        Untold untold = untold(Map.of(order.gtid(), outcome));
         runner.run(step, version, commands, untold, () -> {
             if (!commands.isEmpty() && incoming.task() instanceof Incoming.Define) {
                 batches.fill(incoming, version);
@@ -185,6 +186,12 @@ final class Interventions {
                 order.by(),
                 order.kind().label(),
                 step.gtid());
+    }
+
+    /** As before a batch, it waits for slow plugins, so that what they are owed stays bounded. */
+    private @Nullable Untold untold(Map<String, Untold.Outcome> exceptions) throws SQLException, Stop {
+        outbox.awaitAtMost(1);
+        return outbox.untoldAfter(bookmark.passed(), exceptions);
     }
 
     /** Anything else could commit, or change the session, behind the link's back. */
