@@ -74,8 +74,8 @@ class MigrationIT {
                     "CREATE TABLE audit (id INT AUTO_INCREMENT PRIMARY KEY, n INT)",
                     "CREATE TABLE queue (id INT AUTO_INCREMENT PRIMARY KEY)",
                     "CREATE TRIGGER audited AFTER INSERT ON orders FOR EACH ROW INSERT INTO audit (n) VALUES (NEW.n)",
-                    "INSERT INTO orders VALUES (1, 0, 'utf8mb4_0900_ai_ci 😀', " + UNTIDY + "), (2, 0, NULL, "
-                            + LONG_NUMBERS + ")",
+                    "INSERT INTO orders VALUES (1, 0, 'utf8mb4_0900_ utf8mb4_uca1400_ 😀', " + UNTIDY
+                            + "), (2, 0, NULL, " + LONG_NUMBERS + ")",
                     "CREATE TABLE hosts "
                             + (kind == ServerKind.MARIADB
                                     ? "(id UUID PRIMARY KEY, six INET6, four INET4)"
