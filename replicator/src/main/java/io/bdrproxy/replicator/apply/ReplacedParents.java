@@ -1,5 +1,8 @@
 package io.bdrproxy.replicator.apply;
 
+import io.bdrproxy.replicator.write.RowWriter;
+import io.bdrproxy.replicator.Stop;
+
 import static java.util.Objects.requireNonNull;
 
 import io.bdrproxy.replicator.conflict.Latest;
@@ -21,14 +24,15 @@ import java.util.Map;
  * would let such a child in here, while at the source the delete cascades into it.
  */
 final class ReplacedParents {
-    private record Replaced(Table parent, Row key, String site) {}
+    private record Replaced(Table parent, Row key, String site) {
+String describe() { return "refers to the row " + parent.describeKey(key) + " of " + parent + ", which " + site
++ " removed meanwhile, and whose key was given to another row. At the source that removal cascades into it"; } }
 
     private final List<Item> items;
     private final Map<Integer, Replaced> found = new HashMap<>();
 
     /** The reader behind {@code local} must have reached the end of the log. */
-    ReplacedParents(List<Item> items, Destinations destinations, Keys keys, LocalWrites local) throws SQLException {
-        this.items = items;
+    ReplacedParents(List<Item> items, Destinations destinations, Keys keys, RowWriter writer, LocalWrites local) throws SQLException, Stop { this.items = items;
         Map<Table, List<Integer>> byTable = new HashMap<>();
         for (int i = 0; i < items.size(); i++) {
             if (items.get(i).change().after() != null && items.get(i).table().isCascadedInto()) {
@@ -42,7 +46,9 @@ final class ReplacedParents {
                         .table(reference.parent())
                         .filter(Table::hasKey)
                         .orElse(null);
-                if (parent != null && (local.hasRefilledKeys() || parent.isCascadedInto())) {
+                if (parent != null && !reference.namesKeyOf(parent)) {
+requireKnown(children.getValue(), reference, parent, keys, writer, local);
+} else if (parent != null && (local.hasRefilledKeys() || parent.isCascadedInto())) {
                     find(children.getValue(), reference, parent, keys, local);
                 }
             }
@@ -79,7 +85,22 @@ final class ReplacedParents {
         }
     }
 
-    /** For a change that is to be applied. */
+    /**
+ * Where only the server can say which rows are the parents. It goes by what the first child's writer had seen, which
+ * is exact once a failing run has been cut down to one transaction.
+ */
+private void requireKnown(List<Integer> children, Reference reference, Table parent, Keys keys, RowWriter writer, LocalWrites local) throws SQLException, Stop {
+Item first = items.get(children.getFirst());
+List<Row> parents = writer.parentsOf(parent, reference, children.stream().map(child -> requireNonNull(items.get(child).change().after())).toList());
+List<RowKey> digests = keys.of(parent, parents);
+for (int i = 0; i < parents.size(); i++) {
+Latest present = local.latest(digests.get(i));
+Latest removal = present != null && present.isNewTo(first.step().after()) ? present : local.latest(digests.get(i).refilled());
+if (removal != null && Standing.of(first.version(), first.step().after(), removal) != Standing.FOLLOWS) {
+throw new Stop("a row of " + first.table() + " " + new Replaced(parent, parents.get(i), removal.version().site()).describe());
+} } }
+
+/** For a change that is to be applied. */
     void requireNone(int place) throws Halt {
         Replaced replaced = found.get(place);
         if (replaced != null) {
@@ -87,10 +108,7 @@ final class ReplacedParents {
             throw Resolver.halt(
                     item,
                     requireNonNull(item.change().after()),
-                    "refers to the row " + replaced.parent().describeKey(replaced.key()) + " of " + replaced.parent()
-                            + ", which " + replaced.site()
-                            + " removed meanwhile, and whose key was given to another row."
-                            + " At the source that removal cascades into it");
+                    replaced.describe());
         }
     }
 }

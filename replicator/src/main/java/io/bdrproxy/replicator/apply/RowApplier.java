@@ -154,7 +154,7 @@ public final class RowApplier implements AutoCloseable {
     private void write(List<Item> items, LockedRows locked) throws SQLException, Stop, Halt {
         var versions = new VersionList();
         var resolver = new Resolver(settings, reader.writes(), won, versions);
-        var parents = new ReplacedParents(items, destinations, keys, reader.writes());
+        var parents = new ReplacedParents(items, destinations, keys, writer, reader.writes());
         for (int i = 0; i < items.size(); i++) {
             Item item = items.get(i);
             if (resolver.resolve(item, locked.before(i), locked.after(i))) {

@@ -1,5 +1,8 @@
 package io.bdrproxy.replicator.write;
 
+import io.bdrproxy.replicator.value.Layout;
+import io.bdrproxy.replicator.table.Reference;
+
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import io.bdrproxy.policy.ddl.ObjectName;
@@ -64,7 +67,24 @@ final class Conditions {
         return count;
     }
 
-    private static byte[] value(Key.Part part, Row row) throws Stop {
+    /** Finds the rows to which some children from the first on refer, and returns how many it took. */
+int parents(Table parent, Reference reference, List<Row> children) throws SQLException, Stop {
+Buffer sql = draft.sql().add(" WHERE FALSE");
+int count = 0;
+do {
+Row child = children.get(count++);
+sql.add(" OR TRUE");
+for (Column column : parent.columns()) {
+Column own = reference.columns().get(Layout.folded(column.name()));
+if (own == null) { continue; }
+byte[] value = child.get(own.index());
+if (value == null || Row.isAbsent(value)) { sql.add(" AND FALSE"); } else { write(" AND " + column.quoted() + "=", column, value, ""); }
+}
+} while (count < children.size() && count * reference.columns().size() < KEY_VALUES && !draft.isFull());
+return count;
+}
+
+private static byte[] value(Key.Part part, Row row) throws Stop {
         byte[] value = row.get(part.column().index());
         if (value == null || row.isAbsent(part.column().index())) {
             throw new Stop("a row has no value for " + part.column() + ", which is in its table's key");

@@ -1,5 +1,7 @@
 package io.bdrproxy.replicator.write;
 
+import io.bdrproxy.replicator.table.Reference;
+
 import io.bdrproxy.replicator.Stop;
 import io.bdrproxy.replicator.table.Column;
 import io.bdrproxy.replicator.table.Table;
@@ -41,7 +43,10 @@ public final class RowWriter {
         return statements.lockIfVacant(table, keys);
     }
 
-    public void insert(Table table, List<Row> rows) throws SQLException, Stop {
+    /** Reads the rows to which these children refer, at once. */
+public List<Row> parentsOf(Table parent, Reference reference, List<Row> children) throws SQLException, Stop { return statements.parentsOf(parent, reference, children); }
+
+public void insert(Table table, List<Row> rows) throws SQLException, Stop {
         agree();
         if (table.firesTriggers()) {
             replay(table, rows.stream().map(row -> new Change(null, row)).toList());

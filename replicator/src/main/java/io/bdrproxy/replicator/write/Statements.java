@@ -1,5 +1,7 @@
 package io.bdrproxy.replicator.write;
 
+import io.bdrproxy.replicator.table.Reference;
+
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
@@ -34,9 +36,7 @@ final class Statements {
     }
 
     void lock(Table table, List<Row> keys, Consumer<List<Row>> found) throws SQLException, Stop {
-        String opening = table.columns().stream()
-                .map(Column::select)
-                .collect(joining(",", "SELECT ", " FROM " + Conditions.byKey(table)));
+        String opening = selection(table) + Conditions.byKey(table);
         long[] room = {Runtime.getRuntime().maxMemory() / 2};
         for (int done = 0; done < keys.size(); ) {
             draft.begin(table).add(opening);
@@ -54,7 +54,21 @@ final class Statements {
         }
     }
 
-    boolean lockIfVacant(Table table, List<Row> keys) throws SQLException, Stop {
+    List<Row> parentsOf(Table parent, Reference reference, List<Row> children) throws SQLException, Stop {
+List<Row> found = new ArrayList<>();
+for (int done = 0; done < children.size(); ) {
+draft.begin(parent).add(selection(parent) + parent.name().quoted());
+done += conditions.parents(parent, reference, children.subList(done, children.size()));
+draft.sql().add(" LOCK IN SHARE MODE");
+draft.send(true, answered -> found.addAll(answered.rows()));
+}
+pipe.flush();
+return found;
+}
+
+private static String selection(Table table) { return table.columns().stream().map(Column::select).collect(joining(",", "SELECT ", " FROM ")); }
+
+boolean lockIfVacant(Table table, List<Row> keys) throws SQLException, Stop {
         Column id = table.keyColumns().getFirst();
         long flip = id.type().unsigned() ? Long.MIN_VALUE : 0;
         Comparator<byte[]> order = Comparator.comparingLong(value -> Buffer.parse(value) ^ flip);
