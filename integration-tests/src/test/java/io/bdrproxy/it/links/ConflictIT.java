@@ -192,24 +192,26 @@ class ConflictIT {
     }
 
     @EachKind
-void soDoesAChildThatNamesItsParentByAnotherUniqueKey(ServerKind kind) throws Exception {
-Mesh mesh = Mesh.shared(kind);
-String schema = mesh.newSchema(
-"CREATE TABLE shop (id INT PRIMARY KEY, code VARCHAR(8) NOT NULL UNIQUE)",
-"CREATE TABLE item (id INT PRIMARY KEY, shop VARCHAR(8), FOREIGN KEY (shop) REFERENCES shop (code) ON DELETE CASCADE)",
-"INSERT INTO shop VALUES (1, 'a'), (2, 'b')");
-Login east = mesh.east().in(schema);
-apart(mesh, () -> {
-east.execute("DELETE FROM shop WHERE id = 1", "INSERT INTO shop VALUES (3, 'a')");
-mesh.west().in(schema).execute("INSERT INTO item VALUES (20, 'b'), (30, NULL)", "INSERT INTO item VALUES (10, 'A')");
-});
-mesh.east().awaitStopped("west", "whose key was given to another row");
-east.execute("ADMIN SKIP BDR LINK west");
-mesh.awaitEqual(schema);
-assertThat(east.value("SELECT GROUP_CONCAT(id ORDER BY id) FROM item")).isEqualTo("20,30");
-}
+    void soDoesAChildThatNamesItsParentByAnotherUniqueKey(ServerKind kind) throws Exception {
+        Mesh mesh = Mesh.shared(kind);
+        String schema = mesh.newSchema(
+                "CREATE TABLE shop (id INT PRIMARY KEY, code VARCHAR(8) NOT NULL UNIQUE)",
+                "CREATE TABLE item (id INT PRIMARY KEY, shop VARCHAR(8), FOREIGN KEY (shop) REFERENCES shop (code) ON DELETE CASCADE)",
+                "INSERT INTO shop VALUES (1, 'a'), (2, 'b')");
+        Login east = mesh.east().in(schema);
+        apart(mesh, () -> {
+            east.execute("DELETE FROM shop WHERE id = 1", "INSERT INTO shop VALUES (3, 'a')");
+            mesh.west()
+                    .in(schema)
+                    .execute("INSERT INTO item VALUES (20, 'b'), (30, NULL)", "INSERT INTO item VALUES (10, 'A')");
+        });
+        mesh.east().awaitStopped("west", "whose key was given to another row");
+        east.execute("ADMIN SKIP BDR LINK west");
+        mesh.awaitEqual(schema);
+        assertThat(east.value("SELECT GROUP_CONCAT(id ORDER BY id) FROM item")).isEqualTo("20,30");
+    }
 
-@EachKind
+    @EachKind
     void driftStopsTheLinkAndNamesTheColumn(ServerKind kind) throws Exception {
         Mesh mesh = Mesh.shared(kind);
         String schema =

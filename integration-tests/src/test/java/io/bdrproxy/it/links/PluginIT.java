@@ -268,6 +268,22 @@ class PluginIT {
     }
 
     @Test
+    void aReplacementThatFailsPartwayIsOnRecordAndNeverRunsAgain() throws Exception {
+        atWestAlone("CREATE TABLE half (runs INT)", "INSERT INTO half VALUES (0)");
+        second.reset();
+        second.set("failed", "UPDATE half SET runs = runs + 1\nDROP TABLE absent");
+        east.execute("CREATE TABLE half (id INT PRIMARY KEY)");
+        mesh.west().awaitStopped("east", "the first 1 statements of its replacement have run");
+
+        mesh.west().root().execute("ADMIN RESUME BDR LINK east");
+        mesh.west().awaitStopped("east", "no plugin is asked again");
+        assertThat(mesh.west().in(schema).value("SELECT runs FROM half")).isEqualTo("1");
+        assertThat(onRecord(1).getFirst()).startsWith("partial plugin scripted");
+        mesh.west().root().execute("ADMIN SKIP BDR LINK east");
+        awaitTold();
+    }
+
+    @Test
     void aPluginSeesAConflictThatNoRuleSettles() throws Exception {
         west.root().execute("ADMIN PAUSE BDR LINK east");
         east.execute("INSERT INTO t VALUES (6, 6), (7, 1)");

@@ -1,10 +1,8 @@
 package io.bdrproxy.replicator.apply;
 
-import io.bdrproxy.replicator.write.RowWriter;
-import io.bdrproxy.replicator.Stop;
-
 import static java.util.Objects.requireNonNull;
 
+import io.bdrproxy.replicator.Stop;
 import io.bdrproxy.replicator.conflict.Latest;
 import io.bdrproxy.replicator.conflict.LocalWrites;
 import io.bdrproxy.replicator.conflict.Standing;
@@ -13,6 +11,7 @@ import io.bdrproxy.replicator.table.Reference;
 import io.bdrproxy.replicator.table.RowKey;
 import io.bdrproxy.replicator.table.Table;
 import io.bdrproxy.replicator.value.Row;
+import io.bdrproxy.replicator.write.RowWriter;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -25,14 +24,19 @@ import java.util.Map;
  */
 final class ReplacedParents {
     private record Replaced(Table parent, Row key, String site) {
-String describe() { return "refers to the row " + parent.describeKey(key) + " of " + parent + ", which " + site
-+ " removed meanwhile, and whose key was given to another row. At the source that removal cascades into it"; } }
+        String describe() {
+            return "refers to the row " + parent.describeKey(key) + " of " + parent + ", which " + site
+                    + " removed meanwhile, and whose key was given to another row. At the source that removal cascades into it";
+        }
+    }
 
     private final List<Item> items;
     private final Map<Integer, Replaced> found = new HashMap<>();
 
     /** The reader behind {@code local} must have reached the end of the log. */
-    ReplacedParents(List<Item> items, Destinations destinations, Keys keys, RowWriter writer, LocalWrites local) throws SQLException, Stop { this.items = items;
+    ReplacedParents(List<Item> items, Destinations destinations, Keys keys, RowWriter writer, LocalWrites local)
+            throws SQLException, Stop {
+        this.items = items;
         Map<Table, List<Integer>> byTable = new HashMap<>();
         for (int i = 0; i < items.size(); i++) {
             if (items.get(i).change().after() != null && items.get(i).table().isCascadedInto()) {
@@ -47,8 +51,8 @@ String describe() { return "refers to the row " + parent.describeKey(key) + " of
                         .filter(Table::hasKey)
                         .orElse(null);
                 if (parent != null && !reference.namesKeyOf(parent)) {
-requireKnown(children.getValue(), reference, parent, keys, writer, local);
-} else if (parent != null && (local.hasRefilledKeys() || parent.isCascadedInto())) {
+                    requireKnown(children.getValue(), reference, parent, keys, writer, local);
+                } else if (parent != null && (local.hasRefilledKeys() || parent.isCascadedInto())) {
                     find(children.getValue(), reference, parent, keys, local);
                 }
             }
@@ -86,29 +90,38 @@ requireKnown(children.getValue(), reference, parent, keys, writer, local);
     }
 
     /**
- * Where only the server can say which rows are the parents. It goes by what the first child's writer had seen, which
- * is exact once a failing run has been cut down to one transaction.
- */
-private void requireKnown(List<Integer> children, Reference reference, Table parent, Keys keys, RowWriter writer, LocalWrites local) throws SQLException, Stop {
-Item first = items.get(children.getFirst());
-List<Row> parents = writer.parentsOf(parent, reference, children.stream().map(child -> requireNonNull(items.get(child).change().after())).toList());
-List<RowKey> digests = keys.of(parent, parents);
-for (int i = 0; i < parents.size(); i++) {
-Latest present = local.latest(digests.get(i));
-Latest removal = present != null && present.isNewTo(first.step().after()) ? present : local.latest(digests.get(i).refilled());
-if (removal != null && Standing.of(first.version(), first.step().after(), removal) != Standing.FOLLOWS) {
-throw new Stop("a row of " + first.table() + " " + new Replaced(parent, parents.get(i), removal.version().site()).describe());
-} } }
+     * Where only the server can say which rows are the parents. It goes by what the first child's writer had seen, which
+     * is exact once a failing run has been cut down to one transaction.
+     */
+    private void requireKnown(
+            List<Integer> children, Reference reference, Table parent, Keys keys, RowWriter writer, LocalWrites local)
+            throws SQLException, Stop {
+        Item first = items.get(children.getFirst());
+        List<Row> parents = writer.parentsOf(
+                parent,
+                reference,
+                children.stream()
+                        .map(child -> requireNonNull(items.get(child).change().after()))
+                        .toList());
+        List<RowKey> digests = keys.of(parent, parents);
+        for (int i = 0; i < parents.size(); i++) {
+            Latest present = local.latest(digests.get(i));
+            Latest removal = present != null && present.isNewTo(first.step().after())
+                    ? present
+                    : local.latest(digests.get(i).refilled());
+            if (removal != null && Standing.of(first.version(), first.step().after(), removal) != Standing.FOLLOWS) {
+                throw new Stop("a row of " + first.table() + " "
+                        + new Replaced(parent, parents.get(i), removal.version().site()).describe());
+            }
+        }
+    }
 
-/** For a change that is to be applied. */
+    /** For a change that is to be applied. */
     void requireNone(int place) throws Halt {
         Replaced replaced = found.get(place);
         if (replaced != null) {
             Item item = items.get(place);
-            throw Resolver.halt(
-                    item,
-                    requireNonNull(item.change().after()),
-                    replaced.describe());
+            throw Resolver.halt(item, requireNonNull(item.change().after()), replaced.describe());
         }
     }
 }

@@ -24,6 +24,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Decides what becomes of each change to rows that are locked, and plans the writes. It does no I/O. */
 final class Resolver {
+    /** Which of a change's images took effect. They differ only where a change of key met other writes. */
+    record Applied(boolean before, boolean after) {
+        static final Applied ALL = new Applied(true, true);
+        static final Applied NONE = new Applied(false, false);
+    }
+
     private record Meeting(RowKey key, long clock) {}
 
     private final LinkSettings settings;
@@ -49,21 +55,21 @@ final class Resolver {
         return conflicts.values();
     }
 
-    /** Takes the slots of the two images, none if the table has no key, and says whether the change is applied. */
-    boolean resolve(Item item, @Nullable Slot from, @Nullable Slot to) throws Halt {
+    /** Takes the slots of the two images, none if the table has no key, and says what is applied. */
+    Applied resolve(Item item, @Nullable Slot from, @Nullable Slot to) throws Halt {
         Row before = item.change().before();
         Row after = item.change().after();
         if (from != null && to != null && !from.equals(to)) {
             return move(item, from, to, requireNonNull(before), requireNonNull(after));
         }
         if (from != null || to != null) {
-            return settle(item, from == null ? requireNonNull(to) : from, before, after);
+            return settle(item, from == null ? requireNonNull(to) : from, before, after) ? Applied.ALL : Applied.NONE;
         }
         plan.append(item.table(), item.change(), item.event().checksForeignKeys());
-        return true;
+        return Applied.ALL;
     }
 
-    private boolean move(Item item, Slot from, Slot to, Row before, Row after) throws Halt {
+    private Applied move(Item item, Slot from, Slot to, Row before, Row after) throws Halt {
         if (standing(item, latest(from)) == Standing.FOLLOWS && standing(item, latest(to)) == Standing.FOLLOWS) {
             requireExpected(item, from, before, after);
             requireExpected(item, to, null, after);
@@ -71,13 +77,12 @@ final class Resolver {
             versions.accept(from.key, item.version(), false);
             vacate(item, from);
             versions.accept(to.key, item.version(), true);
-            return true;
+            return Applied.ALL;
         }
         if (item.table().cascades()) {
             throw cascaded(item, before);
         }
-        settle(item, from, before, null);
-        return settle(item, to, null, after);
+        return new Applied(settle(item, from, before, null), settle(item, to, null, after));
     }
 
     private boolean settle(Item item, Slot slot, @Nullable Row before, @Nullable Row after) throws Halt {

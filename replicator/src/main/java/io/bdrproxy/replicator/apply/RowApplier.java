@@ -40,7 +40,7 @@ public final class RowApplier implements AutoCloseable {
 
     private static final int LOCK_WAIT_TIMEOUT = 1205;
 
-    /** What a transaction has done, and the places of the changes that it has not applied. */
+    /** What a transaction has done, and the images that it has not applied: two bits for each change, before and after. */
     public record Tally(long rows, long conflicts, Map<Gtid, BitSet> leftOut) {}
 
     private final Target target;
@@ -104,7 +104,7 @@ public final class RowApplier implements AutoCloseable {
                 if (settings.shipsAllDdl()) {
                     Sequences.advance(target.pipe(), event.layout(), logged);
                 }
-                leaveOut(step, index);
+                leaveOut(step, index, Resolver.Applied.NONE);
                 return;
             }
             item = new Item(
@@ -130,8 +130,10 @@ public final class RowApplier implements AutoCloseable {
         return new Tally(rows, conflicts, leftOut);
     }
 
-    private void leaveOut(Step step, int index) {
-        leftOut.computeIfAbsent(step.gtid(), absent -> new BitSet()).set(index);
+    private void leaveOut(Step step, int index, Resolver.Applied applied) {
+        BitSet images = leftOut.computeIfAbsent(step.gtid(), absent -> new BitSet());
+        images.set(index * 2, !applied.before());
+        images.set(index * 2 + 1, !applied.after());
     }
 
     private void flush() throws SQLException, Stop, Halt {
@@ -157,10 +159,12 @@ public final class RowApplier implements AutoCloseable {
         var parents = new ReplacedParents(items, destinations, keys, writer, reader.writes());
         for (int i = 0; i < items.size(); i++) {
             Item item = items.get(i);
-            if (resolver.resolve(item, locked.before(i), locked.after(i))) {
+            Resolver.Applied applied = resolver.resolve(item, locked.before(i), locked.after(i));
+            if (applied.after()) {
                 parents.requireNone(i);
-            } else {
-                leaveOut(item.step(), item.index());
+            }
+            if (!applied.equals(Resolver.Applied.ALL)) {
+                leaveOut(item.step(), item.index(), applied);
             }
         }
         resolver.plan().writeTo(writer);

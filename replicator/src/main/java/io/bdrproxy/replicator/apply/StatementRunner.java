@@ -232,6 +232,10 @@ public final class StatementRunner {
         if (!order.gtid().isEmpty()) {
             target.row()
                     .queueReport(LinkState.STOPPED, halt.reason(), halt.gtid().toString(), order);
+            Checkpoint.Intent intent = bookmark.passed().intent();
+            if (intent != null && (intent.done() > 0 || outcome.equals("ok"))) {
+                target.row().recordPartial(order, halt.reason());
+            }
         }
         bookmark.commit();
         return halt;

@@ -2,6 +2,7 @@ package io.bdrproxy.replicator.checkpoint;
 
 import static java.util.stream.Collectors.joining;
 
+import io.bdrproxy.cluster.gtid.Gtid;
 import io.bdrproxy.cluster.link.LinkRow;
 import io.bdrproxy.cluster.link.LinkState;
 import io.bdrproxy.cluster.link.Order;
@@ -24,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class OwnRow {
     private static final int ERROR_CHARACTERS = 8000;
+    private static final String PARTIAL = "partial";
 
     private final String site;
     private final String source;
@@ -138,9 +140,30 @@ public final class OwnRow {
 
     /** Records, inside the open transaction, that a transaction was skipped or replaced. */
     public void record(Order order, String reason) throws SQLException, Stop {
+        record(order, order.kind().label(), reason);
+    }
+
+    /** The same for a replacement that failed after some of its statements had committed. */
+    public void recordPartial(Order order, String reason) throws SQLException, Stop {
+        record(order, PARTIAL, reason);
+    }
+
+    public boolean isPartlyReplaced(Gtid gtid) throws SQLException {
+        boolean found = !Queries.list(
+                        pipe.connection(),
+                        "SELECT 1 FROM _bdr.intervention" + where + " AND action = '" + PARTIAL
+                                + "' AND gtid = ? LIMIT 1",
+                        row -> true,
+                        gtid.toString())
+                .isEmpty();
+        pipe.connection().rollback();
+        return found;
+    }
+
+    private void record(Order order, String action, String reason) throws SQLException, Stop {
         pipe.add(
                 "INSERT INTO _bdr.intervention (site, source, gtid, action, decided_by, reason, replacement, done_at) VALUES ("
-                        + Stream.of(site, source, order.gtid(), order.kind().label(), order.by(), reason, order.text())
+                        + Stream.of(site, source, order.gtid(), action, order.by(), reason, order.text())
                                 .map(Pipe::text)
                                 .collect(joining(", "))
                         + ", UTC_TIMESTAMP(6))");

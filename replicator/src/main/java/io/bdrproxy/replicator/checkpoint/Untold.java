@@ -20,7 +20,7 @@ public record Untold(SiteState from, GtidPosition told, Map<String, Outcome> exc
     /**
      * What became of a transaction.
      *
-     * @param leftOut the places of the changes that were not applied, as bits in Base64
+     * @param leftOut in Base64, two bits for each change: whether its image before, and its image after, had no effect
      * @param replacedBy what ran in place of all of it: nothing for a skip, and null if it was applied
      */
     public record Outcome(String leftOut, @Nullable List<String> replacedBy) {

@@ -55,6 +55,12 @@ final class Adviser {
         if (plugins.isEmpty()) {
             throw halt;
         }
+        if (target.row().isPartlyReplaced(halt.gtid())) {
+            throw new Halt(
+                    halt.gtid(),
+                    halt.reason()
+                            + ". Part of a replacement has run, so no plugin is asked again: see _bdr.intervention");
+        }
         attempt = halt.gtid().equals(retried) ? attempt + 1 : 1;
         Plugins.Hook<Answer> question = question(failed, halt);
         Plugins.Advice advice;

@@ -33,13 +33,22 @@ final class Batches implements AutoCloseable {
     private final RowApplier applier;
     private final Triage triage;
     private final Outbox outbox;
+    private final Watch watch;
     private final Gauges gauges;
     private int limit = MOST_TRANSACTIONS / 16;
 
     /** Whether the last try was with tables freshly read, and failed. */
     private boolean failedAfresh;
 
-    Batches(Target target, Bookmark bookmark, RowApplier applier, LinkSettings settings, Outbox outbox, Gauges gauges) {
+    Batches(
+            Target target,
+            Bookmark bookmark,
+            RowApplier applier,
+            LinkSettings settings,
+            Outbox outbox,
+            Watch watch,
+            Gauges gauges) {
+        this.watch = watch;
         this.outbox = outbox;
         this.target = target;
         this.bookmark = bookmark;
@@ -132,6 +141,7 @@ final class Batches implements AutoCloseable {
                                     lost -> Untold.Outcome.without(lost.getValue()))));
             bookmark.amend(next.owing(untold));
         }
+        watch.beforeCommitting();
         bookmark.commit();
         gauges.applied(transactions, tally.rows(), tally.conflicts());
         return untold;

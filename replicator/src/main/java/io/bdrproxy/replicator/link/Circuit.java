@@ -42,7 +42,7 @@ record Circuit(
                 var bookmark = new Bookmark(target.row(), start, reader.writes(), outbox::untold, clock);
                 var applier = new RowApplier(target, settings, reader, scratch);
                 var adviser = new Adviser(target, plugins, settings, reporter, meanwhile);
-                try (var batches = new Batches(target, bookmark, applier, settings, outbox, reporter.gauges())) {
+                try (var batches = new Batches(target, bookmark, applier, settings, outbox, watch, reporter.gauges())) {
                     var interventions = new Interventions(target, settings, bookmark, reader.writes(), batches, outbox);
                     try (var pump = new Pump(
                             target, watch, feed, reader, bookmark, batches, outbox, interventions, adviser, reporter)) {

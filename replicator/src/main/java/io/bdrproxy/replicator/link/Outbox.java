@@ -143,8 +143,13 @@ final class Outbox implements AutoCloseable {
         int index = 0;
         for (Decoded event = events.next(); event != null && !ended; event = events.next()) {
             for (Change change : event.changes()) {
-                if (!leftOut.get(index)) {
-                    changes.add(views.change(origin, index, event.layout(), change));
+                var applied = leftOut.isEmpty()
+                        ? change
+                        : new Change(
+                                leftOut.get(index * 2) ? null : change.before(),
+                                leftOut.get(index * 2 + 1) ? null : change.after());
+                if (applied.before() != null || applied.after() != null) {
+                    changes.add(views.change(origin, index, event.layout(), applied));
                 }
                 index++;
             }

@@ -267,6 +267,7 @@ final class Pump implements AutoCloseable {
     private void advise(Halt halt) throws SQLException, Stop, Halt {
         boolean ordered = !order().gtid().isEmpty();
         target.row().rollBack();
+        watch.requireSameLinks();
         batches.forget();
         saveIfMoved();
         outbox.awaitAtMost(0);

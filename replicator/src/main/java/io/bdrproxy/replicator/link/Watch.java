@@ -73,6 +73,13 @@ final class Watch {
         }
     }
 
+    /** Clients may write here as soon as the link back has its position, and this run would not see their conflicts. */
+    void beforeCommitting() throws SQLException {
+        if (pairing.links().getOrDefault(site, -1L) == 0) {
+            requireSameLinks();
+        }
+    }
+
     static void requireReplica(Source source) throws SQLException {
         if (!source.isReadOnly()) {
             throw SourceFailure.of(new SQLException("it takes writes, and read_from is replica"));
@@ -89,7 +96,7 @@ final class Watch {
         }
     }
 
-    private void requireSameLinks() throws SQLException {
+    void requireSameLinks() throws SQLException {
         if (!Pairing.of(source.links()).equals(pairing)
                 || !pairing.rivals(site, row.siblings()).equals(rivals)) {
             throw new Superseded("the links between the sites have changed");

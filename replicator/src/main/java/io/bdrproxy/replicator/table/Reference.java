@@ -30,10 +30,11 @@ public record Reference(ObjectName parent, Map<String, Column> columns) {
     }
 
     /** Whether a child's values give its parent's key. */
-public boolean namesKeyOf(Table parentTable) {
-return parentTable.keyColumns().stream().allMatch(key -> columns.containsKey(Layout.folded(key.name()))); }
+    public boolean namesKeyOf(Table parentTable) {
+        return parentTable.keyColumns().stream().allMatch(key -> columns.containsKey(Layout.folded(key.name())));
+    }
 
-/** A row of the parent that holds only the key to which the child refers; empty unless it names a whole key. */
+    /** A row of the parent that holds only the key to which the child refers; empty unless it names a whole key. */
     public Optional<Row> keyIn(Table parentTable, Row child) {
         byte[] @Nullable [] values = new byte[parentTable.columns().size()][];
         for (Column key : parentTable.keyColumns()) {

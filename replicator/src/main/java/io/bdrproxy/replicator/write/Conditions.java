@@ -1,20 +1,19 @@
 package io.bdrproxy.replicator.write;
 
-import io.bdrproxy.replicator.value.Layout;
-import io.bdrproxy.replicator.table.Reference;
-
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import io.bdrproxy.policy.ddl.ObjectName;
 import io.bdrproxy.replicator.Stop;
 import io.bdrproxy.replicator.table.Column;
 import io.bdrproxy.replicator.table.Key;
+import io.bdrproxy.replicator.table.Reference;
 import io.bdrproxy.replicator.table.Table;
 import io.bdrproxy.replicator.value.Buffer;
 import io.bdrproxy.replicator.value.CharacterSet;
 import io.bdrproxy.replicator.value.Doubles;
 import io.bdrproxy.replicator.value.Json;
 import io.bdrproxy.replicator.value.Kind;
+import io.bdrproxy.replicator.value.Layout;
 import io.bdrproxy.replicator.value.Row;
 import io.bdrproxy.replicator.value.Type;
 import java.sql.SQLException;
@@ -68,23 +67,29 @@ final class Conditions {
     }
 
     /** Finds the rows to which some children from the first on refer, and returns how many it took. */
-int parents(Table parent, Reference reference, List<Row> children) throws SQLException, Stop {
-Buffer sql = draft.sql().add(" WHERE FALSE");
-int count = 0;
-do {
-Row child = children.get(count++);
-sql.add(" OR TRUE");
-for (Column column : parent.columns()) {
-Column own = reference.columns().get(Layout.folded(column.name()));
-if (own == null) { continue; }
-byte[] value = child.get(own.index());
-if (value == null || Row.isAbsent(value)) { sql.add(" AND FALSE"); } else { write(" AND " + column.quoted() + "=", column, value, ""); }
-}
-} while (count < children.size() && count * reference.columns().size() < KEY_VALUES && !draft.isFull());
-return count;
-}
+    int parents(Table parent, Reference reference, List<Row> children) throws SQLException, Stop {
+        Buffer sql = draft.sql().add(" WHERE FALSE");
+        int count = 0;
+        do {
+            Row child = children.get(count++);
+            sql.add(" OR TRUE");
+            for (Column column : parent.columns()) {
+                Column own = reference.columns().get(Layout.folded(column.name()));
+                if (own == null) {
+                    continue;
+                }
+                byte[] value = child.get(own.index());
+                if (value == null || Row.isAbsent(value)) {
+                    sql.add(" AND FALSE");
+                } else {
+                    write(" AND " + column.quoted() + "=", column, value, "");
+                }
+            }
+        } while (count < children.size() && count * reference.columns().size() < KEY_VALUES && !draft.isFull());
+        return count;
+    }
 
-private static byte[] value(Key.Part part, Row row) throws Stop {
+    private static byte[] value(Key.Part part, Row row) throws Stop {
         byte[] value = row.get(part.column().index());
         if (value == null || row.isAbsent(part.column().index())) {
             throw new Stop("a row has no value for " + part.column() + ", which is in its table's key");

@@ -1,9 +1,8 @@
 package io.bdrproxy.replicator.write;
 
-import io.bdrproxy.replicator.table.Reference;
-
 import io.bdrproxy.replicator.Stop;
 import io.bdrproxy.replicator.table.Column;
+import io.bdrproxy.replicator.table.Reference;
 import io.bdrproxy.replicator.table.Table;
 import io.bdrproxy.replicator.value.Change;
 import io.bdrproxy.replicator.value.Row;
@@ -44,9 +43,11 @@ public final class RowWriter {
     }
 
     /** Reads the rows to which these children refer, at once. */
-public List<Row> parentsOf(Table parent, Reference reference, List<Row> children) throws SQLException, Stop { return statements.parentsOf(parent, reference, children); }
+    public List<Row> parentsOf(Table parent, Reference reference, List<Row> children) throws SQLException, Stop {
+        return statements.parentsOf(parent, reference, children);
+    }
 
-public void insert(Table table, List<Row> rows) throws SQLException, Stop {
+    public void insert(Table table, List<Row> rows) throws SQLException, Stop {
         agree();
         if (table.firesTriggers()) {
             replay(table, rows.stream().map(row -> new Change(null, row)).toList());

@@ -1,13 +1,12 @@
 package io.bdrproxy.replicator.write;
 
-import io.bdrproxy.replicator.table.Reference;
-
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import io.bdrproxy.replicator.Stop;
 import io.bdrproxy.replicator.table.Column;
+import io.bdrproxy.replicator.table.Reference;
 import io.bdrproxy.replicator.table.Table;
 import io.bdrproxy.replicator.value.Buffer;
 import io.bdrproxy.replicator.value.Change;
@@ -55,20 +54,22 @@ final class Statements {
     }
 
     List<Row> parentsOf(Table parent, Reference reference, List<Row> children) throws SQLException, Stop {
-List<Row> found = new ArrayList<>();
-for (int done = 0; done < children.size(); ) {
-draft.begin(parent).add(selection(parent) + parent.name().quoted());
-done += conditions.parents(parent, reference, children.subList(done, children.size()));
-draft.sql().add(" LOCK IN SHARE MODE");
-draft.send(true, answered -> found.addAll(answered.rows()));
-}
-pipe.flush();
-return found;
-}
+        List<Row> found = new ArrayList<>();
+        for (int done = 0; done < children.size(); ) {
+            draft.begin(parent).add(selection(parent) + parent.name().quoted());
+            done += conditions.parents(parent, reference, children.subList(done, children.size()));
+            draft.sql().add(" LOCK IN SHARE MODE");
+            draft.send(true, answered -> found.addAll(answered.rows()));
+        }
+        pipe.flush();
+        return found;
+    }
 
-private static String selection(Table table) { return table.columns().stream().map(Column::select).collect(joining(",", "SELECT ", " FROM ")); }
+    private static String selection(Table table) {
+        return table.columns().stream().map(Column::select).collect(joining(",", "SELECT ", " FROM "));
+    }
 
-boolean lockIfVacant(Table table, List<Row> keys) throws SQLException, Stop {
+    boolean lockIfVacant(Table table, List<Row> keys) throws SQLException, Stop {
         Column id = table.keyColumns().getFirst();
         long flip = id.type().unsigned() ? Long.MIN_VALUE : 0;
         Comparator<byte[]> order = Comparator.comparingLong(value -> Buffer.parse(value) ^ flip);
