@@ -42,12 +42,12 @@ final class LinkBench implements AutoCloseable {
                 .patience(LONGEST_DRAIN)
                 .start();
         String change = kind == ServerKind.MARIADB
-                ? "CHANGE MASTER TO MASTER_HOST = '%s', MASTER_PORT = %d, MASTER_USER = 'root', MASTER_PASSWORD = '%s', MASTER_USE_GTID = slave_pos"
-                : "CHANGE REPLICATION SOURCE TO SOURCE_HOST = '%s', SOURCE_PORT = %d, SOURCE_USER = 'root', SOURCE_PASSWORD = '%s',"
+                ? "CHANGE MASTER TO MASTER_HOST = '%s', MASTER_PORT = %d, MASTER_USER = '%s', MASTER_PASSWORD = '%s', MASTER_USE_GTID = slave_pos"
+                : "CHANGE REPLICATION SOURCE TO SOURCE_HOST = '%s', SOURCE_PORT = %d, SOURCE_USER = '%s', SOURCE_PASSWORD = '%s',"
                         + " SOURCE_AUTO_POSITION = 1, GET_SOURCE_PUBLIC_KEY = 1";
-        Login root = east.root();
+        Login reader = east.newUser("REPLICATION SLAVE ON *.*");
         for (Database follower : List.of(replica, tuned)) {
-            follower.root().execute(change.formatted(root.host(), root.port(), root.password()), "START REPLICA");
+            follower.root().execute(change.formatted(reader.host(), reader.port(), reader.user(), reader.password()), "START REPLICA");
         }
     }
 
