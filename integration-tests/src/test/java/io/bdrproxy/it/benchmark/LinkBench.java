@@ -47,7 +47,10 @@ final class LinkBench implements AutoCloseable {
                         + " SOURCE_AUTO_POSITION = 1, GET_SOURCE_PUBLIC_KEY = 1";
         Login reader = east.newUser("REPLICATION SLAVE ON *.*");
         for (Database follower : List.of(replica, tuned)) {
-            follower.root().execute(change.formatted(reader.host(), reader.port(), reader.user(), reader.password()), "START REPLICA");
+            follower.root()
+                    .execute(
+                            change.formatted(reader.host(), reader.port(), reader.user(), reader.password()),
+                            "START REPLICA");
         }
     }
 
