@@ -12,6 +12,11 @@
   <packaging>pom</packaging>
   <description>The program as users install it</description>
 
+  <properties>
+    <bdr.cache.skip>true</bdr.cache.skip>
+    <bdr.archive.skip>true</bdr.archive.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.bdrproxy</groupId>
@@ -62,6 +67,12 @@
                 <fileset>
                   <directory>${project.build.directory}/bdr-proxy</directory>
                 </fileset>
+                <fileset>
+                  <directory>${project.build.directory}</directory>
+                  <includes>
+                    <include>*.tar.gz</include>
+                  </includes>
+                </fileset>
               </filesets>
             </configuration>
           </execution>
@@ -71,7 +82,8 @@
         <artifactId>maven-assembly-plugin</artifactId>
         <executions>
           <execution>
-            <phase>package</phase>
+            <id>program</id>
+            <phase>prepare-package</phase>
             <goals>
               <goal>single</goal>
             </goals>
@@ -84,8 +96,63 @@
               <attach>false</attach>
             </configuration>
           </execution>
+          <execution>
+            <id>archive</id>
+            <phase>package</phase>
+            <goals>
+              <goal>single</goal>
+            </goals>
+            <configuration>
+              <skipAssembly>${bdr.archive.skip}</skipAssembly>
+              <descriptors>
+                <descriptor>src/assembly/archive.xml</descriptor>
+              </descriptors>
+              <finalName>bdr-proxy-${project.version}</finalName>
+              <appendAssemblyId>false</appendAssemblyId>
+              <attach>false</attach>
+              <tarLongFileMode>gnu</tarLongFileMode>
+              <!-- Unpacked by root, the files must not belong to whoever has the builder's id. -->
+              <overrideUid>0</overrideUid>
+              <overrideGid>0</overrideGid>
+              <overrideUserName>root</overrideUserName>
+              <overrideGroupName>root</overrideGroupName>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>aot-cache</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <skip>${bdr.cache.skip}</skip>
+              <executable>${project.build.directory}/bdr-proxy/bin/bdr-proxy-make-cache</executable>
+              <!-- The program runs without a cache, so a failure to make one does not fail the build. -->
+              <successCodes>0,2</successCodes>
+            </configuration>
+          </execution>
         </executions>
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>image</id>
+      <activation>
+        <property>
+          <name>bdr.thorough</name>
+        </property>
+      </activation>
+      <modules>
+        <module>image</module>
+      </modules>
+    </profile>
+  </profiles>
 </project>

@@ -12,18 +12,32 @@ import ch.qos.logback.core.ConsoleAppender;
 import ch.qos.logback.core.LayoutBase;
 import ch.qos.logback.core.encoder.LayoutWrappingEncoder;
 import ch.qos.logback.core.spi.ContextAwareBase;
+import java.io.IOException;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.regex.Pattern;
 
 /** Logs to standard output, one line an event. Public for Logback's service loader; XML would slow the start. */
 public final class Logging extends ContextAwareBase implements Configurator {
+    static final Pattern CONTROL = Pattern.compile("[\\p{Cc}\\p{Zl}\\p{Zp}]");
+    static final DateTimeFormatter TIME =
+            DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSSX").withZone(ZoneOffset.UTC);
+
+    private static final String FORMAT = System.getenv().getOrDefault("BDR_LOG_FORMAT", "");
+
+    /** Logback would swallow a failure, so a command asks before it logs. */
+    static void requireKnownFormat() throws IOException {
+        if (!FORMAT.matches("(?i)|text|json")) {
+            throw new IOException("BDR_LOG_FORMAT must be text or json");
+        }
+    }
+
     @Override
     public ExecutionStatus configure(LoggerContext loggers) {
         var encoder = new LayoutWrappingEncoder<ILoggingEvent>();
         encoder.setContext(loggers);
         encoder.setCharset(UTF_8);
-        encoder.setLayout(new Line());
+        encoder.setLayout(FORMAT.equalsIgnoreCase("json") ? new JsonLine() : new Line());
         encoder.start();
         var console = new ConsoleAppender<ILoggingEvent>();
         console.setContext(loggers);
@@ -42,9 +56,6 @@ public final class Logging extends ContextAwareBase implements Configurator {
 
     /** Messages quote names that clients chose, so nothing in one may begin a line or steer a terminal. */
     static final class Line extends LayoutBase<ILoggingEvent> {
-        private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}\\p{Zl}\\p{Zp}]");
-        private static final DateTimeFormatter TIME =
-                DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSSX").withZone(ZoneOffset.UTC);
 
         @Override
         public String doLayout(ILoggingEvent event) {

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
+import org.slf4j.LoggerFactory;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -16,7 +17,11 @@ final class RunCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws SettingsException, IOException, InterruptedException {
+        Logging.requireKnownFormat();
         Settings settings = config.load();
+        // The JVM's own report would go to standard error, and not in the log's format.
+        Thread.setDefaultUncaughtExceptionHandler((thread, failure) ->
+                LoggerFactory.getLogger(RunCommand.class).error("The thread {} failed", thread.getName(), failure));
         // The hook comes first, so that a signal during the start also ends in order.
         var node = new CompletableFuture<Node>();
         Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(node), "shutdown"));

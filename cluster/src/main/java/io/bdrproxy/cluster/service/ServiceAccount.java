@@ -26,9 +26,12 @@ public final class ServiceAccount implements AutoCloseable {
 
     private static final Duration POLL = Duration.ofMillis(10);
 
+    /** As long as a look at the server may take. */
+    private static final Duration WATCH_WAIT = Duration.ofSeconds(2);
+
     private final BackendSettings settings;
     private final DataSource dataSource = new Following();
-    private @Nullable InetSocketAddress server;
+    private volatile @Nullable InetSocketAddress server;
     private volatile @Nullable HikariDataSource pool;
 
     public ServiceAccount(BackendSettings settings) {
@@ -38,6 +41,47 @@ public final class ServiceAccount implements AutoCloseable {
     /** Its connections are as {@link ServiceLogin} prepares them. */
     public DataSource dataSource() {
         return dataSource;
+    }
+
+    /** Something to do on a connection, which it leaves as it found it. It may be run twice. */
+    @FunctionalInterface
+    public interface Routine<T> {
+        T run(Connection connection) throws SQLException;
+    }
+
+    /** Runs frequent, brief work: on the connection that watches the server if there is one, so that the pool can empty. */
+    public <T> T routine(Routine<T> work) throws SQLException {
+        long start = System.nanoTime();
+        InetSocketAddress present = server;
+        while (present == null && mayWait(start)) {
+            LockSupport.parkNanos(POLL.toNanos());
+            present = server;
+        }
+        WatchConnection watch = present == null ? null : WatchConnection.of(settings, present);
+        Connection borrowed = watch == null ? null : watch.take(WATCH_WAIT);
+        if (watch != null && borrowed != null) {
+            try {
+                return work.run(borrowed);
+            } catch (SQLException failure) {
+                if (failure.getErrorCode() > 0 && borrowed.isValid(1)) {
+                    throw failure;
+                }
+                // It has a watcher's short time limit, and the pool knows how to wait out a change of server.
+                WatchConnection.discard(borrowed);
+            } finally {
+                if (!borrowed.isClosed()) {
+                    watch.giveBack(borrowed);
+                }
+            }
+        }
+        try (Connection connection = connect(start)) {
+            return work.run(connection);
+        }
+    }
+
+    private static boolean mayWait(long start) {
+        return System.nanoTime() - start < WAIT.toNanos()
+                && !Thread.currentThread().isInterrupted();
     }
 
     /** Drops every connection to another server, lent ones too. With no server, callers wait a while for one. */
@@ -79,31 +123,33 @@ public final class ServiceAccount implements AutoCloseable {
     private final class Following extends ServiceDataSource {
         @Override
         public Connection getConnection() throws SQLException {
-            long start = System.nanoTime();
-            SQLException failure;
-            do {
-                HikariDataSource present = pool;
-                if (present == null) {
-                    failure = new SQLException("no server is in use at the moment", "08001");
-                    LockSupport.parkNanos(POLL.toNanos());
-                    continue;
-                }
-                try {
-                    return present.getConnection();
-                } catch (SQLTransientConnectionException timeout) {
-                    // The library says only that the wait ran out; its cause says why the login failed.
-                    failure = timeout.getCause() instanceof SQLException cause
-                            ? new SQLException(cause.getMessage(), cause.getSQLState(), cause.getErrorCode(), cause)
-                            : new SQLException("no connection came free within " + WAIT.toSeconds() + " s", "08001");
-                } catch (SQLException closed) {
-                    if (present.equals(pool)) {
-                        throw closed;
-                    }
-                    failure = closed;
-                }
-            } while (System.nanoTime() - start < WAIT.toNanos()
-                    && !Thread.currentThread().isInterrupted());
-            throw failure;
+            return connect(System.nanoTime());
         }
+    }
+
+    private Connection connect(long start) throws SQLException {
+        SQLException failure;
+        do {
+            HikariDataSource present = pool;
+            if (present == null) {
+                failure = new SQLException("no server is in use at the moment", "08001");
+                LockSupport.parkNanos(POLL.toNanos());
+                continue;
+            }
+            try {
+                return present.getConnection();
+            } catch (SQLTransientConnectionException timeout) {
+                // The library says only that the wait ran out; its cause says why the login failed.
+                failure = timeout.getCause() instanceof SQLException cause
+                        ? new SQLException(cause.getMessage(), cause.getSQLState(), cause.getErrorCode(), cause)
+                        : new SQLException("no connection came free within " + WAIT.toSeconds() + " s", "08001");
+            } catch (SQLException closed) {
+                if (present.equals(pool)) {
+                    throw closed;
+                }
+                failure = closed;
+            }
+        } while (mayWait(start));
+        throw failure;
     }
 }

@@ -70,6 +70,11 @@ public final class ServiceLogin extends ServiceDataSource {
         return new ServiceLogin(settings, server, Lifeline.TIMEOUT, true);
     }
 
+    /** A place for the connection that watches this server. */
+    public WatchConnection newWatchConnection() {
+        return new WatchConnection(settings, server);
+    }
+
     /** Logs in and out again, which needs no grant. */
     public void tryLogin() throws SQLException {
         logIn(password()).close();
