@@ -11,7 +11,7 @@ classes=$(list_jars)
 classes=${classes%:}
 
 # Where the AOT cache for this JDK and these jars is, if there is one. The name stands for their content, because
-# some releases of JDK 25 take a cache whose jars have changed, and then run the old classes.
+# the JVM compares only their sizes and times, and with a stale cache would run the old classes.
 cache_file() (
     LC_ALL=C
     sum=$(cat "$java_home/release" "$home"/lib/*.jar | cksum)

@@ -39,6 +39,15 @@ class CommandLineIT {
     }
 
     @Test
+    void anUnknownLogFormatIsNamed() {
+        assertWrongCall(
+                Command.bdrProxy("run", "--config=unread")
+                        .environment("BDR_LOG_FORMAT", "xml")
+                        .run(),
+                "BDR_LOG_FORMAT");
+    }
+
+    @Test
     void aMisspeltKeyIsNamed() {
         assertWrongCall(run(configuration().set("limits.max_conections", 5)), "did you mean 'max_connections'?");
     }
