@@ -27,13 +27,6 @@ import picocli.CommandLine;
 /** Goes through a start with no database, so that the JVM can record the classes for its AOT cache. */
 final class Rehearsal {
     private static final Duration PATIENCE = Duration.ofMinutes(1);
-    private static final String SETTINGS = """
-            site: rehearsal
-            listen: %s
-            http: %s
-            backend: {address: '%s', user: bdr, password: rehearsal}
-            dns: {servers: ['%s']}
-            """;
 
     private Rehearsal() {}
 
@@ -52,9 +45,13 @@ final class Rehearsal {
 
     private static Settings settings(Path file, Address backend, DatagramSocket names)
             throws IOException, SettingsException {
-        Files.writeString(
-                file,
-                SETTINGS.formatted(
+        Files.writeString(file, """
+            site: rehearsal
+            listen: %s
+            http: %s
+            backend: {address: '%s', user: bdr, password: rehearsal}
+            dns: {servers: ['%s']}
+            """.formatted(
                         new Address(Loopback.HOST, Loopback.freePort()),
                         new Address(Loopback.HOST, Loopback.freePort()),
                         backend,
