@@ -8,8 +8,8 @@ import io.bdrproxy.cluster.link.LinkReport;
 import io.bdrproxy.cluster.link.OtherPrimary;
 import io.bdrproxy.cluster.site.Site;
 import io.bdrproxy.cluster.site.SiteException;
-import io.bdrproxy.cluster.site.StampRecord;
 import io.bdrproxy.cluster.topology.BackendStatus;
+import io.bdrproxy.plugin.Failure;
 import io.bdrproxy.policy.ddl.Verdict;
 import io.bdrproxy.policy.lex.Sql;
 import io.bdrproxy.policy.role.Role;
@@ -59,8 +59,7 @@ public final class BdrStatements implements AdminStatements {
                 yield List.of();
             }
             case AdminStatement.ShowRole show -> List.of(List.of(site.role().label()));
-            case AdminStatement.ShowDdl show ->
-                site.history(HISTORY_ROWS).stream().map(BdrStatements::row).toList();
+            case AdminStatement.ShowDdl show -> DdlRows.of(site, HISTORY_ROWS);
             case AdminStatement.ShowBackend show -> List.of(BackendRow.of(backend.get()));
             case AdminStatement.Explain explain -> List.of(explain(explain.statement(), caller));
             case AdminStatement.ShowLinks show ->
@@ -95,17 +94,6 @@ public final class BdrStatements implements AdminStatements {
         return List.of(verdict.ddlClass().label(), refusal.isEmpty() ? "yes" : "no", refusal.orElse(reason));
     }
 
-    private static List<String> row(StampRecord stamp) {
-        return List.of(
-                stamp.origin(),
-                stamp.role(),
-                stamp.statement(),
-                stamp.schema(),
-                stamp.user(),
-                TIME.format(stamp.time()),
-                stamp.outcome());
-    }
-
     private final class Parsed implements Command {
         private final AdminStatement statement;
 
@@ -119,8 +107,7 @@ public final class BdrStatements implements AdminStatements {
                 case AdminStatement.SetRole set -> List.of();
                 case AdminStatement.AdoptSite adopt -> List.of();
                 case AdminStatement.ShowRole show -> List.of("BDR_ROLE");
-                case AdminStatement.ShowDdl show ->
-                    List.of("ORIGIN", "ROLE", "STATEMENT", "SCHEMA", "USER", "TIME", "OUTCOME");
+                case AdminStatement.ShowDdl show -> DdlRows.COLUMNS;
                 case AdminStatement.ShowBackend show -> BackendRow.COLUMNS;
                 case AdminStatement.Explain explain -> List.of("CLASS", "ALLOWED", "REASON");
                 case AdminStatement.ShowLinks show -> LinkRows.LINK_COLUMNS;

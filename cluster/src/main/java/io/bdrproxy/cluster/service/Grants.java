@@ -24,7 +24,7 @@ public record Grants(Set<String> global, Map<String, Set<String>> schemas, Map<S
     private static final String ALL = "ALL PRIVILEGES";
 
     /** Reads names in either kind of quotes. No string comes before the grantee, where reading stops. */
-    private static final Dialect DIALECT =
+    public static final Dialect DIALECT =
             new Dialect.Fixed(new ServerVersion(false, 0), "ANSI_QUOTES", CharacterSet.UTF8MB4);
 
     public static Grants parse(List<String> showGrantsLines) {

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.locks.LockSupport;
 import java.util.regex.Pattern;
@@ -47,6 +48,7 @@ public final class Site {
     private final Semaphore transactions = new Semaphore(4, true);
 
     private final Map<Stamp, String> outcomesToRecord = new ConcurrentHashMap<>();
+    private final List<Work<?>> chores = new CopyOnWriteArrayList<>();
     private volatile @Nullable Role lastKnownRole;
 
     public Site(String name, ServiceAccount account) {
@@ -58,6 +60,11 @@ public final class Site {
 
     public String name() {
         return name;
+    }
+
+    /** Has the work done at each of the monitor's looks, on its connection. It must not wait. */
+    public void regularly(Work<?> chore) {
+        chores.add(chore);
     }
 
     /** The role now. A site that has not adopted its {@code _bdr} has none. */
@@ -196,6 +203,9 @@ public final class Site {
                 if (!Queries.isReadOnly(e) && !SiteSchema.isMissing(e)) {
                     throw e;
                 }
+            }
+            for (Work<?> chore : chores) {
+                chore.run(connection);
             }
             return Optional.empty();
         });

@@ -8,4 +8,11 @@ import java.time.Instant;
  * @param outcome {@code running}, {@code ok}, {@code error <code>}, or {@code unknown} if no reply was seen
  */
 public record StampRecord(
-        String origin, String role, String statement, String schema, String user, Instant time, String outcome) {}
+        long id,
+        String origin,
+        String role,
+        String statement,
+        String schema,
+        String user,
+        Instant time,
+        String outcome) {}

@@ -109,9 +109,10 @@ final class Stamps {
         return Queries.list(
                 connection,
                 """
-                SELECT origin, role, statement, default_schema, user, opened_at, outcome
+                SELECT origin, role, statement, default_schema, user, opened_at, outcome, id
                 FROM _bdr.stamp WHERE site = ? ORDER BY id DESC LIMIT ?""",
                 row -> new StampRecord(
+                        row.getLong(8),
                         row.getString(1),
                         row.getString(2),
                         row.getString(3),

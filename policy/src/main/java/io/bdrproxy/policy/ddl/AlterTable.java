@@ -177,7 +177,7 @@ final class AlterTable {
                 findings.ask(
                         stored -> stored.hasEngine(option.value()),
                         Rule.MAINTENANCE.on(option.name()),
-                        Rule.CHANGE_ENGINE.on(option.name()));
+                        (TableOption.isInnoDb(option.value()) ? Rule.TO_INNODB : Rule.CHANGE_ENGINE).on(option.name()));
             } else {
                 findings.add(ruleFor(option).on(option.name()));
             }

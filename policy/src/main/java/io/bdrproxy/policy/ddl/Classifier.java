@@ -19,7 +19,11 @@ public final class Classifier {
         var cursor = new Cursor(statement);
         String verb = cursor.next().keyword();
         try {
-            return classify(verb, cursor, new Scope(statement.dialect(), session, catalog));
+            var scope = new Scope(statement.dialect(), session, catalog);
+            Verdict verdict = classify(verb, cursor, scope);
+            return verdict.canBeCoordinated()
+                    ? new Footprint(statement, scope.defaultSchema()).limit(verdict)
+                    : verdict;
         } catch (NotUnderstood e) {
             return e.verdict(verb);
         }

@@ -63,6 +63,19 @@ final class ColumnClauses {
         } else {
             findings.add(Rule.REDEFINE_COLUMN.on(clause));
         }
+        if (constraint == Rule.VERSIONING) {
+            findings.add(constraint.on(clause));
+        } else if (varies(column)) {
+            findings.add(Rule.VARYING_GENERATED_COLUMN.on(clause));
+        }
+    }
+
+    /** The server itself insists on determinism, except for MariaDB's virtual columns. */
+    private boolean varies(Column column) {
+        return scope.mariaDb()
+                && column.generation() != null
+                && !column.materialized()
+                && !column.generation().isDeterministic();
     }
 
     /** MariaDB fills a new column with the default that another clause of the same statement gives it. */
@@ -86,6 +99,9 @@ final class ColumnClauses {
     }
 
     private void judgeAddition(Column column, @Nullable Expression defaultValue) {
+        if (column.constraint() != null && !column.autoIncrement()) {
+            findings.add(column.constraint().on("ADD COLUMN", column.name()));
+        }
         findings.add(additionRule(column, defaultValue).on("ADD COLUMN", column.name()));
     }
 
@@ -93,19 +109,13 @@ final class ColumnClauses {
         if (column.autoIncrement()) {
             return Rule.NUMBERED_COLUMN;
         }
-        if (column.constraint() != null) {
-            return column.constraint();
-        }
+
         boolean required = column.nullability() == Column.Nullability.NOT_NULL;
         if (column.generation() != null) {
-            if (required) {
-                return Rule.REQUIRED_GENERATED_COLUMN;
+            if (varies(column)) {
+                return Rule.VARYING_GENERATED_COLUMN;
             }
-            // The server itself insists on determinism, except for MariaDB's virtual columns.
-            boolean deterministic = !scope.mariaDb()
-                    || column.materialized()
-                    || column.generation().isDeterministic();
-            return deterministic ? Rule.NEW_COLUMN : Rule.VARYING_GENERATED_COLUMN;
+            return required ? Rule.REQUIRED_GENERATED_COLUMN : Rule.NEW_COLUMN;
         }
         if (defaultValue != null && !defaultValue.isNull()) {
             return defaultRule(defaultValue);

@@ -40,17 +40,23 @@ final class Findings {
         if (scope.isTemporary(table)) {
             return Rule.TEMPORARY_TABLE.on(worst.clause());
         }
-        return questions.isEmpty() || known.ddlClass() == DdlClass.NON_REPLICABLE ? known : answer(scope.stored(table));
+        return questions.stream().noneMatch(question -> couldWorsen(known, question))
+                ? known
+                : answer(scope.stored(table));
     }
 
     private Verdict answer(Optional<StoredTable> table) {
         Verdict verdict = known;
         for (Question question : questions) {
-            if (table.filter(question.test()).isEmpty()) {
-                return question.otherwise();
+            if (couldWorsen(verdict, question)) {
+                verdict =
+                        verdict.and(table.filter(question.test()).isEmpty() ? question.otherwise() : question.ifTrue());
             }
-            verdict = verdict.and(question.ifTrue());
         }
         return verdict;
+    }
+
+    private static boolean couldWorsen(Verdict verdict, Question question) {
+        return !verdict.and(question.otherwise()).equals(verdict);
     }
 }

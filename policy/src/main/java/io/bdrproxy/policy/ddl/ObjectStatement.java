@@ -89,9 +89,8 @@ final class ObjectStatement {
         if (scope.isSystem(table.schema())) {
             return Rule.SYSTEM_SCHEMA.on(head, table.name());
         }
-        return modifiers.replaces()
-                ? Rule.REPLACE.on(head, table.name())
-                : new CreateTable(cursor, scope, head + " " + table.name()).classify();
+        Verdict created = new CreateTable(cursor, scope, head + " " + table.name()).classify();
+        return modifiers.replaces() ? Rule.REPLACE.on(head, table.name()).and(created) : created;
     }
 
     private Verdict sequence(String head) {

@@ -136,6 +136,17 @@ enum Rule {
             "move the rows with INSERT and DELETE"),
     REPARTITION(
             "it moves rows between partitions, and one site could accept a row for which another has no partition", ""),
+    OTHER_SCHEMA(
+            "other sites may still be writing to it, and the triggers that would keep them out cannot leave their database",
+            "run CREATE TABLE ... LIKE, INSERT ... SELECT and DROP TABLE"),
+    READ_ONLY_DATABASE("a read-only database stops the links that write to it", "revoke the right to write"),
+    IGNORED_ROWS(
+            "with IGNORE, each site would choose which rows to drop", "delete those rows first, and leave IGNORE out"),
+    SHADOW_TABLE(
+            "pt-online-schema-change's copy cannot see other sites' writes in time, and would bring back rows that they delete",
+            "send the ALTER TABLE itself, after SET @bdr_coordinate = 1"),
+    FENCE("triggers with such a name are the proxy's own", "choose another name"),
+    TO_INNODB("the sites would store and roll back its rows differently while the change is on its way", ""),
     UNLOGGED_PARTITION(
             "NO_WRITE_TO_BINLOG and LOCAL keep it out of the binlog, so other sites would never get the partition",
             "leave that word out");
@@ -166,7 +177,39 @@ enum Rule {
     }
 
     Verdict on(String clause) {
-        return new Verdict(ddlClass, shorten(clause), reason, advice);
+        return new Verdict(ddlClass, shorten(clause), reason, advice, coordination());
+    }
+
+    /** Possible if equal tables with equal rows stay equal. */
+    private Verdict.Coordination coordination() {
+        return switch (this) {
+            case DROP_DATABASE,
+                    ALTER_DATABASE,
+                    REPLACE,
+                    DROP_TABLE,
+                    TRUNCATE,
+                    RENAME_TABLE,
+                    TRIGGER,
+                    REQUIRED_COLUMN,
+                    REQUIRED_TIMESTAMP,
+                    REQUIRED_GENERATED_COLUMN,
+                    DEFAULT_FROM_COLUMN,
+                    DROP_COLUMN,
+                    RENAME_COLUMN,
+                    REDEFINE_COLUMN,
+                    UNIQUE_KEY,
+                    PRIMARY_KEY,
+                    FOREIGN_KEY,
+                    CHECK,
+                    DROP_CONSTRAINT,
+                    AUTO_INCREMENT,
+                    CHARACTER_SET,
+                    ROW_FORMAT,
+                    TO_INNODB,
+                    PARTITION_ROWS,
+                    REPARTITION -> Verdict.Coordination.POSSIBLE;
+            default -> Verdict.Coordination.NONE;
+        };
     }
 
     private static String shorten(String clause) {

@@ -9,6 +9,8 @@ public final class RoleMatrix {
     private static final String AT_EVERY_SITE =
             "stop writes to it, ADMIN UNSET BDR ROLE at every site, run the statement at each, and set the roles again";
 
+    private static final String COORDINATED = "SET @bdr_coordinate = 1%s, which runs it at every site together";
+
     private RoleMatrix() {}
 
     /** Why the statement must not run, or empty if it may. */
@@ -17,10 +19,13 @@ public final class RoleMatrix {
             return Optional.empty();
         }
         String refuses = "BDR role " + role.label() + " refuses " + verdict.clause() + ": ";
-        if (verdict.ddlClass() == DdlClass.NON_REPLICABLE) {
+        if (verdict.ddlClass() == DdlClass.NON_REPLICABLE && verdict.coordination() != Verdict.Coordination.REQUESTED) {
             String where = role == Role.SECONDARY ? " at the primary site" : "";
             String instead = verdict.advice().isEmpty() ? "" : verdict.advice() + where + "; or ";
-            return Optional.of(refuses + verdict.reason() + ". Instead, " + instead + AT_EVERY_SITE + ".");
+            String everywhere = verdict.canBeCoordinated()
+                    ? COORDINATED.formatted(role == Role.SECONDARY ? " at the primary site" : " first")
+                    : AT_EVERY_SITE;
+            return Optional.of(refuses + verdict.reason() + ". Instead, " + instead + everywhere + ".");
         }
         if (role == Role.SECONDARY) {
             return Optional.of(refuses + "a secondary's schema changes are not shipped, so this site would differ from"

@@ -39,7 +39,7 @@ final class Findings {
     }
 
     static Verdict underSetting(Verdict verdict, String setting) {
-        return verdict.ddlClass() != DdlClass.REPLICABLE || setting.isEmpty()
+        return (verdict.ddlClass() != DdlClass.REPLICABLE && !verdict.canBeCoordinated()) || setting.isEmpty()
                 ? verdict
                 : refused(
                         verdict.clause(),

@@ -130,7 +130,7 @@ final class Inspection {
     }
 
     private Verdict finish(Reach reach) {
-        Verdict verdict = reach.verdict();
+        Verdict verdict = reach.verdict().uncoordinated();
         preparedNames.addAll(reach.preparedNames());
         mayChangeSchema |= reach.mayChangeSchema();
         return hasUnseenValues && reach.mayRunArgument() ? verdict.and(Findings.UNSEEN_VALUE) : verdict;

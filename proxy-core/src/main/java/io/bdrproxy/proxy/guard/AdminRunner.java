@@ -60,7 +60,8 @@ final class AdminRunner implements AdminStatements.Caller {
 
     @Override
     public Verdict classify(Sql statement) {
-        return services.judge().explain(statement, session);
+        Verdict verdict = services.judge().explain(statement, session);
+        return verdict.canBeCoordinated() && session.coordinates() ? verdict.requested() : verdict;
     }
 
     @Override

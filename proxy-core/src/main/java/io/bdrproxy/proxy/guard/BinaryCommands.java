@@ -76,7 +76,8 @@ final class BinaryCommands {
         Enforcer.Outcome outcome;
         try {
             Judgement judgement = services.judge().judge(statement.prepared, statement.values(complete), session);
-            outcome = new Enforcer(services, state, conversation, session).enforce(judgement, text, complete);
+            outcome = new Enforcer(services, state, conversation, session)
+                    .enforce(judgement, text, statement.prepared.schema(), complete);
         } catch (ServerError e) {
             outcome = new Enforcer.Refused(Reply.of(e.packet()));
         }

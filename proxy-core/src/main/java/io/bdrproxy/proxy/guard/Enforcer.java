@@ -1,19 +1,27 @@
 package io.bdrproxy.proxy.guard;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import io.bdrproxy.cluster.site.Admission;
+import io.bdrproxy.cluster.site.DdlRequest;
 import io.bdrproxy.cluster.site.Site;
 import io.bdrproxy.cluster.site.SiteException;
 import io.bdrproxy.cluster.site.Stamp;
+import io.bdrproxy.policy.ddl.DdlClass;
 import io.bdrproxy.policy.lex.Sql;
 import io.bdrproxy.policy.role.MigrationHistory;
 import io.bdrproxy.policy.role.Role;
+import io.bdrproxy.policy.role.RoleMatrix;
 import io.bdrproxy.policy.route.Judgement;
 import io.bdrproxy.policy.route.Prepared;
 import io.bdrproxy.policy.route.Route;
 import io.bdrproxy.protocol.message.ErrorPacket;
 import io.bdrproxy.proxy.conversation.Conversation;
 import io.bdrproxy.proxy.leg.ClientError;
+import io.bdrproxy.proxy.screen.Screen;
+import java.util.Locale;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -24,6 +32,8 @@ final class Enforcer {
     private static final String UNSEEN_ROUTINE =
             "bdr-proxy refuses this CALL under the site's BDR role, and says why only"
                     + " to an account that may call the routine.";
+
+    private static final String UNCOORDINATED = "This cannot be coordinated. ";
 
     /** What became of a statement. */
     sealed interface Outcome {
@@ -55,24 +65,41 @@ final class Enforcer {
         this.session = session;
     }
 
-    /** @param statement the text for the stamp */
-    Outcome enforce(Judgement judgement, Sql statement, byte[] command) {
+    /**
+     * @param statement the text for the stamp
+     * @param preparedIn the default schema in which it was prepared, if it was
+     */
+    Outcome enforce(Judgement judgement, Sql statement, @Nullable String preparedIn, byte[] command) {
         if (judgement.mayChangeSchema()) {
             session.doubtSchema();
         }
         if (!judgement.verdict().ddlClass().managed()) {
             return MigrationHistory.writtenBy(statement)
-                    .filter(table -> isSecondary())
+                    .filter(table -> has(Role.SECONDARY))
                     .<Outcome>map(table ->
                             new Refused(session.error(ClientError.DDL_REFUSED.saying(MigrationHistory.refusal(table)))))
-                    .orElseGet(Free::new);
+                    .orElseGet(() -> setsCoordinate(statement) ? remember(command) : new Free());
+        }
+        boolean toCoordinate = judgement.verdict().ddlClass() == DdlClass.NON_REPLICABLE
+                && !state.restoring
+                && !judgement.routineUnread()
+                && session.coordinates()
+                && has(Role.PRIMARY);
+        Optional<Sql> ddl =
+                toCoordinate && judgement.verdict().canBeCoordinated() ? ownText(statement) : Optional.empty();
+        if (ddl.isPresent()) {
+            Outcome outcome = coordinate(
+                    session.request(judgement.verdict().requested(), ddl.get(), preparedIn), ddl.get(), command);
+            services.stats().ddlDecided(outcome instanceof Ran);
+            return outcome;
         }
         Site site = services.site();
         // Most routines hold no DDL, and a site with no role would run it anyway.
         boolean unreadWithNoRole =
                 judgement.routineUnread() && site.lastKnownRole().equals(Optional.of(Role.UNSET));
-        Admission admission =
-                state.restoring || unreadWithNoRole ? new Admission.Unstamped() : admit(judgement, statement);
+        Admission admission = state.restoring || unreadWithNoRole
+                ? new Admission.Unstamped()
+                : admit(judgement, statement, preparedIn);
         Outcome outcome = switch (admission) {
             case Admission.Unstamped() -> new Free();
             case Admission.Stamped(Stamp stamp) -> run(stamp, command);
@@ -80,8 +107,10 @@ final class Enforcer {
                 new Refused(session.error(new ErrorPacket(code, "HY000", message)));
             case Admission.Refused(String message) -> {
                 LOG.info("Refused {}", judgement.verdict().clause().replaceAll("\\p{Cntrl}", " "));
-                yield new Refused(session.error(
-                        ClientError.DDL_REFUSED.saying(mayKnowWhy(judgement, statement) ? message : UNSEEN_ROUTINE)));
+                yield new Refused(session.error(ClientError.DDL_REFUSED.saying(
+                        mayKnowWhy(judgement, statement)
+                                ? (toCoordinate ? UNCOORDINATED : "") + message
+                                : UNSEEN_ROUTINE)));
             }
         };
         services.stats().ddlDecided(!(outcome instanceof Refused));
@@ -91,12 +120,45 @@ final class Enforcer {
         return outcome;
     }
 
-    /** This is no DDL, so it flows while the role cannot be read, unless the site was last seen to be a secondary. */
-    private boolean isSecondary() {
+    private static boolean setsCoordinate(Sql statement) {
+        return statement.tokens().at("SET")
+                && new String(statement.toBytes(), ISO_8859_1)
+                        .toLowerCase(Locale.ROOT)
+                        .contains(Screen.COORDINATE);
+    }
+
+    private Outcome remember(byte[] command) {
+        Reply reply = session.relay(command);
+        session.forget();
+        if (!reply.failed()) {
+            session.coordinates();
+        }
+        return new Ran(reply);
+    }
+
+    /** The DDL itself, without what wraps it. */
+    private Optional<Sql> ownText(Sql statement) {
+        return switch (Route.of(statement).core()) {
+            case Route.Direct(Sql text) -> Optional.of(text);
+            case Route.ExecuteImmediate immediate ->
+                session.evaluate(immediate.source()).flatMap(this::ownText);
+            default -> Optional.empty();
+        };
+    }
+
+    private Outcome coordinate(DdlRequest request, Sql text, byte[] command) {
+        return RoleMatrix.refusal(Role.PRIMARY, request.verdict(), request.logsToBinlog())
+                .<Outcome>map(message -> new Refused(session.error(ClientError.DDL_REFUSED.saying(message))))
+                .orElseGet(() ->
+                        new CoordinatedStatement(services, conversation, session, command).coordinate(request, text));
+    }
+
+    /** While the role cannot be read, it is the one last seen. */
+    private boolean has(Role role) {
         try {
-            return services.site().role() == Role.SECONDARY;
+            return services.site().role() == role;
         } catch (SiteException e) {
-            return services.site().lastKnownRole().equals(Optional.of(Role.SECONDARY));
+            return services.site().lastKnownRole().equals(Optional.of(role));
         }
     }
 
@@ -107,9 +169,9 @@ final class Enforcer {
                 || !session.isHidden(call.name());
     }
 
-    private Admission admit(Judgement judgement, Sql statement) {
+    private Admission admit(Judgement judgement, Sql statement, @Nullable String preparedIn) {
         try {
-            return services.site().admit(session.request(judgement.verdict(), statement));
+            return services.site().admit(session.request(judgement.verdict(), statement, preparedIn));
         } catch (SiteException e) {
             return new Admission.Refused("bdr-proxy refuses "
                     + judgement.verdict().clause() + " while it cannot read this site's BDR role. " + e.getMessage());
@@ -122,13 +184,8 @@ final class Enforcer {
      */
     private Outcome run(Stamp stamp, byte[] command) {
         session.putBack();
-        byte[] last = conversation.relayToTheEnd(command);
-        services.site()
-                .close(
-                        stamp,
-                        ErrorPacket.is(last)
-                                ? "error " + ErrorPacket.parse(last).code()
-                                : "ok");
-        return new Ran(Reply.of(last));
+        Reply reply = Reply.of(conversation.relayToTheEnd(command));
+        services.site().close(stamp, reply.outcome());
+        return new Ran(reply);
     }
 }

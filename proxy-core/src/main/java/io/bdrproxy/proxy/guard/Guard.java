@@ -5,30 +5,44 @@ import io.bdrproxy.protocol.message.Capabilities;
 import io.bdrproxy.protocol.message.Command;
 import io.bdrproxy.protocol.message.Greeting;
 import io.bdrproxy.protocol.message.LoginRequest;
+import io.bdrproxy.protocol.response.ReplyTracker;
 import io.bdrproxy.proxy.conversation.Conversation;
 import io.bdrproxy.proxy.conversation.ServerError;
+import io.bdrproxy.proxy.hold.Turn;
 import io.bdrproxy.proxy.relay.Gate;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** Keeps one session to the role matrix. */
+/** Keeps one session to the role matrix, and away from tables that coordinated DDL holds. */
 public final class Guard {
     /** A name that is the same in every character set. */
     private static final Pattern PLAIN_NAME = Pattern.compile("[\\w$-]+");
 
     private final GuardServices services;
     private final GuardState state;
+    private final Turn turn;
 
-    public Guard(GuardServices services, Greeting greeting, Capabilities capabilities) {
+    public Guard(GuardServices services, Greeting greeting, Capabilities capabilities, ReplyTracker tracker) {
+        this.turn = new Turn(services.writers(), tracker, capabilities);
         this.services = services;
         this.state = new GuardState(capabilities, ServerVersion.parse(greeting.version()), greeting.connectionId());
     }
 
     /** On the event loop; see {@link Gate#inspect}. */
     public Gate.Passage inspect(ByteBuf bytes, int frame) {
-        return Triage.inspect(state, bytes, frame);
+        Gate.Passage passage = Triage.inspect(state, bytes, frame);
+        return passage == Gate.Passage.PASS ? turn.inspect(bytes, frame, state.schema) : passage;
+    }
+
+    /** Every reply has arrived. */
+    public void idle() {
+        turn.idle();
+    }
+
+    public void ended() {
+        turn.ended();
     }
 
     /** The session has been rebuilt on the server that sent this greeting, with the flags of its first login. */
@@ -41,6 +55,7 @@ public final class Guard {
 
     /** The session has begun, or begun afresh as another user. */
     public void loggedIn(LoginRequest request) {
+        turn.reset();
         state.reset();
         state.schema = PLAIN_NAME.matcher(request.schema()).matches() ? request.schema() : null;
     }
@@ -51,7 +66,11 @@ public final class Guard {
         Optional<Reply> reply;
         try {
             var session = new SessionProbe(conversation, state);
-            reply = take(conversation, session, command);
+            Turn.Ending ending = turn.await(conversation, command, state.schema, session::confirmInStep);
+            reply = ending == Turn.Ending.ADMITTED
+                    ? take(conversation, session, command)
+                    : Optional.of(new HeldCommand(conversation, session, ending)
+                            .end(command, () -> take(conversation, session, command)));
             session.putBack();
         } catch (ServerError e) {
             reply = Optional.of(Reply.of(e.packet()));

@@ -26,6 +26,8 @@ final class GuardState {
 
     /** Whether the session has dropped {@code _bdr.site} while no role was set, as a dump's restore does. */
     boolean restoring;
+    /** The last value of {@code @bdr_coordinate} that was not NULL, to which Flyway sets it before each migration. */
+    boolean coordinates;
 
     GuardState(Capabilities capabilities, ServerVersion server, long threadId) {
         this.capabilities = capabilities;
@@ -43,11 +45,12 @@ final class GuardState {
     }
 
     boolean needsResetting() {
-        return restoring || !binary.isEmpty() || !named.isEmpty();
+        return restoring || coordinates || !binary.isEmpty() || !named.isEmpty();
     }
 
     void reset() {
         restoring = false;
+        coordinates = false;
         binary.clear();
         named = new NamedStatements();
     }

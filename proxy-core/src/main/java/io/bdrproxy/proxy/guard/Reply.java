@@ -12,4 +12,9 @@ record Reply(List<byte[]> packets) {
     boolean failed() {
         return ErrorPacket.is(packets.getLast());
     }
+
+    /** In the words of a stamp. */
+    String outcome() {
+        return failed() ? "error " + ErrorPacket.parse(packets.getLast()).code() : "ok";
+    }
 }

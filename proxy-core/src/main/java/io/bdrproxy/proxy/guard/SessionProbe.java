@@ -24,8 +24,11 @@ import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -281,12 +284,23 @@ final class SessionProbe implements SessionView, Dialect {
         return values;
     }
 
-    DdlRequest request(Verdict verdict, Sql statement) {
+    /** Reads {@code @bdr_coordinate}, and remembers it unless it is NULL. */
+    boolean coordinates() {
+        confirmInStep();
+        Row row = conversation.select("CONVERT(@bdr_coordinate USING utf8mb4)");
+        if (row.bytes(0) != null) {
+            state.coordinates = Set.of("1", "on", "true").contains(row.text(0).toLowerCase(Locale.ROOT));
+        }
+        return state.coordinates;
+    }
+
+    /** @param preparedIn the default schema in which the statement was prepared, if it was */
+    DdlRequest request(Verdict verdict, Sql statement, @Nullable String preparedIn) {
         Settings now = settings();
         return new DdlRequest(
                 verdict,
                 statement.text(),
-                now.schema(),
+                Objects.requireNonNullElse(preparedIn, now.schema()),
                 now.user(),
                 now.server(),
                 state.threadId,

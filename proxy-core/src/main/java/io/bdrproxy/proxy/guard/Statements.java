@@ -15,6 +15,7 @@ import io.netty.buffer.Unpooled;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Takes one statement of a COM_QUERY. An empty answer means that it has not been sent, and may be as it is. */
 final class Statements {
@@ -74,14 +75,14 @@ final class Statements {
                 Optional.of(session.changeSchema(asCommand.apply(statement)));
             case Route.Direct(Sql text) ->
                 new Restores(services, state, session)
-                        .take(text, () -> enforce(route, statement, statement).orElseGet(() -> relay(statement)))
-                        .or(() -> enforce(route, statement, statement));
+                        .take(text, () -> enforce(route, statement).orElseGet(() -> relay(statement)))
+                        .or(() -> enforce(route, statement));
             case Route.Call call -> {
                 session.trustRememberedSchema();
-                yield enforce(route, statement, statement);
+                yield enforce(route, statement);
             }
             case Route.Execute(String name) -> execute(route, state.named.find(name), statement);
-            default -> enforce(route, statement, statement);
+            default -> enforce(route, statement);
         };
     }
 
@@ -131,15 +132,19 @@ final class Statements {
         if (candidates.size() == 1 && candidates.getFirst() instanceof Prepared.Known known) {
             return Route.of(known.text()) instanceof Route.Admin
                     ? Optional.of(admin.run(known.text(), false))
-                    : enforce(route, statement, known.text());
+                    : enforce(route, statement, known.text(), known.schema());
         }
-        return enforce(route, statement, statement);
+        return enforce(route, statement);
     }
 
-    private Optional<Reply> enforce(Route route, Sql statement, Sql stamped) {
+    private Optional<Reply> enforce(Route route, Sql statement) {
+        return enforce(route, statement, statement, null);
+    }
+
+    private Optional<Reply> enforce(Route route, Sql statement, Sql stamped, @Nullable String preparedIn) {
         Judgement judgement = services.judge().judge(route, session);
         return new Enforcer(services, state, conversation, session)
-                .enforce(judgement, stamped, asCommand.apply(statement))
+                .enforce(judgement, stamped, preparedIn, asCommand.apply(statement))
                 .answer();
     }
 

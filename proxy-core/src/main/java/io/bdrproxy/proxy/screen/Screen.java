@@ -17,6 +17,9 @@ public final class Screen {
         GUARDED
     }
 
+    /** The user variable that asks for coordinated DDL. */
+    public static final String COORDINATE = "bdr_coordinate";
+
     private static final String[] GUARDED = {
         "use",
         "call",
@@ -112,6 +115,9 @@ public final class Screen {
         if (isOneOf(HistoryWrites.VERBS, sql, start, stop)) {
             return HistoryWrites.mayFollow(sql, stop, end, cut, inner);
         }
+        if (is("set", sql, start, stop) && namesCoordinate(sql, stop, end)) {
+            return true;
+        }
         if (!mariaDb || start == end) {
             return false;
         }
@@ -129,6 +135,19 @@ public final class Screen {
         }
         return isOneOf(BLOCKS, sql, start, stop)
                 || (start + 1 < end && sql.getByte(start) == '<' && sql.getByte(start + 1) == '<');
+    }
+
+    /** It stops at a semicolon, which keeps the scan linear. The variable is also read before DDL, so a miss is no harm. */
+    private static boolean namesCoordinate(ByteBuf sql, int from, int end) {
+        for (int at = Search.first(sql, from, end, ';', '@', '@');
+                at >= 0 && sql.getByte(at) == '@';
+                at = Search.first(sql, at + 1, end, ';', '@', '@')) {
+            int name = at + 1 < end && !Ascii.isWordByte(sql.getByte(at + 1)) ? at + 2 : at + 1;
+            if (name + COORDINATE.length() <= end && is(COORDINATE, sql, name, name + COORDINATE.length())) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private static boolean wrapsGuarded(ByteBuf sql, int from, int end, boolean cut, boolean inner) {

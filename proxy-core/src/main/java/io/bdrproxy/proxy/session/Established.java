@@ -53,7 +53,7 @@ final class Established implements Gate {
                 : null;
         this.line = new Line(
                 legs, capabilities, new ReplyTracker(capabilities, ledger), ledger == null ? Tap.NONE : ledger);
-        this.guard = new Guard(rules.guard(), handshake.greeting(), capabilities);
+        this.guard = new Guard(rules.guard(), handshake.greeting(), capabilities, line.tracker());
         guard.loggedIn(identity.request());
         this.relay = new Relay(line, this, rules.guard().stats());
         this.follower = rules.dialer().topology().canMove()
@@ -105,12 +105,14 @@ final class Established implements Gate {
     }
 
     void ended(CloseCause cause) {
+        guard.ended();
         if (follower != null) {
             follower.ended(cause);
         }
     }
 
     private void resume() {
+        guard.idle();
         if (follower == null) {
             relay.resume();
         } else {
@@ -145,6 +147,7 @@ final class Established implements Gate {
 
     @Override
     public void idle() {
+        guard.idle();
         if (follower != null) {
             follower.idle();
         }

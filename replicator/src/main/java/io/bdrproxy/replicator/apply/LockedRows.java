@@ -44,7 +44,12 @@ final class LockedRows {
                 List<Row> known = new ArrayList<>();
                 List<Row> fresh = new ArrayList<>();
                 assign(table, items, entry.getValue(), known, fresh);
-                if (fresh.size() < WORTH_A_PROBE || !table.hasIntegerId() || !writer.lockIfVacant(table, fresh)) {
+                // The probe would wait for a neighbouring row, whose transaction may be waiting for coordinated DDL.
+                boolean amidHold = items.getLast().step().after().isCoordinating();
+                if (fresh.size() < WORTH_A_PROBE
+                        || amidHold
+                        || !table.hasIntegerId()
+                        || !writer.lockIfVacant(table, fresh)) {
                     known.addAll(fresh);
                 }
                 writer.lock(table, known, rows::addAll);

@@ -1,5 +1,6 @@
 package io.bdrproxy.replicator.apply;
 
+import io.bdrproxy.cluster.coordinate.Hold;
 import io.bdrproxy.cluster.link.LinkRow;
 import io.bdrproxy.cluster.link.LinkState;
 import io.bdrproxy.cluster.link.Order;
@@ -168,6 +169,8 @@ public final class StatementRunner {
                     pipe.reset();
                 }
             }
+            Hold.stalledOnTable(connection, target.site());
+            connection.commit();
             LinkRow row = target.row().poll();
             if (row.order().gtid().isEmpty()) {
                 target.row()

@@ -64,6 +64,7 @@ public final class Bookmark {
     public void commit() throws SQLException, Stop {
         row.commit();
         committed = open;
+        row.committed(committed);
         passed = open.owing(null);
     }
 

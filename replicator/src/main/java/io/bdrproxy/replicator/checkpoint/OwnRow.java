@@ -16,6 +16,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -33,12 +34,22 @@ public final class OwnRow {
     private final String where;
     private List<LinkRow> rows = List.of();
     private long serial;
+    private Consumer<Checkpoint> observer = committed -> {};
 
     public OwnRow(String site, String source, Pipe pipe) {
         this.site = site;
         this.source = source;
         this.pipe = pipe;
         this.where = " WHERE site = " + Pipe.text(site) + " AND source = " + Pipe.text(source);
+    }
+
+    /** The observer hears of each checkpoint that a run commits. */
+    public void onCommit(Consumer<Checkpoint> next) {
+        observer = next;
+    }
+
+    void committed(Checkpoint checkpoint) {
+        observer.accept(checkpoint);
     }
 
     /** Reads the row as the one from which a run begins. */

@@ -2,6 +2,7 @@ package io.bdrproxy.replicator.ddl;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.bdrproxy.cluster.coordinate.Fences;
 import io.bdrproxy.policy.ddl.DdlClass;
 import io.bdrproxy.policy.ddl.ObjectName;
 import io.bdrproxy.policy.ddl.Offline;
@@ -31,7 +32,7 @@ public final class Logged {
 
     /** What a link must do about a statement. */
     public enum Kind {
-        /** Unmanaged DDL, statistics, and whatever touches only {@code _bdr} or system schemas. */
+        /** Unmanaged DDL, statistics, fences, and whatever touches only {@code _bdr} or system schemas. */
         PASSED,
         DDL,
         /** DML in statement format, or anything else that may have changed rows. */
@@ -78,6 +79,11 @@ public final class Logged {
     private Kind judge() {
         List<ObjectName> objects = subject.objects();
         if (!objects.isEmpty() && objects.stream().map(ObjectName::schema).allMatch(SystemSchemas::contains)) {
+            return Kind.PASSED;
+        }
+        if (subject.type().equals(Subject.TRIGGER)
+                && !objects.isEmpty()
+                && Fences.isFence(objects.getFirst().name())) {
             return Kind.PASSED;
         }
         return switch (verdict.ddlClass()) {

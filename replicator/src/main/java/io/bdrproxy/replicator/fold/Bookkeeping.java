@@ -3,6 +3,7 @@ package io.bdrproxy.replicator.fold;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import io.bdrproxy.cluster.coordinate.Hold;
 import io.bdrproxy.cluster.link.LinkRow;
 import io.bdrproxy.policy.ddl.ObjectName;
 import io.bdrproxy.replicator.Stop;
@@ -25,6 +26,7 @@ public final class Bookkeeping {
     public static final ObjectName LINK = new ObjectName("_bdr", "link");
     public static final ObjectName VERSIONS = new ObjectName("_bdr", "link_version");
     private static final ObjectName SITE = new ObjectName("_bdr", "site");
+    private static final ObjectName HOLD = new ObjectName("_bdr", "hold");
     private static final ObjectName STAMP = new ObjectName("_bdr", "stamp");
 
     private final String site;
@@ -36,7 +38,7 @@ public final class Bookkeeping {
 
     /** Whether a fold needs the table's rows. */
     public static boolean isFolded(ObjectName table) {
-        return table.equals(LINK) || table.equals(SITE) || table.equals(STAMP);
+        return table.equals(LINK) || table.equals(SITE) || table.equals(STAMP) || table.equals(HOLD);
     }
 
     /** Every image of the site's link rows in that transaction, in order. */
@@ -69,6 +71,14 @@ public final class Bookkeeping {
             }
             if (table.equals(SITE)) {
                 state = state.withRole(after == null ? "" : requireNonNull(column.apply("role")));
+            } else if (table.equals(HOLD)) {
+                state = state.withHold(
+                        after == null
+                                ? null
+                                : new Hold.Seen(
+                                        requireNonNull(column.apply("token")),
+                                        Hold.Step.of(requireNonNull(column.apply("step"))),
+                                        requireNonNull(column.apply("note"))));
             } else if (table.equals(LINK)) {
                 LinkRow row = LinkRow.of(column);
                 state = state.having(row.source(), after != null && row.positioned() ? Progress.of(row) : null);

@@ -54,17 +54,23 @@ public record OpenStamp(
             return false;
         }
         String subject = subject(event);
-        return subject.isEmpty() || logged.comesFrom(subject);
+        boolean namesCutOff = isCoordinated() && statement.length() == STATEMENT_CHARACTERS;
+        return subject.isEmpty() || namesCutOff || logged.comesFrom(subject);
     }
 
     /** Whether the stamp was for a statement that only led to the DDL, such as a CALL. */
     public boolean isIndirect(LoggedStatement event) {
-        return subject(event).isEmpty();
+        return !isCoordinated() && subject(event).isEmpty();
     }
 
     /** Whether a primary allowed it, so that it is to run at every site. */
     public boolean isShipped() {
-        return role.equals(Role.PRIMARY.label()) && ddlClass.equals(DdlClass.REPLICABLE.label());
+        return role.equals(Role.PRIMARY.label());
+    }
+
+    /** A primary stamps non-replicable DDL only to coordinate it. */
+    boolean isCoordinated() {
+        return isShipped() && ddlClass.equals(DdlClass.NON_REPLICABLE.label());
     }
 
     private String subject(LoggedStatement event) {

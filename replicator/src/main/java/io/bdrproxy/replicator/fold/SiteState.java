@@ -1,5 +1,6 @@
 package io.bdrproxy.replicator.fold;
 
+import io.bdrproxy.cluster.coordinate.Hold;
 import io.bdrproxy.cluster.gtid.Gtid;
 import io.bdrproxy.cluster.gtid.GtidPosition;
 import java.util.List;
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param peers what the site has of the others
  * @param imported set if the log may hold the reader's own transactions, brought by the servers' own replication
+ * @param hold the site's part in the latest coordinated statement. Other sites' proxies read it from the checkpoint
  */
 public record SiteState(
         GtidPosition position,
@@ -21,7 +23,18 @@ public record SiteState(
         String role,
         Map<String, Progress> peers,
         List<OpenStamp> stamps,
-        @Nullable Imported imported) {
+        @Nullable Imported imported,
+        Hold.@Nullable Seen hold) {
+
+    public SiteState(
+            GtidPosition position,
+            long clock,
+            String role,
+            Map<String, Progress> peers,
+            List<OpenStamp> stamps,
+            @Nullable Imported imported) {
+        this(position, clock, role, peers, stamps, imported, null);
+    }
 
     /** The transactions that a server committed up to a time. MariaDB's positions cannot leave them out. */
     public record Imported(long serverId, long untilMicros) {}
@@ -38,12 +51,12 @@ public record SiteState(
     }
 
     public SiteState passing(Gtid gtid) {
-        return new SiteState(position.with(gtid), clock, role, peers, stamps, imported);
+        return new SiteState(position.with(gtid), clock, role, peers, stamps, imported, hold);
     }
 
     /** After a write of its own: later than all that it has written or applied, whatever the server's clock says. */
     public SiteState writing(long committedMicros) {
-        return new SiteState(position, Math.max(clock, committedMicros) + 1, role, peers, stamps, imported);
+        return new SiteState(position, Math.max(clock, committedMicros) + 1, role, peers, stamps, imported, hold);
     }
 
     /** After a checkpoint of its link from that peer, or with null after the link's removal. */
@@ -51,15 +64,15 @@ public record SiteState(
         Map<String, Progress> next = new TreeMap<>(peers);
         next.compute(peer, (name, old) -> progress);
         long raised = progress == null ? clock : Math.max(clock, progress.applied());
-        return new SiteState(position, raised, role, next, stamps, imported);
+        return new SiteState(position, raised, role, next, stamps, imported, hold);
     }
 
     public SiteState withRole(String next) {
-        return new SiteState(position, clock, next, peers, stamps, imported);
+        return new SiteState(position, clock, next, peers, stamps, imported, hold);
     }
 
     public SiteState withImported(@Nullable Imported next) {
-        return new SiteState(position, clock, role, peers, stamps, next);
+        return new SiteState(position, clock, role, peers, stamps, next, hold);
     }
 
     /** With that stamp open, or with null closed. */
@@ -67,6 +80,26 @@ public record SiteState(
         List<OpenStamp> next = Stream.concat(
                         Stream.ofNullable(stamp), stamps.stream().filter(open -> open.id() != id))
                 .toList();
-        return new SiteState(position, clock, role, peers, next, imported);
+        return new SiteState(position, clock, role, peers, next, imported, hold);
+    }
+
+    SiteState withHold(Hold.@Nullable Seen next) {
+        return new SiteState(position, clock, role, peers, stamps, imported, next);
+    }
+
+    /** The newest open stamp of a coordinated statement, or 0. */
+    public long coordinatedStamp() {
+        return stamps.isEmpty()
+                ? 0
+                : stamps.stream()
+                        .filter(OpenStamp::isCoordinated)
+                        .mapToLong(OpenStamp::id)
+                        .max()
+                        .orElse(0);
+    }
+
+    /** Whether the site coordinates a statement, or holds its writers for one. */
+    public boolean isCoordinating() {
+        return coordinatedStamp() != 0 || (hold != null && !hold.step().isOver());
     }
 }

@@ -1,5 +1,7 @@
 package io.bdrproxy.replicator.link;
 
+import io.bdrproxy.cluster.coordinate.CoordinationTables;
+import io.bdrproxy.cluster.coordinate.Fences;
 import io.bdrproxy.cluster.link.LinkRow;
 import io.bdrproxy.cluster.link.LinkState;
 import io.bdrproxy.cluster.link.LinkTables;
@@ -13,6 +15,7 @@ import io.bdrproxy.replicator.Waiting;
 import io.bdrproxy.replicator.apply.Halt;
 import io.bdrproxy.replicator.apply.Target;
 import io.bdrproxy.replicator.checkpoint.Superseded;
+import io.bdrproxy.replicator.hold.Keeper;
 import io.bdrproxy.replicator.plugin.Plugins;
 import io.bdrproxy.replicator.start.SourceFailure;
 import java.io.UncheckedIOException;
@@ -43,6 +46,7 @@ final class Holder {
     private final SourceServers upstream;
     private final Reporter reporter;
     private final Run run;
+    private final Keeper keeper;
     private Duration retry = FIRST_RETRY;
 
     /** Whether it has tried the transaction at which the row says that it stopped. */
@@ -64,7 +68,8 @@ final class Holder {
         this.source = settings.site();
         this.upstream = upstream;
         this.reporter = new Reporter(source, target.row(), gauges);
-        this.run = new Run(target, settings, upstream, plugins, reporter, scratch, clock);
+        this.keeper = new Keeper(target, settings);
+        this.run = new Run(target, settings, upstream, keeper, plugins, reporter, scratch, clock);
     }
 
     /** Ends only when the connection does, or {@code _bdr} cannot be used. */
@@ -72,6 +77,8 @@ final class Holder {
         Connection connection = target.pipe().connection();
         Queries.update(connection, "SET SESSION wait_timeout = " + IDLE_SECONDS);
         requireOwnSite();
+        Queries.update(connection, Fences.PASS);
+        CoordinationTables.create(connection);
         LinkTables.register(connection, target.site(), source);
         connection.commit();
         Gauges gauges = reporter.gauges();
@@ -81,6 +88,13 @@ final class Holder {
             gauges.state(row.paused() ? LinkState.PAUSED : row.state(), "another copy is working");
         }
         gauges.working(true);
+        try (keeper) {
+            keeper.start(target.row().adopt());
+            work(gauges);
+        }
+    }
+
+    private void work(Gauges gauges) throws SQLException, Stop {
         while (true) {
             LinkRow row = target.row().adopt();
             gauges.idleAt(row);

@@ -1,8 +1,10 @@
 package io.bdrproxy.replicator.link;
 
+import io.bdrproxy.cluster.coordinate.Hold;
 import io.bdrproxy.cluster.link.LinkRow;
 import io.bdrproxy.cluster.link.LinkState;
 import io.bdrproxy.cluster.link.Order;
+import io.bdrproxy.cluster.service.Queries;
 import io.bdrproxy.replicator.Failures;
 import io.bdrproxy.replicator.Stop;
 import io.bdrproxy.replicator.Waiting;
@@ -20,6 +22,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -87,6 +90,10 @@ final class Pump implements AutoCloseable {
                     throw failure;
                 }
                 target.row().rollBack();
+                if (Queries.isLockWaitTimeout(failure)) {
+                    Hold.stalledOnRow(target.pipe().connection(), target.site());
+                    target.pipe().connection().commit();
+                }
                 catchUp();
             }
         }
@@ -140,12 +147,19 @@ final class Pump implements AutoCloseable {
     private void pass(Step step) throws SQLException, Stop {
         bookmark.pass(bookmark.passed().after(step));
         backlog.remove();
-        if (!step.after().role().equals(step.before().role())) {
+        if (isAwaited(step)) {
             bookmark.save();
         } else if (!owesAnswer && (watch.isUnanswered() || isNews(step))) {
             owesAnswer = true;
             answering.restart();
         }
+    }
+
+    /** Whether a change of role or a coordinated statement may be waiting for the checkpoint. */
+    private static boolean isAwaited(Step step) {
+        return !step.after().role().equals(step.before().role())
+                || step.after().coordinatedStamp() != step.before().coordinatedStamp()
+                || !Objects.equals(step.after().hold(), step.before().hold());
     }
 
     /** A checkpoint that carried nothing is no news, and that is what lets the logs go quiet. */

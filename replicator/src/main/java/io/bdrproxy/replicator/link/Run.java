@@ -15,6 +15,7 @@ import io.bdrproxy.replicator.apply.Target;
 import io.bdrproxy.replicator.binlog.Binlog;
 import io.bdrproxy.replicator.checkpoint.Checkpoint;
 import io.bdrproxy.replicator.fold.SiteState;
+import io.bdrproxy.replicator.hold.Keeper;
 import io.bdrproxy.replicator.plugin.Plugins;
 import io.bdrproxy.replicator.preflight.Finding;
 import io.bdrproxy.replicator.preflight.Preflight;
@@ -41,6 +42,7 @@ final class Run {
     private final Target target;
     private final LinkSettings settings;
     private final SourceServers upstream;
+    private final Keeper keeper;
     private final Reporter reporter;
     private final Path scratch;
     private final InstantSource clock;
@@ -50,6 +52,7 @@ final class Run {
             Target target,
             LinkSettings settings,
             SourceServers upstream,
+            Keeper keeper,
             Plugins plugins,
             Reporter reporter,
             Path scratch,
@@ -57,6 +60,7 @@ final class Run {
         this.target = target;
         this.settings = settings;
         this.upstream = upstream;
+        this.keeper = keeper;
         this.reporter = reporter;
         this.scratch = scratch;
         this.clock = clock;
@@ -66,6 +70,7 @@ final class Run {
     /** Returns only once it has given the link its position. */
     void run(LinkRow row) throws SQLException, Stop, Halt {
         var login = new ServiceLogin(settings.source(), SourceFailure.during(upstream::choose), SOURCE_TIMEOUT);
+        keeper.follow(login);
         try (Connection connection = SourceFailure.during(login::getConnection)) {
             try {
                 run(row, new Source(settings.site(), login, connection));

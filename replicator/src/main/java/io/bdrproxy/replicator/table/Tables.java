@@ -1,7 +1,9 @@
 package io.bdrproxy.replicator.table;
 
+import io.bdrproxy.cluster.coordinate.Fences;
 import io.bdrproxy.cluster.service.Queries;
 import io.bdrproxy.policy.ddl.ObjectName;
+import io.bdrproxy.replicator.Failures;
 import io.bdrproxy.replicator.write.Pipe;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -19,7 +21,7 @@ public final class Tables {
             SELECT TABLE_TYPE, ENGINE, (SELECT TRANSACTIONS FROM information_schema.ENGINES e WHERE e.ENGINE = t.ENGINE)
             FROM information_schema.TABLES t WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ?""";
     private static final String TRIGGERS =
-            "SELECT ACTION_STATEMENT FROM information_schema.TRIGGERS WHERE EVENT_OBJECT_SCHEMA = ? AND EVENT_OBJECT_TABLE = ?";
+            "SELECT ACTION_STATEMENT, TRIGGER_NAME FROM information_schema.TRIGGERS WHERE EVENT_OBJECT_SCHEMA = ? AND EVENT_OBJECT_TABLE = ?";
     private static final String CHECKS =
             "SELECT 1 FROM information_schema.TABLE_CONSTRAINTS WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ? AND CONSTRAINT_TYPE = 'CHECK'";
 
@@ -41,6 +43,9 @@ public final class Tables {
         boolean inTransaction = pipe.inTransaction();
         Map<ObjectName, List<ForeignKey>> ties = foreignKeys();
         ObjectName folded = folded(name);
+        if (inTransaction && pipe.server().mariaDb()) {
+            lock(folded);
+        }
         Optional<Table> table =
                 known.containsKey(folded) ? known.get(folded) : read(folded, ties.getOrDefault(folded, List.of()));
         if (!inTransaction && pipe.inTransaction()) {
@@ -50,6 +55,17 @@ public final class Tables {
         known.put(folded, table);
         known.put(name, table);
         return table;
+    }
+
+    /** Inside a transaction, MariaDB's catalogue does not wait for DDL on a table: it leaves the table out. */
+    private void lock(ObjectName name) throws SQLException {
+        try {
+            pipe.ask("SELECT 1 FROM " + name.quoted() + " LIMIT 0");
+        } catch (SQLException failure) {
+            if (Failures.isOutage(failure) || Failures.isContention(failure)) {
+                throw failure;
+            }
+        }
     }
 
     /** For after DDL. */
@@ -115,7 +131,10 @@ public final class Tables {
         } else if (!reader.unknown().isEmpty()) {
             obstacle = "has the column " + reader.unknown().getFirst() + ", whose type links do not know";
         }
-        boolean fires = ask(TRIGGERS, name, row -> guard.opens(String.valueOf(row.getString(1))))
+        boolean fires = ask(
+                        TRIGGERS,
+                        name,
+                        row -> Fences.isFence(row.getString(2)) || guard.opens(String.valueOf(row.getString(1))))
                 .contains(false);
         var traits = new Table.Traits(
                 obstacle,

@@ -3,6 +3,7 @@ package io.bdrproxy.replicator.table;
 import static java.util.stream.Collectors.joining;
 
 import io.bdrproxy.replicator.write.Pipe;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The opening that makes a trigger do nothing for the service account, whose rows have been through it at their source. */
@@ -34,5 +35,12 @@ public final class TriggerGuard {
 
     boolean opens(String body) {
         return opening.matcher(body).lookingAt();
+    }
+
+    /** The same for the body of a whole CREATE TRIGGER. */
+    public boolean opensTrigger(String statement) {
+        Matcher head = Pattern.compile("FOR\\s+EACH\\s+ROW\\s+((FOLLOWS|PRECEDES)\\s+\\S+)?", Pattern.CASE_INSENSITIVE)
+                .matcher(statement);
+        return head.find() && opens(statement.substring(head.end()));
     }
 }

@@ -2,6 +2,7 @@ package io.bdrproxy.replicator.checkpoint;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.bdrproxy.cluster.coordinate.Hold;
 import io.bdrproxy.cluster.gtid.GtidPosition;
 import io.bdrproxy.cluster.link.LinkRow;
 import io.bdrproxy.replicator.fold.OpenStamp;
@@ -23,7 +24,8 @@ class CheckpointTest {
                 "primary",
                 Map.of("west", new Progress(1, 2, 3)),
                 List.of(stamp),
-                new SiteState.Imported(2, 8));
+                new SiteState.Imported(2, 8),
+                new Hold.Seen("ab", Hold.Step.FENCED, ""));
         SiteState early = SiteState.at(GtidPosition.parse("0-1-5"));
         var checkpoint = new Checkpoint(
                 source,
@@ -36,7 +38,8 @@ class CheckpointTest {
         String stored = """
                 {"source":{"position":"0-1-9","clock":30,"role":"primary","peers":{"west":{"incarnation":1,"clock":2,"applied":3}},\
                 "stamps":[{"id":4,"origin":"east","originClock":0,"role":"primary","ddlClass":"replicable","threadId":12,\
-                "user":"root@%","schema":"shop","statement":"CREATE VIEW v AS SELECT '<'"}],"imported":{"serverId":2,"untilMicros":8}},\
+                "user":"root@%","schema":"shop","statement":"CREATE VIEW v AS SELECT '<'"}],"imported":{"serverId":2,"untilMicros":8},\
+                "hold":{"token":"ab","step":"FENCED","note":""}},\
                 "resume":{"position":"0-1-5","clock":0,"role":"","peers":{},"stamps":[]},"applied":29,\
                 "witness":{"before":"0-1-8","gtid":"0-1-9","committedMicros":28},\
                 "local":{"anchor":{"position":"0-1-5","clock":0,"role":"","peers":{},"stamps":[]},"pairedWith":7,"matched":[6],\
