@@ -19,7 +19,7 @@ final class Changes {
             "CREATE UNIQUE INDEX by_token ON orders (token)",
             "ALTER TABLE orders ADD CONSTRAINT positive CHECK (token > 0)",
             "ALTER TABLE orders ADD CONSTRAINT buyer FOREIGN KEY (customer) REFERENCES customers (id) ON DELETE CASCADE",
-            "ALTER TABLE orders CONVERT TO CHARACTER SET latin1",
+            "ALTER TABLE orders CONVERT TO CHARACTER SET cp1250",
             "ALTER TABLE events ADD PRIMARY KEY (token)",
             "ALTER TABLE events PARTITION BY HASH (token) PARTITIONS 3",
             "ALTER TABLE events TRUNCATE PARTITION p1",

@@ -73,7 +73,7 @@ class SurroundingsIT {
                 "ALTER TABLE child DROP FOREIGN KEY f",
                 "ALTER TABLE child DROP PRIMARY KEY, RENAME TO kid",
                 "RENAME TABLE v TO w",
-                "ALTER DATABASE CHARACTER SET latin1",
+                "ALTER DATABASE CHARACTER SET cp1250",
                 "DROP TABLE IF EXISTS missing, kid"));
         if (kind == ServerKind.MARIADB) {
             statements.addAll(List.of(
@@ -81,9 +81,7 @@ class SurroundingsIT {
                     "EXECUTE IMMEDIATE 'TRUNCATE flat'",
                     "SET STATEMENT max_statement_time = 60 FOR ALTER TABLE x MODIFY n BIGINT",
                     "ALTER TABLE p CONVERT PARTITION b TO TABLE part",
-                    "ALTER TABLE p REORGANIZE PARTITION c INTO (PARTITION c VALUES LESS THAN (30))",
-                    "ALTER TABLE p CONVERT TABLE flat TO PARTITION d VALUES LESS THAN (40)",
-                    "CREATE TABLE flat (id INT PRIMARY KEY)"));
+                    "ALTER TABLE p REORGANIZE PARTITION c INTO (PARTITION c VALUES LESS THAN (30))"));
         }
         try (var load = new Load();
                 Connection primary = shop.coordinating()) {
@@ -122,14 +120,14 @@ class SurroundingsIT {
                 .containsExactlyInAnyOrder(List.of("t"), List.of("_t_new"));
         shop.coordinate("DROP TABLE _t_new");
 
-        Result coordinated = changeOnline(shop, "DROP a", "--set-vars", "wait_timeout=10000\\,@bdr_coordinate=1");
-        assertThat(coordinated.exitCode()).isNotZero();
-        assertThat(coordinated.out() + coordinated.err()).contains("would bring back rows");
-        shop.awaitSettled();
+        Result dropping = changeOnline(shop, "DROP a");
+        assertThat(dropping.exitCode()).isNotZero();
+        assertThat(dropping.out() + dropping.err()).contains("refuses DROP COLUMN a");
+        shop.coordinate("DROP TABLE _t_new");
         assertThat(shop.definitions(shop.mesh().west())).isEqualTo(before);
     }
 
-    private static Result changeOnline(Shop shop, String change, String... options) {
+    private static Result changeOnline(Shop shop, String change) {
         Login login = shop.at(shop.mesh().east());
         return Command.tool(
                         "pt-online-schema-change",
@@ -138,7 +136,6 @@ class SurroundingsIT {
                         "--execute",
                         "--alter",
                         change)
-                .arguments(options)
                 .arguments("h=" + login.host() + ",P=" + login.port() + ",u=" + login.user() + ",p=" + login.password()
                         + ",D=" + login.schema() + ",t=t")
                 .run();

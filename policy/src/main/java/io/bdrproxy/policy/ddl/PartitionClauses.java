@@ -25,7 +25,7 @@ final class PartitionClauses {
                     Rule.REPARTITION.on(cursor.next().keyword(), cursor.next().keyword()));
             cursor.skipToEnd();
         } else if (cursor.accept("CONVERT", "TABLE")) {
-            movesRows("CONVERT TABLE");
+            movesRows(Rule.TABLE_TO_PARTITION.on("CONVERT TABLE"));
         } else if (cursor.peek(1).is("PARTITION")) {
             return operation(cursor.peek().keyword());
         } else {
@@ -45,7 +45,7 @@ final class PartitionClauses {
                 cursor.expect(verb, "PARTITION");
                 cursor.name();
                 cursor.expect(verb.equals("EXCHANGE") ? "WITH" : "TO", "TABLE");
-                movesRows(clause);
+                movesRows(Rule.PARTITION_ROWS.on(clause));
             }
             case "DROP", "TRUNCATE" -> findings.add(Rule.PARTITION_ROWS.on(clause));
             case "COALESCE", "REORGANIZE" -> findings.add(Rule.REPARTITION.on(clause));
@@ -61,8 +61,8 @@ final class PartitionClauses {
         return true;
     }
 
-    private void movesRows(String clause) {
-        findings.add(Rule.PARTITION_ROWS.on(clause), scope.resolve(cursor), scope);
+    private void movesRows(Verdict verdict) {
+        findings.add(verdict, scope.resolve(cursor), scope);
         cursor.skipToEnd();
     }
 

@@ -139,6 +139,9 @@ enum Rule {
     OTHER_SCHEMA(
             "other sites may still be writing to it, and the triggers that would keep them out cannot leave their database",
             "run CREATE TABLE ... LIKE, INSERT ... SELECT and DROP TABLE"),
+    TABLE_TO_PARTITION(
+            "other sites may still be writing to the table, and the triggers that would keep them out outlive it",
+            "run ADD PARTITION, EXCHANGE PARTITION and DROP TABLE"),
     READ_ONLY_DATABASE("a read-only database stops the links that write to it", "revoke the right to write"),
     IGNORED_ROWS(
             "with IGNORE, each site would choose which rows to drop", "delete those rows first, and leave IGNORE out"),

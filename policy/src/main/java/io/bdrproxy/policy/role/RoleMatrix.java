@@ -9,8 +9,6 @@ public final class RoleMatrix {
     private static final String AT_EVERY_SITE =
             "stop writes to it, ADMIN UNSET BDR ROLE at every site, run the statement at each, and set the roles again";
 
-    private static final String COORDINATED = "SET @bdr_coordinate = 1%s, which runs it at every site together";
-
     private RoleMatrix() {}
 
     /** Why the statement must not run, or empty if it may. */
@@ -23,7 +21,8 @@ public final class RoleMatrix {
             String where = role == Role.SECONDARY ? " at the primary site" : "";
             String instead = verdict.advice().isEmpty() ? "" : verdict.advice() + where + "; or ";
             String everywhere = verdict.canBeCoordinated()
-                    ? COORDINATED.formatted(role == Role.SECONDARY ? " at the primary site" : " first")
+                    ? "SET @bdr_coordinate = 1" + (where.isEmpty() ? " first" : where)
+                            + ", which runs it at every site together"
                     : AT_EVERY_SITE;
             return Optional.of(refuses + verdict.reason() + ". Instead, " + instead + everywhere + ".");
         }

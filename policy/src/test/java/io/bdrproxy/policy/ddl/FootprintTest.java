@@ -28,6 +28,7 @@ class FootprintTest {
             false | ALTER TABLE t MODIFY a INT, ENGINE=MyISAM
             false | ALTER TABLE t CHANGE a b DOUBLE AS (RAND()) VIRTUAL
             false | ALTER TABLE t DROP a, ADD SYSTEM VERSIONING
+            false | ALTER TABLE t CONVERT TABLE u TO PARTITION p VALUES LESS THAN (9)
             false | ALTER IGNORE TABLE t ADD UNIQUE (a)
             false | ALTER TABLE t RENAME TO other.t
             false | RENAME TABLE a TO b, c TO other.c

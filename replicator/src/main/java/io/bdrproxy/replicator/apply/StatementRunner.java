@@ -150,7 +150,8 @@ public final class StatementRunner {
         use(command);
         for (int wait = FIRST_LOCK_WAIT_SECONDS; ; wait = Math.min(wait * 2, LONGEST_LOCK_WAIT_SECONDS)) {
             try {
-                pipe.add("SET lock_wait_timeout = " + wait);
+                // Without autocommit, MariaDB's EXCHANGE PARTITION waits for its own lock.
+                pipe.add("SET autocommit = 1, lock_wait_timeout = " + wait);
                 for (String setting : command.setUp()) {
                     pipe.add(setting);
                 }
