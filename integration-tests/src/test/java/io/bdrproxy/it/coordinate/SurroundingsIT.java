@@ -76,12 +76,13 @@ class SurroundingsIT {
                 "ALTER DATABASE CHARACTER SET cp1250",
                 "DROP TABLE IF EXISTS missing, kid"));
         if (kind == ServerKind.MARIADB) {
-            statements.addAll(List.of(
-                    "CREATE OR REPLACE TABLE x (n INT PRIMARY KEY)",
-                    "EXECUTE IMMEDIATE 'TRUNCATE flat'",
-                    "SET STATEMENT max_statement_time = 60 FOR ALTER TABLE x MODIFY n BIGINT",
-                    "ALTER TABLE p CONVERT PARTITION b TO TABLE part",
-                    "ALTER TABLE p REORGANIZE PARTITION c INTO (PARTITION c VALUES LESS THAN (30))"));
+            statements.addAll(
+                    List.of(
+                            "CREATE OR REPLACE TABLE x (n INT PRIMARY KEY)",
+                            "EXECUTE IMMEDIATE 'TRUNCATE flat'",
+                            "SET STATEMENT max_statement_time = 60 FOR ALTER TABLE x MODIFY n BIGINT",
+                            "ALTER TABLE p CONVERT PARTITION b TO TABLE part",
+                            "ALTER TABLE p REORGANIZE PARTITION c INTO (PARTITION c VALUES LESS THAN (30), PARTITION d VALUES LESS THAN MAXVALUE)"));
         }
         try (var load = new Load();
                 Connection primary = shop.coordinating()) {

@@ -158,6 +158,9 @@ public final class Footprint {
 
     /** The verdict, unless something beside its clauses keeps the statement from being coordinated. */
     Verdict limit(Verdict verdict) {
+        if (subject.objects().stream().map(ObjectName::schema).anyMatch(SystemSchemas::contains)) {
+            return verdict.uncoordinated();
+        }
         Rule obstacle = obstacle();
         return obstacle == null ? verdict : obstacle.on(verdict.clause());
     }
@@ -166,9 +169,7 @@ public final class Footprint {
         if (subject.objects().isEmpty()) {
             return Rule.NOT_UNDERSTOOD;
         }
-        if (subject.objects().stream().map(ObjectName::schema).anyMatch(SystemSchemas::contains)) {
-            return Rule.MIXED_OBJECTS;
-        }
+
         if (isOn(Subject.TRIGGER)) {
             String name = Scope.fold(first().name());
             return name.startsWith(FENCE)

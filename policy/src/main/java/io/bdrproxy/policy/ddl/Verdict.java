@@ -39,7 +39,7 @@ public record Verdict(DdlClass ddlClass, String clause, String reason, String ad
         return canBeCoordinated() ? new Verdict(ddlClass, clause, reason, advice, Coordination.REQUESTED) : this;
     }
 
-    /** The same for DDL that is not sent as a statement of its own. */
+    /** The same for DDL that is not sent as a statement of its own, or that links cannot ship whole. */
     public Verdict uncoordinated() {
         return new Verdict(ddlClass, clause, reason, advice);
     }

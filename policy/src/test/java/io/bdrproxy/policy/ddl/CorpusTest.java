@@ -54,12 +54,14 @@ class CorpusTest {
                 .hasSizeGreaterThan(90)
                 .allSatisfy(row -> {
                     Verdict verdict = classify(row);
-                    assertThat(verdict)
+                    assertThat(verdict.uncoordinated())
                             .as(row[4])
                             .isEqualTo(
                                     row[1].equals("-")
                                             ? Verdict.NOT_DDL
-                                            : Rule.valueOf(row[1]).on(verdict.clause()));
+                                            : Rule.valueOf(row[1])
+                                                    .on(verdict.clause())
+                                                    .uncoordinated());
                 });
     }
 

@@ -56,15 +56,14 @@ final class Signature {
         for (int at = start; at < end; at++) {
             int current = sql.getByte(at);
             int next = at + 1 < end ? sql.getByte(at + 1) : 0;
+            boolean mayName = closing == 0 || closing == '"' || closing == '`';
             if (current == '\\' && escapes && (closing == '\'' || closing == '"')) {
                 at++;
             } else if (closing != 0 && current == closing && (closing != '*' || next == '/')) {
                 closing = 0;
-            } else if (closing == '\'' || closing == '\n' || closing == '*') {
-                continue;
-            } else if (Ascii.isWordByte(current)) {
+            } else if (mayName && Ascii.isWordByte(current)) {
                 at = word(sql, at, end, closing == 0) - 1;
-            } else if (current < 0) {
+            } else if (mayName && current < 0) {
                 add(FOREIGN);
             } else if (closing == 0) {
                 closing = opened(sql, at, end);
@@ -142,7 +141,7 @@ final class Signature {
     }
 
     private static int bit(long hash, int which) {
-        return (int) ((hash ^ hash >>> 32) * MIXER >>> (55 - 9 * which)) & (BITS - 1);
+        return (int) (((hash ^ (hash >>> 32)) * MIXER) >>> (55 - 9 * which)) & (BITS - 1);
     }
 
     boolean hasAll(long[] words) {

@@ -55,7 +55,7 @@ public final class Writers implements HoldWatch.Writers {
             State next =
                     hold == null ? null : same && old != null ? after(old, hold) : begin(hold, new Names(hold.held()));
             state = next;
-            if (old == null || next == null || old.since() != next.since() || stalls(old) != stalls(next)) {
+            if (old == null || next == null || old.since() != next.since()) {
                 changed.signalAll();
             }
             return next == null || !next.hold().step().holdsWriters() || close(next);
@@ -84,10 +84,6 @@ public final class Writers implements HoldWatch.Writers {
         closed |= now.hold().step() != Hold.Step.HOLDING
                 || (writers.isEmpty() && (readers.isEmpty() || isOlder(now, READERS_AWAITED)));
         return closed;
-    }
-
-    private static int stalls(State state) {
-        return state.hold().rowStalls() + state.hold().tableStalls();
     }
 
     private static boolean isOlder(State state, Duration age) {
@@ -125,11 +121,12 @@ public final class Writers implements HoldWatch.Writers {
             if (turn.enter()) {
                 waiting.putIfAbsent(turn, Names.Use.WRITE);
             }
-            if (admit(turn, statement)) {
-                return true;
+            for (long left = patience.toNanos(); !admit(turn, statement); left = changed.awaitNanos(left)) {
+                if (left <= 0) {
+                    return false;
+                }
             }
-            var unused = changed.awaitNanos(patience.toNanos());
-            return admit(turn, statement);
+            return true;
         } catch (InterruptedException interrupted) {
             Thread.currentThread().interrupt();
             return true;
