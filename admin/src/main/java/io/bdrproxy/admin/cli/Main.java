@@ -2,6 +2,7 @@ package io.bdrproxy.admin.cli;
 
 import io.bdrproxy.admin.config.SettingsException;
 import io.bdrproxy.admin.demo.DemoCommand;
+import io.bdrproxy.admin.lint.LintCommand;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Objects;
@@ -22,7 +23,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
         mixinStandardHelpOptions = true,
         versionProvider = Main.Version.class,
         scope = ScopeType.INHERIT,
-        subcommands = {DemoCommand.class, RunCommand.class, CheckCommand.class})
+        subcommands = {DemoCommand.class, RunCommand.class, CheckCommand.class, LintCommand.class})
 public final class Main implements Runnable {
     private static final int WRONG_CALL = 2;
 

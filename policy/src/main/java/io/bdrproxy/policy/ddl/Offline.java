@@ -3,6 +3,7 @@ package io.bdrproxy.policy.ddl;
 import io.bdrproxy.policy.lex.Sql;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +23,21 @@ public record Offline(String defaultSchema, boolean explicitDefaultsForTimestamp
     /** Whether roles govern the statement is right. Which managed class it has may not be. */
     public Verdict classify(Sql statement) {
         return new Classifier(this).classify(statement, this);
+    }
+
+    /** Whether the verdict is also given for a table that cannot be found, and might have been another if it could. */
+    public static boolean restsOnTheTable(Verdict verdict) {
+        return isOneOf(verdict, Rule.REDEFINE_COLUMN, Rule.DROP_CONSTRAINT, Rule.CHANGE_ENGINE, Rule.LIKE_SOURCE);
+    }
+
+    /** Whether a name that stands in for unknown text may alone have caused the verdict. */
+    public static boolean restsOnEveryWord(Verdict verdict) {
+        return restsOnTheTable(verdict)
+                || isOneOf(verdict, Rule.NOT_UNDERSTOOD, Rule.OTHER_ENGINE, Rule.DEFAULT_FROM_COLUMN);
+    }
+
+    private static boolean isOneOf(Verdict verdict, Rule... rules) {
+        return Stream.of(rules).anyMatch(rule -> rule.on("").reason().equals(verdict.reason()));
     }
 
     Scope scope(Sql statement) {

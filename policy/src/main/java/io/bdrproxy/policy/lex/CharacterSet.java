@@ -59,7 +59,7 @@ public record CharacterSet(String name) {
     }
 
     /** Whether the two bytes are one character whose second half could pass for ASCII, such as a backslash. */
-    boolean joins(int first, int second) {
+    public boolean joins(int first, int second) {
         return switch (name) {
             case "gbk" -> within(first, 0x81, 0xFE) && (within(second, 0x40, 0x7E) || within(second, 0x80, 0xFE));
             // Both halves of a four-byte character end in a digit, so they can be taken as two pairs.

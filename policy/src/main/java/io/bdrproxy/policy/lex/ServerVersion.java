@@ -24,7 +24,7 @@ public record ServerVersion(boolean mariaDb, int id) {
         return new ServerVersion(version.contains("MariaDB"), id);
     }
 
-    boolean hasDollarQuotes() {
+    public boolean hasDollarQuotes() {
         return !mariaDb && id >= 80100;
     }
 

@@ -31,12 +31,28 @@ public final class Splitter {
         var splitter = new Splitter(sql);
         if (splitter.seekBody()) {
             // PL/SQL declares before it opens a block, so there the rest of the packet is taken for one statement.
-            if (sql.dialect().server().mariaDb() && sql.dialect().hasMode("ORACLE")) {
+            if (isOracle(sql)) {
                 return sql.end();
             }
-            splitter.skipBody();
+            splitter.skipBody(0);
         }
         return splitter.skipStatement().start();
+    }
+
+    /**
+     * For a reader that meets a statement piece by piece: how many blocks are open after the text between two
+     * semicolons, given how many were before it. In PL/SQL that cannot be told, and they never close.
+     */
+    public static int openBlocks(Sql piece, int before) {
+        var splitter = new Splitter(piece);
+        if (before == 0 && !splitter.seekBody()) {
+            return 0;
+        }
+        return isOracle(piece) ? 1 : splitter.skipBody(before);
+    }
+
+    private static boolean isOracle(Sql sql) {
+        return sql.dialect().server().mariaDb() && sql.dialect().hasMode("ORACLE");
     }
 
     /** Moves to where a compound statement could start. False if the statement has no such place. */
@@ -84,8 +100,8 @@ public final class Splitter {
     }
 
     /** Counts blocks by the first word of each statement only: anywhere else, BEGIN and END may be names. */
-    private void skipBody() {
-        int depth = 0;
+    private int skipBody(int open) {
+        int depth = open;
         while (tokens.peek().kind() != Token.Kind.END) {
             if (tokens.peek().isName() && tokens.peek(1).is(':')) {
                 tokens.next();
@@ -95,12 +111,13 @@ public final class Splitter {
             depth += OPENERS.contains(word) ? 1 : word.equals("END") || word.equals("UNTIL") ? -1 : 0;
             if (!skipToNestedStatement(word)) {
                 if (depth <= 0) {
-                    return;
+                    return 0;
                 }
                 skipStatement();
                 tokens.next();
             }
         }
+        return depth;
     }
 
     /** Whether another statement starts before the next semicolon. */
