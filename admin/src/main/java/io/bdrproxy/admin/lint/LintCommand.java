@@ -6,6 +6,7 @@ import io.bdrproxy.policy.lint.Placeholders;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintWriter;
+import java.io.PushbackInputStream;
 import java.math.BigInteger;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -35,6 +36,7 @@ import picocli.CommandLine.Spec;
 public final class LintCommand implements Callable<Integer> {
     private static final Pattern SERVER =
             Pattern.compile("(?i)(mysql|mariadb)(?:[-:]?(\\d{1,2})\\.(\\d{1,2})(?:\\.(\\d{1,2}))?)?");
+    private static final String STANDARD_INPUT = "<stdin>";
     private static final String LATEST_PATCH = "99";
 
     @Parameters(
@@ -105,7 +107,7 @@ public final class LintCommand implements Callable<Integer> {
             boolean old = lastOld.flatMap(last -> FlywayName.of(path).map(name -> name.isAtMost(last)))
                     .orElse(false);
             if (path.equals(Scripts.STANDARD_INPUT)) {
-                linter.lint("<stdin>", System.in, script.linted());
+                linter.lint(STANDARD_INPUT, standardInput(), script.linted());
             } else {
                 try (InputStream stream = Files.newInputStream(path)) {
                     linter.lint(path.toString(), stream, script.linted() && !old);
@@ -115,6 +117,17 @@ public final class LintCommand implements Callable<Integer> {
         String name =
                 (version.mariaDb() ? "MariaDB " : "MySQL ") + version.id() / 10000 + "." + version.id() / 100 % 100;
         return linter.totals(name, scripts.skipped());
+    }
+
+    /** A program that fails at the head of a pipe writes nothing, and that must not pass. */
+    private static InputStream standardInput() throws IOException {
+        var stream = new PushbackInputStream(System.in);
+        int first = stream.read();
+        if (first < 0) {
+            throw new BadScript(STANDARD_INPUT, "it is empty; did the program that writes it fail?");
+        }
+        stream.unread(first);
+        return stream;
     }
 
     private ServerVersion version() {

@@ -122,10 +122,13 @@ final class Linter {
         if (first.is("SOURCE") || first.is('\\')) {
             return "lint does not run the mysql client's own commands; to follow a source command, name its file too and leave the line out";
         }
-        boolean word = first.kind() == Token.Kind.WORD
-                && PRINTABLE.matcher(first.text()).matches();
-        return (word ? "no statement starts with " + first.text() : "no statement starts here")
-                + "; the file must be plain SQL in UTF-8, so convert it if it is UTF-16, and unpack it if it is compressed";
+        int letter = first.text().codePointAt(0);
+        String start = first.kind() == Token.Kind.WORD
+                        && PRINTABLE.matcher(first.text()).matches()
+                ? first.text()
+                : "the character U+%04X".formatted(letter);
+        return "no statement starts with " + start
+                + "; the file must be SQL, in UTF-8 rather than UTF-16, and not compressed";
     }
 
     /** Gives line numbers for offsets that only grow. */

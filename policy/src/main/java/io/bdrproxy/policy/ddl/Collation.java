@@ -63,7 +63,8 @@ record Collation(String characterSet, String name) {
     }
 
     private static String spell(String written) {
-        return Scope.fold(written).replaceFirst("^utf8(?=_|$)", "utf8mb3");
+        String folded = Scope.fold(written);
+        return folded.equals("utf8") ? "utf8mb3" : folded.replace("utf8_", "utf8mb3_");
     }
 
     private static String defaultOf(String set, ServerVersion server) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.bdrproxy.policy.ddl.DdlClass;
 import io.bdrproxy.policy.ddl.DeclaredCatalog;
 import io.bdrproxy.policy.ddl.DeclaredTables;
+import io.bdrproxy.policy.ddl.Offline;
 import io.bdrproxy.policy.ddl.Subject;
 import io.bdrproxy.policy.ddl.Verdict;
 import io.bdrproxy.policy.lex.Dialect;
@@ -191,6 +192,10 @@ public final class DryRun {
             conclusions.restore(subject, statement, offset).ifPresent(findings::add);
             routines.apply(subject, statement);
             tables.apply(statement, session);
+            if (Offline.restsOnEveryWord(verdict)
+                    && Conclusions.standIn(subject.rest()).isPresent()) {
+                subject.objects().forEach(table -> tables.loseTrackOf(table.name()::equals));
+            }
         }
         Assignments.apply(statement, session).forEach(name -> findings.add(conclusions.unknownSetting(offset, name)));
     }

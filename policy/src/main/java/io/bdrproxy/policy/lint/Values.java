@@ -45,7 +45,10 @@ final class Values {
         while (tokens.accept('.')) {
             name.append('.').append(tokens.next().value());
         }
-        return name.toString().toLowerCase(Locale.ROOT).replaceFirst("^@@(session|local)\\.", "@@");
+        return name.toString()
+                .toLowerCase(Locale.ROOT)
+                .replace("@@session.", "@@")
+                .replace("@@local.", "@@");
     }
 
     private boolean atEnd() {

@@ -123,6 +123,10 @@ class DryRunTest {
         assertThat(script.take("CREATE TABLE ${s}.m (a INT) ENGINE=MyISAM; CREATE TABLE e (a INT) ENGINE=${e}"))
                 .containsExactly("REFUSED CREATE TABLE m ... ENGINE", "UNDECIDED CREATE TABLE e ... ENGINE");
 
+        assertThat(script.take("CREATE TABLE c (a INT); ALTER TABLE c ${change}; ALTER TABLE c MODIFY a INT"))
+                .hasSize(2)
+                .endsWith("UNDECIDED MODIFY COLUMN a");
+
         script.placeholders.define("e", "InnoDB");
         assertThat(script.take("CREATE TABLE f (a INT) ENGINE=${E}")).isEmpty();
     }
