@@ -20,9 +20,9 @@ final class Changelog {
     private static final List<Delimiter> ON_A_LINE =
             List.of(new Delimiter("/", Delimiter.Place.ALONE), new Delimiter("GO", Delimiter.Place.ALONE));
 
-    /** The output of update-sql ends statements with their changeset's delimiter, and does not say which that is. */
+    /** The output of update-sql may end statements with their changeset's delimiter, and does not say which that is. */
     private static final List<Delimiter> USUAL = Stream.concat(
-                    Stream.of("//", "$$", "|").map(text -> new Delimiter(text, Delimiter.Place.AT_THE_END)),
+                    Stream.of("//", "$$").map(text -> new Delimiter(text, Delimiter.Place.AT_THE_END)),
                     ON_A_LINE.stream())
             .toList();
 

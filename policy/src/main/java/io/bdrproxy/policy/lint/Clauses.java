@@ -32,7 +32,8 @@ final class Clauses {
                 || subject.objects().isEmpty()) {
             return clauses;
         }
-        String head = "ALTER TABLE " + subject.objects().getFirst().quoted() + " ";
+        String head = "ALTER " + subject.modifiers() + " TABLE "
+                + subject.objects().getFirst().quoted() + " ";
         Tokens tokens = subject.rest().tokens();
         do {
             if (tokens.at("ADD")

@@ -10,12 +10,13 @@ import io.bdrproxy.policy.ddl.Verdict;
 import io.bdrproxy.policy.lex.Sql;
 import io.bdrproxy.policy.lex.Token;
 import io.bdrproxy.policy.lex.Tokens;
+import io.bdrproxy.policy.role.Role;
+import io.bdrproxy.policy.role.RoleMatrix;
 import java.util.Optional;
 
 /** Turns a verdict, and what was not known in reaching it, into a finding. */
 final class Conclusions {
-    private static final String COORDINATE =
-            "SET @bdr_coordinate = 1 first, and the proxy runs it at every site together";
+    private static final String INSTEAD = ". Instead, ";
     private static final String GIVE_SCHEMA = "give the earlier migrations or a dump of the schema with --baseline";
     private static final String ASK = "ask a proxy with ADMIN EXPLAIN BDR";
 
@@ -37,36 +38,7 @@ final class Conclusions {
         if (standIn.isPresent()) {
             return Optional.of(unknownValue(offset, verdict.clause(), standIn.get()));
         }
-        if (!session.coordinates() && session.logsToBinlog()) {
-            if (refused
-                    && Offline.restsOnTheTable(verdict)
-                    && doubt.orElse(null) instanceof DeclaredCatalog.UnknownTable(ObjectName table, boolean declared)) {
-                String why = declared
-                        ? "the files change " + show(table) + " in a way that cannot be followed"
-                        : "no earlier statement defines " + show(table);
-                return Optional.of(undecided(
-                        offset,
-                        verdict.clause(),
-                        "the verdict needs the live schema, since " + why,
-                        declared ? ASK : GIVE_SCHEMA + ", or " + ASK));
-            }
-            if (!refused && doubt.orElse(null) instanceof DeclaredCatalog.UnknownColumn(String column)) {
-                return Optional.of(undecided(
-                        offset,
-                        verdict.clause(),
-                        "the verdict needs the live schema, since only a server can tell whether " + column
-                                + " keeps its length, collation and expression",
-                        "use ALTER COLUMN ... SET DEFAULT, restate the column as it was declared, or " + ASK));
-            }
-        }
-        return decided(verdict, offset);
-    }
-
-    private Optional<Finding> decided(Verdict verdict, int offset) {
-        if (verdict.ddlClass() != DdlClass.NON_REPLICABLE) {
-            return Optional.empty();
-        }
-        if (session.coordinates()) {
+        if (session.coordinates() && refused) {
             return Optional.of(finding(
                     Finding.Kind.COORDINATED,
                     offset,
@@ -74,19 +46,48 @@ final class Conclusions {
                     "the proxy runs it at every site together, and the other sites' writes to it wait meanwhile",
                     ""));
         }
-        String instead = verdict.advice().isEmpty() ? COORDINATE : verdict.advice() + "; or " + COORDINATE;
-        return Optional.of(finding(Finding.Kind.REFUSED, offset, verdict.clause(), verdict.reason(), instead));
+        if (refused
+                && Offline.restsOnTheTable(verdict)
+                && doubt.orElse(null) instanceof DeclaredCatalog.UnknownTable(ObjectName table, boolean declared)) {
+            String why = declared
+                    ? "the files change " + show(table) + " in a way that cannot be followed"
+                    : "no earlier statement defines " + show(table);
+            return Optional.of(undecided(
+                    offset,
+                    verdict.clause(),
+                    "the verdict needs the live schema, since " + why,
+                    declared ? ASK : GIVE_SCHEMA + ", or " + ASK));
+        }
+        if (!refused
+                && !session.coordinates()
+                && doubt.orElse(null) instanceof DeclaredCatalog.UnknownColumn(String column)) {
+            return Optional.of(undecided(
+                    offset,
+                    verdict.clause(),
+                    "the verdict needs the live schema, since only a server can tell whether " + column
+                            + " keeps its length, collation and expression",
+                    "use ALTER COLUMN ... SET DEFAULT, restate the column as it was declared, or " + ASK));
+        }
+        return refusal(verdict, true, offset);
     }
 
     Optional<Finding> unlogged(Verdict verdict, int offset) {
-        return session.logsToBinlog() || !verdict.ddlClass().managed()
-                ? Optional.empty()
-                : Optional.of(finding(
-                        Finding.Kind.REFUSED,
-                        offset,
-                        verdict.clause(),
-                        "this session has sql_log_bin=0, so the change could never be shipped",
-                        "SET sql_log_bin=1 first; mysqldump leaves that setting alone with --set-gtid-purged=OFF"));
+        return session.logsToBinlog() ? Optional.empty() : refusal(verdict, false, offset);
+    }
+
+    /** In the words of the proxy's own error. */
+    private Optional<Finding> refusal(Verdict verdict, boolean logsToBinlog, int offset) {
+        return RoleMatrix.refusal(Role.PRIMARY, verdict, logsToBinlog).map(message -> {
+            String head = " refuses " + verdict.clause() + ": ";
+            int instead = message.lastIndexOf(INSTEAD);
+            String reason = message.substring(message.indexOf(head) + head.length(), instead);
+            return finding(
+                    Finding.Kind.REFUSED,
+                    offset,
+                    verdict.clause(),
+                    reason,
+                    message.substring(instead + INSTEAD.length(), message.length() - 1));
+        });
     }
 
     /** A dump of a whole server replaces the accounts and the role, which no class stops. */

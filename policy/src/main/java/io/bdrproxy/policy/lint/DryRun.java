@@ -131,18 +131,21 @@ public final class DryRun {
                         .ifPresent(findings::add);
             }
             // Clauses that are safe alone may not be so together.
-            if (findings.stream().noneMatch(finding -> finding.kind() != Finding.Kind.UNDECIDED)) {
-                Sql atFault = Clauses.atFault(statement, verdict);
-                conclusions
-                        .of(verdict, doubt, atFault.start(), atFault)
-                        .filter(whole -> findings.isEmpty()
-                                || (whole.kind() != Finding.Kind.UNDECIDED
-                                        && findings.stream()
-                                                .noneMatch(part -> part.clause().equals(whole.clause()))))
-                        .ifPresent(findings::add);
-            }
+            Sql atFault = Clauses.atFault(statement, verdict);
+            conclusions
+                    .of(verdict, doubt, atFault.start(), atFault)
+                    .filter(this::isNews)
+                    .ifPresent(findings::add);
         }
         finish(verdict, statement, offset);
+    }
+
+    private boolean isNews(Finding whole) {
+        return findings.isEmpty()
+                || (whole.kind() == Finding.Kind.REFUSED
+                        && findings.stream()
+                                .noneMatch(part -> part.kind() == whole.kind()
+                                        && part.clause().equals(whole.clause())));
     }
 
     /** @param text the statement that the route comes to run */
@@ -186,6 +189,8 @@ public final class DryRun {
                 findings.clear();
                 findings.add(refusal);
             });
+        } else {
+            findings.removeIf(finding -> finding.kind() == Finding.Kind.COORDINATED);
         }
         if (verdict.ddlClass() != DdlClass.NOT_DDL) {
             Subject subject = Subject.of(statement, session.schema());

@@ -31,6 +31,7 @@ final class ScriptSession implements SessionView {
     private static final String LOG_BIN = "@@sql_log_bin";
     private static final String COORDINATE = "@bdr_coordinate";
     private static final int MARIADB_HAS_EXPLICIT_DEFAULTS = 101000;
+    private static final Set<String> ON = Set.of("1", "ON", "TRUE");
     private static final Set<String> OFF = Set.of("0", "OFF", "FALSE");
     private static final Set<String> FOREIGN_MODES = Set.of("ANSI", "ORACLE", "MSSQL", "DB2", "POSTGRESQL", "MAXDB");
 
@@ -99,7 +100,7 @@ final class ScriptSession implements SessionView {
         if (!name.startsWith("@@")) {
             userVariables.put(name, values);
             if (name.equals(COORDINATE) && known && !value.equalsIgnoreCase("NULL")) {
-                coordinates = value.equals("1") || value.equalsIgnoreCase("TRUE");
+                coordinates = ON.contains(value.toUpperCase(Locale.ROOT));
             }
             return known || !name.equals(COORDINATE);
         }

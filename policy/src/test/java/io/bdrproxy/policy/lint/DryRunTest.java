@@ -2,6 +2,10 @@ package io.bdrproxy.policy.lint;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.bdrproxy.policy.ddl.Offline;
+import io.bdrproxy.policy.lex.Sql;
+import io.bdrproxy.policy.role.Role;
+import io.bdrproxy.policy.role.RoleMatrix;
 import org.junit.jupiter.api.Test;
 
 class DryRunTest {
@@ -15,6 +19,17 @@ class DryRunTest {
         assertThat(script.take("ALTER TABLE t DROP PARTITION a, b")).containsExactly("REFUSED DROP PARTITION");
         assertThat(script.take("ALTER TABLE t MODIFY m INT, ADD a INT NOT NULL DEFAULT 1, ALTER a DROP DEFAULT"))
                 .containsExactly("REFUSED ADD COLUMN a", "UNDECIDED MODIFY COLUMN m");
+    }
+
+    @Test
+    void aRefusalHasTheWordsOfTheProxysError() {
+        Sql statement = Sql.of("ALTER TABLE t DROP `a: b`", script.run.dialect());
+        Finding finding = script.run.run(statement).getFirst();
+
+        assertThat(RoleMatrix.refusal(Role.PRIMARY, new Offline("s").classify(statement), true))
+                .contains("BDR role primary refuses " + finding.clause() + ": " + finding.reason() + ". Instead, "
+                        + finding.alternative() + ".");
+        assertThat(script.take("ALTER TABLE t ENGINE=InnoDB")).containsExactly("UNDECIDED ENGINE");
     }
 
     @Test
