@@ -19,7 +19,11 @@ import picocli.CommandLine.UnmatchedArgumentException;
 /** The program's entry point. */
 @Command(
         name = "bdr-proxy",
-        description = "A MySQL and MariaDB proxy that enforces a site's BDR role on schema changes.",
+        description =
+                "Lets several MySQL or MariaDB sites take writes at once: a proxy that refuses unsafe schema changes"
+                        + " and follows the master, and links that carry changes between the sites.",
+        synopsisSubcommandLabel = "COMMAND",
+        footer = "%nExit codes: 0 success, 1 a finding, 2 a wrong call or a bad file.",
         mixinStandardHelpOptions = true,
         versionProvider = Main.Version.class,
         scope = ScopeType.INHERIT,

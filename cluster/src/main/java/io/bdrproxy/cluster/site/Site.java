@@ -40,6 +40,7 @@ public final class Site {
     private static final Duration ROLE_CHANGE_POLL = Duration.ofMillis(20);
 
     private final String name;
+    private final ServiceAccount account;
     private final DataSource service;
     private final SiteRows rows;
     private final Stamps stamps;
@@ -53,6 +54,7 @@ public final class Site {
 
     public Site(String name, ServiceAccount account) {
         this.name = name;
+        this.account = account;
         this.service = account.dataSource();
         this.rows = new SiteRows(name);
         this.stamps = new Stamps(name);
@@ -183,7 +185,7 @@ public final class Site {
      * @param create whether to create a missing {@code _bdr}. Doing so unasked would race with a dump's restore
      */
     Optional<String> tend(boolean create, boolean prune) throws SiteException {
-        return call(connection -> {
+        return routine(connection -> {
             Standing standing = standing(connection, create);
             if (!(standing instanceof Known)) {
                 return Optional.of(rows.describe(standing));
@@ -253,9 +255,21 @@ public final class Site {
         try (Connection connection = service.getConnection()) {
             return work.run(connection);
         } catch (SQLException e) {
-            throw new SiteException(
-                    "The service account cannot use _bdr (" + Queries.describe(e) + "). Run bdr-proxy check.", e);
+            throw unusable(e);
         }
+    }
+
+    private <T> T routine(ServiceAccount.Routine<T> work) throws SiteException {
+        try {
+            return account.routine(work);
+        } catch (SQLException e) {
+            throw unusable(e);
+        }
+    }
+
+    private static SiteException unusable(SQLException cause) {
+        return new SiteException(
+                "The service account cannot use _bdr (" + Queries.describe(cause) + "). Run bdr-proxy check.", cause);
     }
 
     /** Runs the work in a transaction, on a {@code _bdr} that holds some site. */

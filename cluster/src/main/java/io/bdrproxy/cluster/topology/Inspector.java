@@ -2,6 +2,7 @@ package io.bdrproxy.cluster.topology;
 
 import io.bdrproxy.cluster.service.Queries;
 import io.bdrproxy.cluster.service.ServiceLogin;
+import io.bdrproxy.cluster.service.WatchConnection;
 import io.bdrproxy.cluster.site.SiteSchema;
 import io.bdrproxy.policy.lex.ServerVersion;
 import java.io.EOFException;
@@ -16,7 +17,6 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.LongSupplier;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Looks at one server, on a connection that it keeps. It only reads, since the server may be a stranger's. */
 final class Inspector implements AutoCloseable {
@@ -34,24 +34,33 @@ final class Inspector implements AutoCloseable {
     private final ServiceLogin login;
     private final String site;
     private final LongSupplier clock;
-    private @Nullable Connection connection;
+    private final WatchConnection watch;
     private Set<String> sites = Set.of();
 
     Inspector(ServiceLogin login, String site, LongSupplier clock) {
         this.login = login;
+        this.watch = login.newWatchConnection();
         this.site = site;
         this.clock = clock;
     }
 
     /** Blocks, for no longer than the login's time limits allow. */
     Finding inspect(long askedAt) {
+        Connection connection = watch.take();
         boolean reused = connection != null;
         try {
             if (connection == null) {
+                sites = Set.of();
                 connection = login.getConnection();
             }
-            return read(connection, askedAt);
+            Finding finding = read(connection, askedAt);
+            watch.keep(connection);
+            return finding;
+        } catch (RuntimeException fault) {
+            WatchConnection.discard(connection);
+            throw fault;
         } catch (SQLException failure) {
+            WatchConnection.discard(connection);
             close();
             boolean timedOut = causes(failure).anyMatch(SocketTimeoutException.class::isInstance);
             if (reused && !timedOut) {
@@ -107,15 +116,6 @@ final class Inspector implements AutoCloseable {
 
     @Override
     public void close() {
-        Connection open = connection;
-        connection = null;
-        sites = Set.of();
-        if (open != null) {
-            try {
-                open.close();
-            } catch (SQLException alreadyBroken) {
-                // The socket is closed either way.
-            }
-        }
+        watch.close();
     }
 }
