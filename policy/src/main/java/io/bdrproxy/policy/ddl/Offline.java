@@ -27,7 +27,13 @@ public record Offline(String defaultSchema, boolean explicitDefaultsForTimestamp
 
     /** Whether the verdict is also given for a table that cannot be found, and might have been another if it could. */
     public static boolean restsOnTheTable(Verdict verdict) {
-        return isOneOf(verdict, Rule.REDEFINE_COLUMN, Rule.DROP_CONSTRAINT, Rule.CHANGE_ENGINE, Rule.LIKE_SOURCE);
+        return isOneOf(
+                verdict,
+                Rule.REDEFINE_COLUMN,
+                Rule.DROP_CONSTRAINT,
+                Rule.CHANGE_ENGINE,
+                Rule.TO_INNODB,
+                Rule.LIKE_SOURCE);
     }
 
     /** Whether a name that stands in for unknown text may alone have caused the verdict. */

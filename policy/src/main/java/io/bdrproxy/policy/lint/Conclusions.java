@@ -38,7 +38,7 @@ final class Conclusions {
         if (standIn.isPresent()) {
             return Optional.of(unknownValue(offset, verdict.clause(), standIn.get()));
         }
-        if (session.coordinates() && refused) {
+        if (session.coordinates() && verdict.canBeCoordinated()) {
             return Optional.of(finding(
                     Finding.Kind.COORDINATED,
                     offset,
@@ -72,7 +72,9 @@ final class Conclusions {
     }
 
     Optional<Finding> unlogged(Verdict verdict, int offset) {
-        return session.logsToBinlog() ? Optional.empty() : refusal(verdict, false, offset);
+        return session.logsToBinlog()
+                ? Optional.empty()
+                : refusal(session.coordinates() ? verdict.requested() : verdict, false, offset);
     }
 
     /** In the words of the proxy's own error. */

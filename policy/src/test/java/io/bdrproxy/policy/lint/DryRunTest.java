@@ -156,6 +156,19 @@ class DryRunTest {
     }
 
     @Test
+    void whatCannotEndAlikeAtEverySiteIsRefusedEvenWhenCoordinated() {
+        script.take("SET @bdr_coordinate = 'on'; CREATE PROCEDURE p() DROP TABLE t");
+
+        assertThat(
+                        script.take(
+                                "ALTER TABLE t DROP a, ADD b CHAR(36) DEFAULT (UUID()); CALL p(); ALTER IGNORE TABLE t ADD UNIQUE (c)"))
+                .containsExactly(
+                        "REFUSED ADD COLUMN b", "REFUSED DROP TABLE t in the routine p", "REFUSED ADD UNIQUE KEY");
+        assertThat(script.take("ALTER TABLE t MODIFY a BIGINT; SET sql_log_bin = 0; TRUNCATE t"))
+                .containsExactly("COORDINATED MODIFY COLUMN a", "REFUSED TRUNCATE TABLE t");
+    }
+
+    @Test
     void mariaDbsOwnRoutesAreFollowed() {
         assertThat(new Scripted(Scripted.MARIADB).take("""
                 EXECUTE IMMEDIATE CONCAT('DROP TABLE ', 'a'); BEGIN NOT ATOMIC DO 1; DROP TABLE b; END;
