@@ -6,6 +6,7 @@ import io.bdrproxy.admin.config.Settings;
 import io.bdrproxy.admin.http.Endpoints;
 import io.bdrproxy.admin.http.Metrics;
 import io.bdrproxy.admin.sql.BdrStatements;
+import io.bdrproxy.cluster.drain.DrainWatch;
 import io.bdrproxy.cluster.service.Address;
 import io.bdrproxy.cluster.service.ServiceAccount;
 import io.bdrproxy.cluster.site.Health;
@@ -18,6 +19,8 @@ import io.bdrproxy.proxy.server.ProxyServer;
 import io.bdrproxy.proxy.server.ProxySettings;
 import io.bdrproxy.replicator.link.Link;
 import io.bdrproxy.replicator.link.LinkStatus;
+import io.bdrproxy.replicator.peer.Answerer;
+import io.bdrproxy.replicator.peer.Peer;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -35,6 +38,8 @@ public final class Node implements AutoCloseable {
     private final ServiceAccount account;
     private final Site site;
     private final SiteMonitor monitor;
+    private final DrainWatch drain;
+    private final List<Peer> peers;
     private final List<Link> links;
     private @Nullable ProxyServer proxy;
     private @Nullable Endpoints endpoints;
@@ -50,11 +55,17 @@ public final class Node implements AutoCloseable {
                 listening == null ? ProxySettings.DEFAULT_HOLD_TIMEOUT : listening.holdTimeout());
         this.account = new ServiceAccount(settings.backend());
         this.site = new Site(settings.site(), account);
-        this.monitor = new SiteMonitor(site);
+        this.drain = new DrainWatch(settings.site(), account.dataSource());
         this.links = settings.links().stream()
                 .map(link -> new Link(
                         settings.site(), settings.backend(), topology, settings.dns(), link, settings.scratch()))
                 .toList();
+        this.peers = settings.links().stream()
+                .map(link -> new Peer(link, settings.dns()))
+                .toList();
+        var answerer = new Answerer(
+                settings.site(), account.dataSource(), settings.backend(), topology, settings.scratch(), peers, links);
+        this.monitor = new SiteMonitor(site, List.of(drain::look, answerer::look));
     }
 
     /**
@@ -89,7 +100,8 @@ public final class Node implements AutoCloseable {
                     settings.backend(),
                     site,
                     account.dataSource(),
-                    new BdrStatements(site, topology::status),
+                    new BdrStatements(site, drain, topology::status),
+                    drain,
                     topology);
         }
         Address http = settings.http();
@@ -102,7 +114,7 @@ public final class Node implements AutoCloseable {
                     links.stream()
                             .<Supplier<LinkStatus>>map(link -> link::status)
                             .toList());
-            endpoints = Endpoints.start(http, this::health, metrics::scrape);
+            endpoints = Endpoints.start(http, this::health, this::started, metrics::scrape);
         }
         LOG.info(
                 "Site {} has started, with {} and {}",
@@ -126,6 +138,11 @@ public final class Node implements AutoCloseable {
 
     /** What {@code /readyz} says. It never waits. */
     public Health health() {
+        return drain.limit(started());
+    }
+
+    /** What {@code /startupz} says: the same, but for a drain. */
+    private Health started() {
         if (stopping) {
             return new Health(false, "The process is shutting down.");
         }

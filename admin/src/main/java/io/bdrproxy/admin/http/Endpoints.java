@@ -30,22 +30,25 @@ public final class Endpoints implements AutoCloseable {
 
     private final HttpServer server;
     private final Supplier<Health> health;
+    private final Supplier<Health> started;
     private final Supplier<String> metrics;
     // A thread for each request in progress, so that a slow client never delays a probe.
     private final ExecutorService threads = Executors.newCachedThreadPool(
             Thread.ofPlatform().name("http-", 1).daemon().factory());
 
-    private Endpoints(HttpServer server, Supplier<Health> health, Supplier<String> metrics) {
+    private Endpoints(HttpServer server, Supplier<Health> health, Supplier<Health> started, Supplier<String> metrics) {
         this.server = server;
         this.health = health;
+        this.started = started;
         this.metrics = metrics;
     }
 
     /** Starts serving. Neither supplier may block. An exception's message is for the operator. */
-    public static Endpoints start(Address address, Supplier<Health> health, Supplier<String> metrics)
+    public static Endpoints start(
+            Address address, Supplier<Health> health, Supplier<Health> started, Supplier<String> metrics)
             throws IOException {
         LIMITS.forEach(System.getProperties()::putIfAbsent);
-        var endpoints = new Endpoints(bind(address), health, metrics);
+        var endpoints = new Endpoints(bind(address), health, started, metrics);
         endpoints.server.setExecutor(endpoints.threads);
         endpoints.server.createContext("/", endpoints::handle);
         endpoints.server.start();
@@ -85,14 +88,15 @@ public final class Endpoints implements AutoCloseable {
     private Reply reply(String path) {
         return switch (path) {
             case "/livez" -> new Reply(200, TEXT, "alive\n");
-            case "/readyz" -> {
-                Health now = health.get();
-                yield new Reply(
-                        now.ready() ? 200 : 503, TEXT, (now.detail().isEmpty() ? "ready" : now.detail()) + "\n");
-            }
+            case "/readyz" -> probe(health.get());
+            case "/startupz" -> probe(started.get());
             case "/metrics" -> new Reply(200, PROMETHEUS, metrics.get());
             default -> new Reply(path.equals("/") ? 200 : 404, TEXT, "bdr-proxy serves /livez, /readyz and /metrics\n");
         };
+    }
+
+    private static Reply probe(Health now) {
+        return new Reply(now.ready() ? 200 : 503, TEXT, (now.detail().isEmpty() ? "ready" : now.detail()) + "\n");
     }
 
     @Override

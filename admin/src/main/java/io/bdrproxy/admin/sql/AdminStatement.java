@@ -23,7 +23,7 @@ sealed interface AdminStatement {
 
     record Explain(Sql statement) implements AdminStatement {}
 
-    /** An order to a link. */
+    /** An order to a link, or to the site as one of several. */
     sealed interface LinkStatement extends AdminStatement {
         record Pause(String source) implements LinkStatement {}
 
@@ -35,6 +35,10 @@ sealed interface AdminStatement {
 
         record Start(String source, GtidPosition position) implements LinkStatement {}
 
-        record RemoveSite(String source) implements LinkStatement {}
+        record RemoveSite(String source, boolean force) implements LinkStatement {}
+
+        record DrainSite() implements LinkStatement {}
+
+        record ResumeSite() implements LinkStatement {}
     }
 }

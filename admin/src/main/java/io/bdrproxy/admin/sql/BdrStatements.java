@@ -1,6 +1,8 @@
 package io.bdrproxy.admin.sql;
 
 import io.bdrproxy.admin.sql.AdminStatement.LinkStatement;
+import io.bdrproxy.cluster.drain.DrainOrders;
+import io.bdrproxy.cluster.drain.DrainWatch;
 import io.bdrproxy.cluster.gtid.GtidPosition;
 import io.bdrproxy.cluster.link.ConflictRecord;
 import io.bdrproxy.cluster.link.LinkOrders;
@@ -31,11 +33,13 @@ public final class BdrStatements implements AdminStatements {
 
     private final Site site;
     private final LinkOrders orders;
+    private final DrainOrders drains;
     private final Supplier<BackendStatus> backend;
 
-    public BdrStatements(Site site, Supplier<BackendStatus> backend) {
+    public BdrStatements(Site site, DrainWatch drain, Supplier<BackendStatus> backend) {
         this.site = site;
         this.orders = new LinkOrders(site);
+        this.drains = new DrainOrders(site, drain);
         this.backend = backend;
     }
 
@@ -82,7 +86,9 @@ public final class BdrStatements implements AdminStatements {
             case LinkStatement.Skip(String source) -> orders.skip(source, user);
             case LinkStatement.Replace(String source, String sql) -> orders.replace(source, sql, user);
             case LinkStatement.Start(String source, GtidPosition position) -> orders.start(source, position, user);
-            case LinkStatement.RemoveSite(String source) -> orders.remove(source, user);
+            case LinkStatement.RemoveSite(String source, boolean force) -> orders.remove(source, force, user);
+            case LinkStatement.DrainSite() -> drains.drain(user);
+            case LinkStatement.ResumeSite() -> drains.resume(user);
         }
     }
 

@@ -14,7 +14,7 @@ import java.util.Optional;
 final class LinkParser {
     static final String VALID =
             "ADMIN {PAUSE | RESUME | SKIP} BDR LINK <site>, ADMIN REPLACE BDR LINK <site> WITH '<sql>',"
-                    + " ADMIN START BDR LINK <site> AT '<gtids>', ADMIN REMOVE BDR SITE <site>";
+                    + " ADMIN START BDR LINK <site> AT '<gtids>', ADMIN REMOVE BDR SITE <site> [FORCE], ADMIN {DRAIN | RESUME} BDR SITE";
 
     private LinkParser() {}
 
@@ -36,7 +36,13 @@ final class LinkParser {
             return Optional.of(new LinkStatement.Start(site(tokens), position(tokens)));
         }
         if (tokens.accept("ADMIN", "REMOVE", "BDR", "SITE")) {
-            return Optional.of(new LinkStatement.RemoveSite(site(tokens)));
+            return Optional.of(new LinkStatement.RemoveSite(site(tokens), tokens.accept("FORCE")));
+        }
+        if (tokens.accept("ADMIN", "DRAIN", "BDR", "SITE")) {
+            return Optional.of(new LinkStatement.DrainSite());
+        }
+        if (tokens.accept("ADMIN", "RESUME", "BDR", "SITE")) {
+            return Optional.of(new LinkStatement.ResumeSite());
         }
         return Optional.empty();
     }

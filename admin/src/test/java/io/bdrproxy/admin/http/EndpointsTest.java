@@ -22,7 +22,7 @@ class EndpointsTest {
 
     @BeforeEach
     void start() throws IOException {
-        endpoints = Endpoints.start(address, health::get, () -> "up 1\n");
+        endpoints = Endpoints.start(address, health::get, health::get, () -> "up 1\n");
     }
 
     @AfterEach

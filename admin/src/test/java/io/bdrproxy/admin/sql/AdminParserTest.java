@@ -37,7 +37,10 @@ class AdminParserTest {
         assertThat(parse("admin pause bdr link west;")).isEqualTo(new LinkStatement.Pause("west"));
         assertThat(parse("ADMIN RESUME BDR LINK west -- now")).isEqualTo(new LinkStatement.Resume("west"));
         assertThat(parse("ADMIN SKIP BDR LINK west")).isEqualTo(new LinkStatement.Skip("west"));
-        assertThat(parse("ADMIN REMOVE BDR SITE west")).isEqualTo(new LinkStatement.RemoveSite("west"));
+        assertThat(parse("ADMIN REMOVE BDR SITE west")).isEqualTo(new LinkStatement.RemoveSite("west", false));
+        assertThat(parse("ADMIN REMOVE BDR SITE force FORCE")).isEqualTo(new LinkStatement.RemoveSite("force", true));
+        assertThat(parse("admin drain bdr site;")).isEqualTo(new LinkStatement.DrainSite());
+        assertThat(parse("ADMIN RESUME BDR SITE")).isEqualTo(new LinkStatement.ResumeSite());
         assertThat(parse("ADMIN REPLACE BDR LINK with WITH 'DO ''é;\\'; DO 2'"))
                 .isEqualTo(new LinkStatement.Replace("with", "DO 'é;'; DO 2"));
         assertThat(parse("ADMIN START BDR LINK at AT '0-1-5,\\n1-2-7'"))

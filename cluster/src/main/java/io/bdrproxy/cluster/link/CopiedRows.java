@@ -8,7 +8,8 @@ import java.util.List;
 
 /** The rows of another site that a dump or the servers' own replication has brought into this {@code _bdr}. */
 final class CopiedRows {
-    private static final List<String> TABLES = List.of("conflict", "intervention", "link_version", "link", "stamp");
+    private static final List<String> TABLES =
+            List.of("drain", "drain_holdout", "question", "conflict", "intervention", "link_version", "link", "stamp");
     private static final int ROWS_AT_A_TIME = 500;
 
     private CopiedRows() {}

@@ -10,6 +10,7 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
@@ -119,32 +120,47 @@ public final class LinkOrders {
         }
     }
 
-    /** Forgets a site. The link's row stays, marked, so that it does not start by itself and nothing waits for it. */
-    public void remove(String name, String user) throws SiteException {
+    /**
+     * Forgets a site. The link's row stays, marked, so that it does not start by itself and nothing waits for it. Its
+     * clocks stay too, for the sites that have yet to remove that one.
+     *
+     * @param force whether to go on although the remaining sites may differ
+     */
+    public void remove(String name, boolean force, String user) throws SiteException {
         if (name.equalsIgnoreCase(site.name())) {
             throw new SiteException("This is the site " + site.name()
                     + ", which cannot remove itself. Run the statement at" + " each of the other sites.");
         }
         String source = site.use(connection -> {
             Set<String> known = new HashSet<>(sources(connection));
-            boolean hasLinks = !known.isEmpty();
+
             known.addAll(SiteSchema.sites(connection));
             known.remove(site.name());
-            String found = SiteNames.require(name, known, "There is no site");
-            if (hasLinks) {
-                LinkTables.register(connection, site.name(), found);
-                bury(connection, found);
-            }
-            CopiedRows.delete(connection, found);
-            return found;
+            return SiteNames.require(name, known, "There is no site");
         });
-        LOG.info("{} removed the site {}", user, source);
+        Survivors survivors = force ? new Survivors(site.name(), source, Map.of()) : Survivors.ask(site, source);
+        site.use(connection -> {
+            List<String> linked = sources(connection);
+            if (!linked.isEmpty()) {
+                if (!linked.contains(source)) {
+                    // Before it has a row, which other links would wait for.
+                    survivors.requireSame(new Holding.Linked(0, 0, "", false, ""));
+                    LinkTables.register(connection, site.name(), source);
+                }
+                bury(connection, source, survivors);
+            }
+            CopiedRows.delete(connection, source);
+            return source;
+        });
+        LOG.info("{} removed the site {}{}", user, source, force ? " by force" : "");
     }
 
-    private void bury(Connection connection, String source) throws SQLException, SiteException {
+    private void bury(Connection connection, String source, Survivors survivors) throws SQLException, SiteException {
         connection.setAutoCommit(false);
-        set(connection, lock(connection, source), """
-                removed = TRUE, serial = serial + 1, incarnation = 0, position = NULL, clock = 0, applied = 0,
+        LinkRow row = lock(connection, source);
+        survivors.requireSame(Holding.Linked.of(row, ""));
+        set(connection, row, """
+                removed = TRUE, serial = serial + 1, incarnation = 0, position = NULL,
                 source_role = '', checkpoint = NULL, committed_at = 0, lag_micros = 0, state = DEFAULT, error = NULL,
                 stopped_at = '', paused = FALSE, order_kind = '', order_gtid = '', order_text = NULL, order_by = ''""");
         Queries.update(connection, "DELETE FROM _bdr.link_version WHERE site = ? AND source = ?", site.name(), source);
@@ -225,7 +241,7 @@ public final class LinkOrders {
                 return row;
             }
             boolean deferred = row.paused() && row.order().kind() != Order.Kind.START;
-            if (deferred || !site.use(connection -> LinkReport.isRun(connection, row))) {
+            if (deferred || !site.use(connection -> LinkReport.isRun(connection, row.site(), row.source()))) {
                 break;
             }
             LockSupport.parkNanos(POLL.toNanos());

@@ -17,29 +17,39 @@ import org.jspecify.annotations.Nullable;
  *
  * @param lag null while it is not known
  * @param position empty while it has none
+ * @param sourceRole the label of the source's role, as far as the link has read
  */
 public record LinkReport(
-        String source, LinkState state, @Nullable Duration lag, String position, String error, String stoppedAt) {
+        String source,
+        LinkState state,
+        @Nullable Duration lag,
+        String position,
+        String error,
+        String stoppedAt,
+        String sourceRole) {
 
     /** The links into a site, without those from sites that have been removed. */
     public static List<LinkReport> all(Site site) throws SiteException {
-        return site.use(connection -> {
-            List<LinkRow> rows = LinkRow.all(connection, site.name());
-            long now = Queries.list(connection, "SELECT UNIX_TIMESTAMP(NOW(6)) * 1000000", row -> row.getLong(1))
-                    .getFirst();
-            List<LinkReport> reports = new ArrayList<>();
-            for (LinkRow row : rows) {
-                if (!row.removed()) {
-                    reports.add(of(row, isRun(connection, row), now));
-                }
+        return site.use(connection -> all(connection, site.name()));
+    }
+
+    /** The same on any connection to that site. */
+    public static List<LinkReport> all(Connection connection, String site) throws SQLException {
+        List<LinkRow> rows = LinkRow.all(connection, site);
+        long now = Queries.list(connection, "SELECT UNIX_TIMESTAMP(NOW(6)) * 1000000", row -> row.getLong(1))
+                .getFirst();
+        List<LinkReport> reports = new ArrayList<>();
+        for (LinkRow row : rows) {
+            if (!row.removed()) {
+                reports.add(of(row, isRun(connection, site, row.source()), now));
             }
-            return reports;
-        });
+        }
+        return reports;
     }
 
     /** Whether some process runs the link. */
-    static boolean isRun(Connection connection, LinkRow link) throws SQLException {
-        String lock = LinkTables.lockName(link.site(), link.source());
+    static boolean isRun(Connection connection, String site, String source) throws SQLException {
+        String lock = LinkTables.lockName(site, source);
         return Queries.list(connection, "SELECT IS_USED_LOCK(?) IS NOT NULL", row -> row.getBoolean(1), lock)
                 .getFirst();
     }
@@ -56,7 +66,8 @@ public record LinkReport(
                 lag(row, state, nowMicros),
                 Objects.requireNonNullElse(row.position(), ""),
                 error,
-                row.stoppedAt());
+                row.stoppedAt(),
+                row.sourceRole());
     }
 
     /** An idle link writes nothing, so the age of its last transaction says nothing while it runs. */

@@ -48,6 +48,20 @@ public final class LinkTables {
               PRIMARY KEY (site, id),
               KEY by_id (id)
             )""", """
+            CREATE TABLE IF NOT EXISTS _bdr.question (
+              site VARCHAR(64) NOT NULL,
+              id BIGINT NOT NULL AUTO_INCREMENT,
+              source VARCHAR(64) NOT NULL,
+              subject VARCHAR(64) NOT NULL,
+              asked_at DATETIME(6) NOT NULL,
+              answer VARCHAR(16) NOT NULL DEFAULT 'OPEN',
+              clock BIGINT NOT NULL DEFAULT 0,
+              applied BIGINT NOT NULL DEFAULT 0,
+              position TEXT NULL,
+              detail TEXT NULL,
+              PRIMARY KEY (site, id),
+              KEY by_id (id)
+            )""", """
             CREATE TABLE IF NOT EXISTS _bdr.link (
               site VARCHAR(64) NOT NULL,
               source VARCHAR(64) NOT NULL,

@@ -1,6 +1,7 @@
 package io.bdrproxy.cluster.site;
 
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ThreadLocalRandom;
@@ -14,13 +15,16 @@ public final class SiteMonitor implements AutoCloseable {
     private static final int LOOKS_PER_PRUNING = 300;
 
     private final Site site;
+    private final List<Runnable> errands;
     private final Thread thread =
             Thread.ofPlatform().name("site-monitor").daemon().unstarted(this::run);
     private final CompletableFuture<Health> answered = new CompletableFuture<>();
     private volatile Health health = new Health(false, "The database has not answered yet.");
     private volatile boolean closed;
 
-    public SiteMonitor(Site site) {
+    /** The errands run after each look that succeeds, on its thread, so that an idle process needs one connection. */
+    public SiteMonitor(Site site, List<Runnable> errands) {
+        this.errands = errands;
         this.site = site;
     }
 
@@ -49,7 +53,9 @@ public final class SiteMonitor implements AutoCloseable {
 
     private Health look(boolean prune) {
         try {
-            return new Health(true, site.tend(!health.ready(), prune).orElse(""));
+            var found = new Health(true, site.tend(!health.ready(), prune).orElse(""));
+            errands.forEach(Runnable::run);
+            return found;
         } catch (SiteException e) {
             return new Health(false, String.valueOf(e.getMessage()));
         } catch (RuntimeException e) {

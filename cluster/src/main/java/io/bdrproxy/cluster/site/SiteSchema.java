@@ -42,6 +42,20 @@ public final class SiteSchema {
               KEY by_id (id),
               KEY by_closing (site, closed_at)
             ) ENGINE=InnoDB CHARACTER SET utf8mb4 COLLATE utf8mb4_bin""", """
+            CREATE TABLE IF NOT EXISTS _bdr.drain (
+              site VARCHAR(64) NOT NULL,
+              drained_by VARCHAR(400) NOT NULL,
+              drained_at DATETIME(6) NOT NULL,
+              PRIMARY KEY (site)
+            ) ENGINE=InnoDB CHARACTER SET utf8mb4 COLLATE utf8mb4_bin""", """
+            CREATE TABLE IF NOT EXISTS _bdr.drain_holdout (
+              site VARCHAR(64) NOT NULL,
+              process CHAR(36) NOT NULL,
+              proxy VARCHAR(600) NOT NULL,
+              sessions INT NOT NULL,
+              seen_at DATETIME(6) NOT NULL,
+              PRIMARY KEY (site, process)
+            ) ENGINE=InnoDB CHARACTER SET utf8mb4 COLLATE utf8mb4_bin""", """
             CREATE TABLE IF NOT EXISTS _bdr.site (
               name VARCHAR(64) NOT NULL,
               role VARCHAR(16) NOT NULL,

@@ -16,6 +16,7 @@ import static io.bdrproxy.it.links.Procedures.resetGtids;
 import static io.bdrproxy.it.links.Procedures.start;
 import static io.bdrproxy.it.links.Procedures.wipe;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.bdrproxy.admin.sandbox.ServerKind;
 import io.bdrproxy.cluster.gtid.GtidPosition;
@@ -34,6 +35,7 @@ import io.bdrproxy.it.links.Procedures.Dump;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.List;
 import java.util.UUID;
 import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.Tag;
@@ -240,8 +242,12 @@ class JoiningIT {
         east.in(Traffic.SCHEMA).execute("INSERT INTO pinned VALUES (5, 'after north')");
         west.awaitLink("east", "waits for north", link -> link.error().contains("Waiting for the link from north"));
 
-        east.root().execute("ADMIN REMOVE BDR SITE north");
-        west.root().execute("ADMIN REMOVE BDR SITE north");
+        for (MeshSite site : List.of(east, west)) {
+            assertThatThrownBy(() -> site.root().execute("ADMIN REMOVE BDR SITE north"))
+                    .hasMessageContainingAll("east holds writes of north that west lacks", "rebuild west from east");
+            assertThat(site.links()).extracting(ShownLink::source).contains("north");
+            site.root().execute("ADMIN REMOVE BDR SITE north FORCE");
+        }
         west.awaitCaughtUp("east");
         assertThat(west.links()).extracting(ShownLink::source).containsExactly("east");
 

@@ -1,6 +1,7 @@
 package io.bdrproxy.proxy.server;
 
 import io.bdrproxy.cluster.catalog.ServerCatalog;
+import io.bdrproxy.cluster.drain.DrainWatch;
 import io.bdrproxy.cluster.routine.ServerRoutines;
 import io.bdrproxy.cluster.service.Address;
 import io.bdrproxy.cluster.service.BackendSettings;
@@ -59,6 +60,7 @@ public final class ProxyServer implements AutoCloseable {
             Site site,
             DataSource service,
             AdminStatements admin,
+            DrainWatch drain,
             Topology topology)
             throws IOException {
         var backendTls = new BackendTls(backend);
@@ -77,10 +79,12 @@ public final class ProxyServer implements AutoCloseable {
                 login,
                 new GuardServices(
                         site, new Judge(new ServerCatalog(service), new ServerRoutines(service)), admin, stats),
+                drain,
                 // A growing packet briefly takes half as much again.
                 new MemoryBudget(Math.min(Runtime.getRuntime().maxMemory(), PlatformDependent.maxDirectMemory()) / 2),
                 settings.maxConnections(),
                 settings.loginTimeout()));
+        drain.serve(sessions, settings.listen());
         if (topology.canMove()) {
             topology.subscribe(snapshot -> sessions.masterChanged());
         }

@@ -1,5 +1,8 @@
 package io.bdrproxy.proxy.session;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.bdrproxy.cluster.drain.DrainWatch;
 import io.bdrproxy.policy.lex.ServerVersion;
 import io.bdrproxy.protocol.frame.Compression;
 import io.bdrproxy.protocol.message.Capabilities;
@@ -33,6 +36,8 @@ final class Established implements Gate {
     private final Handshake handshake;
     private final Line line;
     private final Guard guard;
+    private final Confinement confinement;
+    private final DrainWatch siteDrain;
     private final Relay relay;
     private final Consumer<LoginRequest> onChangeUser;
 
@@ -53,7 +58,9 @@ final class Established implements Gate {
                 : null;
         this.line = new Line(
                 legs, capabilities, new ReplyTracker(capabilities, ledger), ledger == null ? Tap.NONE : ledger);
-        this.guard = new Guard(rules.guard(), handshake.greeting(), capabilities, line.tracker());
+        this.siteDrain = rules.drain();
+        this.confinement = new Confinement(rules.guard(), handshake);
+        this.guard = new Guard(confinement.services(), handshake.greeting(), capabilities, line.tracker());
         guard.loggedIn(identity.request());
         this.relay = new Relay(line, this, rules.guard().stats());
         this.follower = rules.dialer().topology().canMove()
@@ -77,6 +84,44 @@ final class Established implements Gate {
                 line,
                 conversation -> AccountCheck.refusal(conversation, client),
                 refusal -> refusal.ifPresentOrElse(error -> legs.fail(error, CloseCause.LOGIN_UNSAFE), next));
+    }
+
+    /** Runs {@code next} unless the site is drained and the account is no administrator's. */
+    void checkDrain(Runnable next) {
+        if (siteDrain.isInService()) {
+            next.run();
+            return;
+        }
+        Conversation.start(
+                line,
+                conversation -> {
+                    siteDrain.awaitKnown();
+                    return siteDrain.isDrained() && Confinement.mayAdminister(conversation);
+                },
+                administrator -> {
+                    confinement.set(siteDrain.isDrained());
+                    if (administrator || !confinement.isOn()) {
+                        next.run();
+                    } else {
+                        legs.fail(confinement.loginRefusal(), CloseCause.SHUTDOWN);
+                    }
+                });
+    }
+
+    /** The session that drains the site stays, to hear the outcome and to resume the site. */
+    void drainChanged() {
+        if (!siteDrain.isDrained()) {
+            confinement.set(false);
+        } else if (confinement.isAdministering()) {
+            confinement.set(true);
+        } else if (!confinement.isOn()) {
+            relay.drain();
+        }
+    }
+
+    /** From any thread. */
+    boolean isConfined() {
+        return confinement.isOn();
     }
 
     /** Sends the last packet of a login, and starts to relay. */
@@ -123,13 +168,26 @@ final class Established implements Gate {
     @Override
     public Passage inspect(ByteBuf bytes, int frame) {
         Passage passage = follower == null ? Passage.PASS : follower.inspect(bytes, frame);
-        return passage == Passage.PASS ? guard.inspect(bytes, frame) : passage;
+        if (passage != Passage.PASS) {
+            return passage;
+        }
+        return confinement.concerns(bytes, frame) ? Passage.DIVERT : guard.inspect(bytes, frame);
     }
 
     @Override
     public void divert(byte[] diverted) {
         byte[] command = follower == null ? diverted : follower.diverted(diverted);
         if (command == null) {
+            return;
+        }
+        if (confinement.forbids(command)) {
+            legs.client().send(confinement.statementRefusal().encode(UTF_8));
+            // Later, since a client may have sent many such commands at once.
+            legs.execute(() -> {
+                if (!legs.ended()) {
+                    resume();
+                }
+            });
             return;
         }
         if (command.length > 0 && command[0] == Command.CHANGE_USER) {

@@ -22,6 +22,10 @@ final class Session {
     private final SessionRules rules;
     private final Legs legs;
     private @Nullable Established established;
+
+    /** The same, once a login has been let in. Other threads read it. */
+    private volatile @Nullable Established admitted;
+
     private @Nullable Future<?> loginDeadline;
     private boolean draining;
 
@@ -59,6 +63,21 @@ final class Session {
                 legs.end(CloseCause.SHUTDOWN);
             }
         });
+    }
+
+    /** From any thread. A session that is still logging in looks at the site once it has. */
+    void drainChanged() {
+        legs.execute(() -> {
+            if (established != null && loginDeadline == null && !legs.ended()) {
+                established.drainChanged();
+            }
+        });
+    }
+
+    /** From any thread. */
+    boolean isUnconfined() {
+        Established session = admitted;
+        return session != null && !session.isConfined();
     }
 
     /** From any thread. A session that is still logging in looks at the snapshot once it has. */
@@ -103,7 +122,7 @@ final class Session {
                     }
                     var identity = new Identity(handshake, request, request.user());
                     established = new Established(legs, rules, identity, generation, this::changeUser);
-                    established.checkAccount(outcome, () -> finishLogin(outcome));
+                    admit(established, outcome);
                 })
                 .start(request, false);
     }
@@ -117,18 +136,25 @@ final class Session {
                         finishLogin(outcome);
                     } else {
                         session.userChanged(request);
-                        session.checkAccount(outcome, () -> finishLogin(outcome));
+                        admit(session, outcome);
                     }
                 })
                 .start(request, true);
     }
 
+    private void admit(Established session, byte[] ok) {
+        session.checkAccount(ok, () -> session.checkDrain(() -> finishLogin(ok)));
+    }
+
     private void finishLogin(byte[] lastWord) {
         Established session = Objects.requireNonNull(established);
         endLoginDeadline();
+        admitted = session;
         session.begin(lastWord);
         if (draining) {
             session.drain();
+        } else if (!legs.ended()) {
+            session.drainChanged();
         }
     }
 

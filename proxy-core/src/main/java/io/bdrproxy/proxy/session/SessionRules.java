@@ -1,5 +1,6 @@
 package io.bdrproxy.proxy.session;
 
+import io.bdrproxy.cluster.drain.DrainWatch;
 import io.bdrproxy.proxy.dial.Dialer;
 import io.bdrproxy.proxy.guard.GuardServices;
 import io.bdrproxy.proxy.leg.MemoryBudget;
@@ -13,6 +14,7 @@ public record SessionRules(
         Switchovers switchovers,
         LoginRules login,
         GuardServices guard,
+        DrainWatch drain,
         MemoryBudget memory,
         int maxConnections,
         Duration loginTimeout) {}

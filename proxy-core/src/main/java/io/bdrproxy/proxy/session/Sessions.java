@@ -1,5 +1,6 @@
 package io.bdrproxy.proxy.session;
 
+import io.bdrproxy.cluster.drain.DrainWatch;
 import io.bdrproxy.proxy.leg.CloseCause;
 import io.bdrproxy.proxy.stats.ProxyStats;
 import io.netty.channel.socket.SocketChannel;
@@ -14,7 +15,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The open sessions of one proxy. */
-public final class Sessions {
+public final class Sessions implements DrainWatch.Clients {
     private static final Logger LOG = LoggerFactory.getLogger(Sessions.class);
     private static final Duration BETWEEN_WARNINGS = Duration.ofSeconds(5);
     private static final Duration DRAIN_POLL = Duration.ofMillis(10);
@@ -40,6 +41,16 @@ public final class Sessions {
     public CompletionStage<?> masterChanged() {
         rules.dialer().threadIds().masterChanging();
         return CompletableFuture.allOf(open.stream().map(Session::masterChanged).toArray(CompletableFuture<?>[]::new));
+    }
+
+    @Override
+    public void drainChanged() {
+        open.forEach(Session::drainChanged);
+    }
+
+    @Override
+    public int unconfined() {
+        return (int) open.stream().filter(Session::isUnconfined).count();
     }
 
     /** Ends each session at its next safe point. Returns how many were still open at the deadline. */

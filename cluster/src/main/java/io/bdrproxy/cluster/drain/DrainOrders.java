@@ -1,0 +1,119 @@
+package io.bdrproxy.cluster.drain;
+
+import io.bdrproxy.cluster.link.Holding;
+import io.bdrproxy.cluster.link.LinkRow;
+import io.bdrproxy.cluster.link.Questions;
+import io.bdrproxy.cluster.service.Queries;
+import io.bdrproxy.cluster.site.Site;
+import io.bdrproxy.cluster.site.SiteException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.locks.LockSupport;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** {@code ADMIN DRAIN BDR SITE} and {@code ADMIN RESUME BDR SITE}. */
+public final class DrainOrders {
+    private static final Logger LOG = LoggerFactory.getLogger(DrainOrders.class);
+    private static final Duration DEADLINE = Duration.ofSeconds(20);
+    private static final Duration POLL = Duration.ofMillis(100);
+
+    /** Every proxy looks once a second, so by this time each has ended its sessions or is on record as holding out. */
+    private static final Duration NOTICE = Duration.ofMillis(2500);
+
+    /** A proxy that has not renewed its row for this long has died, and its sessions with it. */
+    private static final int HOLDOUT_SECONDS = 10;
+
+    private final Site site;
+    private final DrainWatch watch;
+    private final Questions questions;
+
+    public DrainOrders(Site site, DrainWatch watch) {
+        this.site = site;
+        this.watch = watch;
+        this.questions = new Questions(site);
+    }
+
+    /** Returns once no proxy has a session that could write, and the other sites have all that was written here. */
+    public void drain(String user) throws SiteException {
+        site.use(connection -> Queries.update(
+                connection,
+                "INSERT IGNORE INTO _bdr.drain (site, drained_by, drained_at) VALUES (?, ?, UTC_TIMESTAMP(6))",
+                site.name(),
+                user));
+        LOG.info("{} drained the site", user);
+        watch.look();
+
+        long start = System.nanoTime();
+        Map<String, Holding> earlier = Map.of();
+        while (true) {
+            boolean settled =
+                    System.nanoTime() - start > NOTICE.toNanos() && holdouts().isEmpty();
+            List<String> peers = site.use(connection -> LinkRow.all(connection, site.name())).stream()
+                    .filter(link -> !link.removed())
+                    .map(LinkRow::source)
+                    .toList();
+            Map<String, Holding> held = questions.ask(peers, site.name());
+            List<String> obstacles = new ArrayList<>(holdouts());
+            obstacles.addAll(shortfalls(earlier, held));
+            if (settled && obstacles.isEmpty()) {
+                return;
+            }
+            if (System.nanoTime() - start > DEADLINE.toNanos() && !obstacles.isEmpty()) {
+                throw new SiteException("The site is drained, but it is not safe to stop yet; run the statement again"
+                        + " to wait longer. " + String.join(" ", obstacles));
+            }
+            earlier = held;
+            LockSupport.parkNanos(POLL.toNanos());
+        }
+    }
+
+    public void resume(String user) throws SiteException {
+        site.use(connection -> {
+            Queries.update(connection, "DELETE FROM _bdr.drain WHERE site = ?", site.name());
+            return Queries.update(connection, "DELETE FROM _bdr.drain_holdout WHERE site = ?", site.name());
+        });
+        LOG.info("{} resumed the site", user);
+        watch.look();
+    }
+
+    private List<String> holdouts() throws SiteException {
+        return site.use(connection -> {
+            if (!DrainWatch.read(connection, site.name())) {
+                throw new SiteException("The site is not drained: it was resumed while this statement waited.");
+            }
+            return Queries.list(
+                    connection,
+                    """
+                    SELECT proxy, sessions FROM _bdr.drain_holdout
+                    WHERE site = ? AND seen_at > UTC_TIMESTAMP(6) - INTERVAL ? SECOND ORDER BY sessions DESC LIMIT 2""",
+                    row -> "The proxy on " + row.getString(1) + " has sessions in a transaction or a statement: "
+                            + row.getInt(2) + ".",
+                    site.name(),
+                    HOLDOUT_SECONDS);
+        });
+    }
+
+    /** A site that has caught up twice with the same write shows that nothing writes here behind the proxies' backs. */
+    private static List<String> shortfalls(Map<String, Holding> earlier, Map<String, Holding> held) {
+        List<String> found = new ArrayList<>();
+        held.forEach((peer, holding) -> {
+            switch (holding) {
+                case Holding.Unknown(String why) -> found.add("The site " + peer + " cannot be asked: " + why + ".");
+                case Holding.NoLink none -> {}
+                case Holding.Linked link when link.removed() -> {}
+                case Holding.Linked link
+                when !link.lack().isEmpty() -> found.add("The site " + peer + " " + link.lack() + ".");
+                case Holding.Linked link -> {
+                    if (!(earlier.get(peer) instanceof Holding.Linked before && before.applied() == link.applied())) {
+                        found.add("The site " + peer + " keeps getting new writes, from events or from clients that"
+                                + " bypass the proxies.");
+                    }
+                }
+            }
+        });
+        return found;
+    }
+}

@@ -1,0 +1,180 @@
+package io.bdrproxy.it.monitoring;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import io.bdrproxy.admin.sandbox.ServerKind;
+import io.bdrproxy.it.harness.Costly;
+import io.bdrproxy.it.harness.EachKind;
+import io.bdrproxy.it.harness.Login;
+import io.bdrproxy.it.harness.Mesh;
+import io.bdrproxy.it.harness.MeshSite;
+import io.bdrproxy.it.harness.Needs;
+import io.bdrproxy.it.harness.Proxy;
+import io.bdrproxy.it.harness.Queries;
+import io.bdrproxy.it.harness.ShownLink;
+import io.bdrproxy.it.harness.Thorough;
+import java.io.IOException;
+import java.sql.Connection;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
+import org.junit.jupiter.api.Test;
+
+class DrainIT {
+    private static final String TABLE = "CREATE TABLE t (id INT PRIMARY KEY)";
+    private static final String DRAIN = "ADMIN DRAIN BDR SITE";
+    private static final String RESUME = "ADMIN RESUME BDR SITE";
+
+    /** The statement comes through a proxy that runs no link, and the transaction is open on another. */
+    @EachKind
+    @Costly(ServerKind.MYSQL)
+    void aDrainWaitsForEveryProxyAndSiteAndOutlastsARestart(ServerKind kind) throws Exception {
+        Mesh mesh = Mesh.shared(kind);
+        MeshSite east = mesh.east();
+        String schema = mesh.newSchema(TABLE);
+        Login app = east.database().newUser("ALL ON " + schema + ".*").in(schema);
+        try (Proxy sidecar = east.secondCopy().set("links", null).start();
+                Connection admin = sidecar.root().in(schema).connect();
+                Connection idle = app.through(sidecar).connect();
+                Connection busy = app.through(east.proxy()).connect()) {
+            Queries.execute(busy, "BEGIN");
+            mesh.west().root().execute("ADMIN PAUSE BDR LINK east");
+            Future<?> draining = drain(admin);
+
+            await().untilAsserted(() -> assertThat(east.direct().rows("SELECT sessions FROM _bdr.drain_holdout"))
+                    .containsExactly(List.of("1")));
+            await().until(() -> !idle.isValid(5));
+            assertDrained(east.proxy(), app);
+            assertDrained(sidecar, app);
+            Queries.execute(busy, "INSERT INTO t VALUES (1)", "COMMIT");
+            assertThat(busy.isValid(5))
+                    .as("the session has ended at its safe point")
+                    .isFalse();
+
+            await().until(() ->
+                    east.direct().rows("SELECT 1 FROM _bdr.drain_holdout").isEmpty());
+            awaitTwoMoreRounds(east);
+            assertThat(draining).as("while west lacks the row").isNotDone();
+            mesh.west().root().execute("ADMIN RESUME BDR LINK east");
+            draining.get();
+            assertThat(mesh.west().in(schema).rows("SELECT id FROM t")).containsExactly(List.of("1"));
+
+            assertThat(Queries.failure(admin, "/* hidden */ INSERT INTO t VALUES (2)")
+                            .getMessage())
+                    .contains("is drained");
+            assertThat(Queries.value(admin, "SELECT COUNT(*) FROM t")).isEqualTo("1");
+            sidecar.relaunch();
+            await().ignoreExceptionsInstanceOf(IOException.class)
+                    .pollInterval(Duration.ofMillis(5))
+                    .atMost(Duration.ofMinutes(1))
+                    .until(() -> sidecar.get("/livez").statusCode() == 200);
+            assertThatThrownBy(() -> app.through(sidecar).connect()).hasMessageContaining("is drained");
+
+            sidecar.root().in(schema).execute(RESUME, "INSERT INTO t VALUES (2)");
+            east.awaitReady();
+            app.through(east.proxy()).execute("INSERT INTO t VALUES (3)");
+        } finally {
+            east.root().execute(RESUME);
+            east.awaitReady();
+        }
+        mesh.awaitEqual(schema);
+        assertThat(east.direct().rows("SELECT * FROM _bdr.question")).isEmpty();
+    }
+
+    @EachKind
+    @Thorough
+    void aDrainThatCannotFinishNamesTheSiteAndTheProxy(ServerKind kind) throws Exception {
+        Mesh mesh = Mesh.shared(kind);
+        MeshSite east = mesh.east();
+        String schema = mesh.newSchema(TABLE);
+        mesh.west().root().execute("ADMIN PAUSE BDR LINK east");
+        east.in(schema).execute("INSERT INTO t VALUES (1)");
+        try (Connection busy = east.in(schema).connect()) {
+            Queries.execute(busy, "BEGIN");
+            assertThatThrownBy(() -> east.root().execute(DRAIN))
+                    .hasMessageContainingAll(
+                            "not safe to stop",
+                            "The site west lacks the writes from",
+                            "paused",
+                            ":" + east.proxy().port());
+            assertThat(east.proxy().get("/readyz").statusCode()).isEqualTo(503);
+        } finally {
+            mesh.west().root().execute("ADMIN RESUME BDR LINK east");
+            east.root().execute(RESUME);
+        }
+    }
+
+    @Test
+    @Thorough
+    void aWriterThatBypassesTheProxiesFailsTheDrain() throws Exception {
+        Mesh mesh = Mesh.shared(Needs.anyKind());
+        MeshSite east = mesh.east();
+        String schema = mesh.newSchema("CREATE TABLE t (id INT AUTO_INCREMENT PRIMARY KEY)");
+        try (Connection admin = east.root().connect();
+                Connection direct = east.direct().in(schema).connect()) {
+            Future<?> draining = drain(admin);
+            await().pollInterval(Duration.ofMillis(200))
+                    .atMost(Duration.ofMinutes(1))
+                    .until(() -> {
+                        Queries.execute(direct, "INSERT INTO t VALUES ()");
+                        return draining.isDone();
+                    });
+            assertThatThrownBy(draining::get).hasMessageContaining("The site west");
+            Queries.execute(admin, DRAIN);
+        } finally {
+            east.root().execute(RESUME);
+        }
+    }
+
+    @Test
+    @Thorough
+    void survivorsThatHoldTheSameRemoveASiteUnlessOneCannotBeAsked() throws Exception {
+        try (Mesh mesh = Mesh.of(Needs.anyKind(), 3).managed().start()) {
+            String schema = mesh.newSchema(TABLE);
+            mesh.north().in(schema).execute("INSERT INTO t VALUES (1)");
+            mesh.awaitCaughtUp();
+            mesh.north().proxy().kill();
+            mesh.north().database().server().kill();
+
+            assertThatThrownBy(() -> mesh.east().root().execute("ADMIN REMOVE BDR SITE west"))
+                    .hasMessageContainingAll("north may hold other writes of west", "cannot connect");
+            mesh.east().root().execute("ADMIN REMOVE BDR SITE north");
+            mesh.west().root().execute("ADMIN REMOVE BDR SITE north");
+            assertThat(mesh.west().links()).extracting(ShownLink::source).containsExactly("east");
+            mesh.west().root().execute(DRAIN);
+        }
+    }
+
+    private static Future<?> drain(Connection admin) {
+        var draining = new FutureTask<Void>(() -> {
+            Queries.execute(admin, DRAIN);
+            return null;
+        });
+        Thread.startVirtualThread(draining);
+        return draining;
+    }
+
+    /** Two questions with the same answer would end the drain, and the third is asked only if they have not. */
+    private static void awaitTwoMoreRounds(MeshSite site) {
+        Set<List<String>> seen = new HashSet<>();
+        await().pollInterval(Duration.ofMillis(25))
+                .atMost(Duration.ofSeconds(15))
+                .until(() -> {
+                    seen.addAll(site.direct().rows("SELECT id FROM _bdr.question"));
+                    return seen.size() > 3;
+                });
+    }
+
+    private static void assertDrained(Proxy proxy, Login app) throws Exception {
+        await().untilAsserted(() -> assertThat(proxy.get("/readyz").body()).contains("east is drained"));
+        assertThat(proxy.get("/readyz").statusCode()).isEqualTo(503);
+        assertThat(proxy.get("/startupz").statusCode()).isEqualTo(200);
+        assertThatThrownBy(() -> app.through(proxy).connect()).hasMessageContaining("drained for maintenance");
+        assertThatThrownBy(() -> proxy.root().execute("DROP USER nobody")).hasMessageContaining("only reads and ADMIN");
+    }
+}

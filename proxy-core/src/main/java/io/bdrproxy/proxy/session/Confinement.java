@@ -1,0 +1,144 @@
+package io.bdrproxy.proxy.session;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.bdrproxy.cluster.service.Grants;
+import io.bdrproxy.policy.lex.CharacterSet;
+import io.bdrproxy.policy.lex.Dialect;
+import io.bdrproxy.policy.lex.ServerVersion;
+import io.bdrproxy.policy.lex.Sql;
+import io.bdrproxy.protocol.frame.Frames;
+import io.bdrproxy.protocol.message.Command;
+import io.bdrproxy.protocol.message.ErrorPacket;
+import io.bdrproxy.protocol.message.QueryAttributes;
+import io.bdrproxy.protocol.message.TextResult;
+import io.bdrproxy.proxy.conversation.Conversation;
+import io.bdrproxy.proxy.conversation.ServerError;
+import io.bdrproxy.proxy.guard.AdminStatements;
+import io.bdrproxy.proxy.guard.GuardServices;
+import io.bdrproxy.proxy.leg.ClientError;
+import io.bdrproxy.proxy.login.Handshake;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a drained site leaves of a session. Administrators must be able to resume the site, so they get in; but an
+ * application may use such an account too, so they may not write. This guards against accidents: it is no privilege check.
+ */
+final class Confinement {
+    private static final Set<String> HARMLESS = Set.of(
+            "ADMIN",
+            "SELECT",
+            "SHOW",
+            "SET",
+            "USE",
+            "DESC",
+            "DESCRIBE",
+            "KILL",
+            "BEGIN",
+            "START",
+            "COMMIT",
+            "ROLLBACK");
+
+    private final GuardServices shared;
+    private final Handshake handshake;
+
+    private volatile boolean administering;
+    private volatile boolean on;
+
+    Confinement(GuardServices shared, Handshake handshake) {
+        this.shared = shared;
+        this.handshake = handshake;
+    }
+
+    /** For the session's guard, so that its admin statements pass through here. */
+    GuardServices services() {
+        return new GuardServices(
+                shared.site(), shared.judge(), this::parse, shared.stats(), shared.coordinator(), shared.writers());
+    }
+
+    boolean isOn() {
+        return on;
+    }
+
+    void set(boolean confined) {
+        on = confined;
+    }
+
+    /** Whether an admin statement is running, such as the one that drains the site. */
+    boolean isAdministering() {
+        return administering;
+    }
+
+    static boolean mayAdminister(Conversation conversation) {
+        try {
+            TextResult grants = conversation.result(conversation.query("SHOW GRANTS"));
+            return Grants.parse(IntStream.range(0, grants.rowCount())
+                            .mapToObj(row -> grants.text(row, 0, UTF_8))
+                            .toList())
+                    .mayAdminister();
+        } catch (ServerError refused) {
+            return false;
+        }
+    }
+
+    /** Whether the command that starts with this frame must be read in full. */
+    boolean concerns(ByteBuf bytes, int frame) {
+        return on && Frames.length(bytes, frame) > 0 && holdsSql(bytes.getByte(frame + Frames.HEADER));
+    }
+
+    boolean forbids(byte[] command) {
+        if (!on || command.length == 0 || !holdsSql(command[0])) {
+            return false;
+        }
+        int start = command[0] == Command.QUERY
+                ? QueryAttributes.sqlStart(Unpooled.wrappedBuffer(command), 0, command.length, handshake.capabilities())
+                : 1;
+        var dialect = new Dialect.Fixed(ServerVersion.parse(handshake.greeting().version()), "", CharacterSet.UTF8MB4);
+        return start < 0
+                || !HARMLESS.contains(new Sql(command, start, command.length, dialect)
+                        .tokens()
+                        .peek()
+                        .keyword());
+    }
+
+    ErrorPacket statementRefusal() {
+        return ClientError.FAILED.saying("The site " + shared.site().name() + " is drained, so bdr-proxy takes only"
+                + " reads and ADMIN statements. Run ADMIN RESUME BDR SITE, or connect to the database direct.");
+    }
+
+    ErrorPacket loginRefusal() {
+        return ClientError.BACKEND_UNAVAILABLE.saying(
+                "The site " + shared.site().name() + " is drained for"
+                        + " maintenance. Use another site until an administrator runs ADMIN RESUME BDR SITE.");
+    }
+
+    private static boolean holdsSql(byte command) {
+        return command == Command.QUERY || command == Command.STMT_PREPARE;
+    }
+
+    private AdminStatements.Command parse(Sql statement) throws AdminStatements.Failure {
+        AdminStatements.Command parsed = shared.admin().parse(statement);
+        return new AdminStatements.Command() {
+            @Override
+            public List<String> columns() {
+                return parsed.columns();
+            }
+
+            @Override
+            public List<? extends List<? extends @Nullable String>> run(AdminStatements.Caller caller)
+                    throws AdminStatements.Failure {
+                administering = true;
+                try {
+                    return parsed.run(caller);
+                } finally {
+                    administering = false;
+                }
+            }
+        };
+    }
+}
