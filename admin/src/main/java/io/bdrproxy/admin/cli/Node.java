@@ -5,6 +5,8 @@ import static java.util.stream.Collectors.joining;
 import io.bdrproxy.admin.config.Settings;
 import io.bdrproxy.admin.http.Endpoints;
 import io.bdrproxy.admin.http.Metrics;
+import io.bdrproxy.admin.page.StatusPage;
+import io.bdrproxy.admin.page.StatusSources;
 import io.bdrproxy.admin.sql.BdrStatements;
 import io.bdrproxy.cluster.drain.DrainWatch;
 import io.bdrproxy.cluster.service.Address;
@@ -43,6 +45,7 @@ public final class Node implements AutoCloseable {
     private final List<Link> links;
     private @Nullable ProxyServer proxy;
     private @Nullable Endpoints endpoints;
+    private @Nullable StatusPage page;
     private volatile boolean stopping;
 
     private Node(Settings settings) {
@@ -106,15 +109,19 @@ public final class Node implements AutoCloseable {
         }
         Address http = settings.http();
         if (http != null) {
-            var metrics = new Metrics(
-                    site::lastKnownRole,
+            var sources = new StatusSources(
+                    site,
+                    account.dataSource(),
                     this::health,
+                    drain::isDrained,
                     topology::status,
                     proxy == null ? null : proxy.stats(),
                     links.stream()
                             .<Supplier<LinkStatus>>map(link -> link::status)
-                            .toList());
-            endpoints = Endpoints.start(http, this::health, this::started, metrics::scrape);
+                            .toList(),
+                    peers);
+            page = new StatusPage(sources);
+            endpoints = Endpoints.start(http, this::health, this::started, new Metrics(sources)::scrape, page::render);
         }
         LOG.info(
                 "Site {} has started, with {} and {}",
@@ -194,6 +201,9 @@ public final class Node implements AutoCloseable {
         account.close();
         if (endpoints != null) {
             endpoints.close();
+        }
+        if (page != null) {
+            page.close();
         }
     }
 }

@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.net.Socket;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -18,11 +19,12 @@ import org.junit.jupiter.api.Test;
 class EndpointsTest {
     private final Address address = new Address(Loopback.HOST, Loopback.freePort());
     private final AtomicReference<Health> health = new AtomicReference<>(new Health(false, "<b>down</b>"));
+    private final CompletableFuture<String> page = new CompletableFuture<>();
     private Endpoints endpoints;
 
     @BeforeEach
     void start() throws IOException {
-        endpoints = Endpoints.start(address, health::get, health::get, () -> "up 1\n");
+        endpoints = Endpoints.start(address, health::get, health::get, () -> "up 1\n", page::join);
     }
 
     @AfterEach
@@ -49,6 +51,20 @@ class EndpointsTest {
         assertThat(ask("HEAD /readyz")).startsWith("HTTP/1.1 503").endsWith("\r\n\r\n");
         assertThat(ask("POST /livez")).startsWith("HTTP/1.1 405").contains("Allow: GET, HEAD");
         assertThat(ask("GET /livez/more")).startsWith("HTTP/1.1 404").doesNotContain("more");
+    }
+
+    @Test
+    void aPageThatWaitsDelaysNoProbeAndMayLoadOnlyItsOwnFiles() throws IOException {
+        Socket viewer = send("GET / HTTP/1.1\r\nHost: test\r\nConnection: close\r\n\r\n");
+        assertThat(ask("GET /livez")).startsWith("HTTP/1.1 200");
+
+        page.complete("<p>");
+        assertThat(reply(viewer))
+                .contains("text/html", "default-src 'none'")
+                .doesNotContain("unsafe")
+                .endsWith("<p>");
+        assertThat(ask("GET /page.css")).contains("text/css", "prefers-color-scheme");
+        assertThat(ask("GET /Endpoints.class")).startsWith("HTTP/1.1 404");
     }
 
     @Test

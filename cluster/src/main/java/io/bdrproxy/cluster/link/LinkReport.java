@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param lag null while it is not known
  * @param position empty while it has none
  * @param sourceRole the label of the source's role, as far as the link has read
+ * @param errorIsAboutTransaction if so, the error may quote its rows or its statement
  */
 public record LinkReport(
         String source,
@@ -26,7 +27,8 @@ public record LinkReport(
         String position,
         String error,
         String stoppedAt,
-        String sourceRole) {
+        String sourceRole,
+        boolean errorIsAboutTransaction) {
 
     /** The links into a site, without those from sites that have been removed. */
     public static List<LinkReport> all(Site site) throws SiteException {
@@ -67,7 +69,8 @@ public record LinkReport(
                 Objects.requireNonNullElse(row.position(), ""),
                 error,
                 row.stoppedAt(),
-                row.sourceRole());
+                row.sourceRole(),
+                !row.stoppedAt().isEmpty() || !row.order().gtid().isEmpty());
     }
 
     /** An idle link writes nothing, so the age of its last transaction says nothing while it runs. */

@@ -253,6 +253,9 @@ class JoiningIT {
 
         west.direct().execute("SET sql_log_bin = 0", "UPDATE shop.pinned SET v = 'north' WHERE id = 4");
 
+        // The removals make its link start again, which must be over before the logs go.
+        east.awaitCaughtUp("west");
+
         // West never acknowledged north's last write. If east still kept it, its link would not start without these
         // logs.
         purgeLogs(east.database());
