@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import io.bdrproxy.admin.sandbox.ServerKind;
 import io.bdrproxy.it.harness.Costly;
+import io.bdrproxy.it.harness.Driver;
 import io.bdrproxy.it.harness.EachKind;
 import io.bdrproxy.it.harness.Login;
 import io.bdrproxy.it.harness.Mesh;
@@ -13,16 +14,24 @@ import io.bdrproxy.it.harness.MeshSite;
 import io.bdrproxy.it.harness.Needs;
 import io.bdrproxy.it.harness.Proxy;
 import io.bdrproxy.it.harness.Queries;
+import io.bdrproxy.it.harness.ReplicatedPair;
 import io.bdrproxy.it.harness.ShownLink;
 import io.bdrproxy.it.harness.Thorough;
 import java.io.IOException;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 
 class DrainIT {
@@ -128,6 +137,74 @@ class DrainIT {
             Queries.execute(admin, DRAIN);
         } finally {
             east.root().execute(RESUME);
+        }
+    }
+
+    @EachKind
+    @Thorough
+    void writersThatKeepReconnectingGetNothingInOnceItHasReturned(ServerKind kind) throws Exception {
+        Mesh mesh = Mesh.shared(kind);
+        MeshSite east = mesh.east();
+        String schema = mesh.newSchema("CREATE TABLE t (id INT AUTO_INCREMENT PRIMARY KEY)");
+        Login app =
+                east.database().newUser("ALL ON " + schema + ".*").in(schema).through(east.proxy());
+        var acknowledged = new AtomicInteger();
+        var refused = new AtomicInteger();
+        var over = new AtomicBoolean();
+        try (ExecutorService writers = Executors.newVirtualThreadPerTaskExecutor()) {
+            for (Login login : List.of(app, app, east.in(schema), east.in(schema))) {
+                writers.execute(() -> {
+                    while (!over.get()) {
+                        try {
+                            login.execute("BEGIN", "INSERT INTO t VALUES ()", "COMMIT");
+                            acknowledged.incrementAndGet();
+                        } catch (SQLException drained) {
+                            refused.incrementAndGet();
+                        }
+                    }
+                });
+            }
+            try {
+                mesh.awaitUntil("some rows are in", () -> acknowledged.get() > 50);
+                east.root().execute(DRAIN);
+                String atWest = mesh.west().direct().in(schema).value("SELECT COUNT(*) FROM t");
+                int before = refused.get();
+                mesh.awaitUntil("the writers have tried again", () -> refused.get() > before + 50);
+                assertThat(east.direct().in(schema).value("SELECT COUNT(*) FROM t"))
+                        .isEqualTo(atWest)
+                        .isEqualTo(acknowledged.toString());
+            } finally {
+                over.set(true);
+            }
+        } finally {
+            east.root().execute(RESUME);
+        }
+    }
+
+    @Test
+    @Thorough
+    void aDrainOutlastsASwitchoverAndItsSessionMoves() throws Exception {
+        ReplicatedPair pair = ReplicatedPair.fresh(Needs.anyKind());
+        Login schema = pair.master().newSchema();
+        schema.execute(TABLE);
+        Login root = pair.master().newUser("ALL ON *.*").in(schema.schema());
+        try (Proxy proxy = pair.proxy()
+                        .set("accounts", List.of(Map.of("user", root.user(), "password", root.password())))
+                        .start();
+                Connection admin = root.through(proxy).connect(Driver.MYSQL, "useServerPrepStmts=true")) {
+            Queries.execute(admin, DRAIN);
+            pair.switchOver();
+            await().atMost(Duration.ofSeconds(30))
+                    .until(() -> proxy.get("/").body().contains("The last switchover was at"));
+
+            assertThat(Queries.failure(admin, "INSERT INTO t VALUES (1)").getMessage())
+                    .contains("is drained");
+            try (PreparedStatement insert = admin.prepareStatement("INSERT INTO t VALUES (1)")) {
+                assertThatThrownBy(insert::execute).hasMessageContaining("is drained");
+            }
+            Queries.execute(admin, RESUME, "INSERT INTO t VALUES (1)");
+            assertThat(pair.replica().root().in(root.schema()).value("SELECT id FROM t"))
+                    .isEqualTo("1");
         }
     }
 
