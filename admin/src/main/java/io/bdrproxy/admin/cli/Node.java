@@ -58,7 +58,8 @@ public final class Node implements AutoCloseable {
                 listening == null ? ProxySettings.DEFAULT_HOLD_TIMEOUT : listening.holdTimeout());
         this.account = new ServiceAccount(settings.backend());
         this.site = new Site(settings.site(), account);
-        this.drain = new DrainWatch(settings.site(), account.dataSource());
+        this.monitor = new SiteMonitor(site);
+        this.drain = DrainWatch.start(site);
         this.links = settings.links().stream()
                 .map(link -> new Link(
                         settings.site(), settings.backend(), topology, settings.dns(), link, settings.scratch()))
@@ -68,7 +69,7 @@ public final class Node implements AutoCloseable {
                 .toList();
         var answerer = new Answerer(
                 settings.site(), account.dataSource(), settings.backend(), topology, settings.scratch(), peers, links);
-        this.monitor = new SiteMonitor(site, List.of(drain::look, answerer::look));
+        site.regularly(answerer::look);
     }
 
     /**
@@ -130,7 +131,7 @@ public final class Node implements AutoCloseable {
                 http == null ? "no probes or metrics" : "probes and metrics on " + http);
         // Last, so that a start that fails has written nothing to the database.
         topology.start();
-        monitor.start().thenRun(this::startLinks);
+        monitor.start().thenRun(drain::answered).thenRun(this::startLinks);
     }
 
     private synchronized void startLinks() {

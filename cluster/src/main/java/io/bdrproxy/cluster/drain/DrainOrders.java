@@ -44,7 +44,7 @@ public final class DrainOrders {
                 site.name(),
                 user));
         LOG.info("{} drained the site", user);
-        watch.look();
+        site.use(watch::look);
 
         long start = System.nanoTime();
         Map<String, Holding> earlier = Map.of();
@@ -76,7 +76,7 @@ public final class DrainOrders {
             return Queries.update(connection, "DELETE FROM _bdr.drain_holdout WHERE site = ?", site.name());
         });
         LOG.info("{} resumed the site", user);
-        watch.look();
+        site.use(watch::look);
     }
 
     private List<String> holdouts() throws SiteException {

@@ -3,6 +3,7 @@ package io.bdrproxy.cluster.drain;
 import io.bdrproxy.cluster.service.Address;
 import io.bdrproxy.cluster.service.Queries;
 import io.bdrproxy.cluster.site.Health;
+import io.bdrproxy.cluster.site.Site;
 import io.bdrproxy.cluster.site.SiteSchema;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -12,7 +13,6 @@ import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
-import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -32,7 +32,7 @@ public final class DrainWatch {
     private static final Duration FIRST_LOOK_WAIT = Duration.ofSeconds(3);
 
     private final String site;
-    private final DataSource service;
+
     private final String process = UUID.randomUUID().toString();
     private final ReentrantLock looking = new ReentrantLock();
     private final CompletableFuture<Void> known = new CompletableFuture<>();
@@ -42,9 +42,15 @@ public final class DrainWatch {
     private String listen = "";
     private boolean holdingOut;
 
-    public DrainWatch(String site, DataSource service) {
+    private DrainWatch(String site) {
         this.site = site;
-        this.service = service;
+    }
+
+    /** Has the site's monitor keep it up to date. */
+    public static DrainWatch start(Site site) {
+        var watch = new DrainWatch(site.name());
+        site.regularly(watch::look);
+        return watch;
     }
 
     /** Comes before the first look. */
@@ -63,6 +69,11 @@ public final class DrainWatch {
         return known.isDone() && !drained;
     }
 
+    /** The monitor has had an answer. If it found no state of this site's to look at, there is no drain. */
+    public void answered() {
+        known.complete(null);
+    }
+
     /** Waits for the first look. If the service account cannot get in, that costs clients one wait and no more. */
     public void awaitKnown() {
         known.completeOnTimeout(null, FIRST_LOOK_WAIT.toMillis(), TimeUnit.MILLISECONDS)
@@ -76,10 +87,10 @@ public final class DrainWatch {
                 : health;
     }
 
-    /** Reads the state. If that fails, the last one stands. */
-    public void look() {
+    /** Reads the state and returns it. */
+    boolean look(Connection connection) throws SQLException {
         looking.lock();
-        try (Connection connection = service.getConnection()) {
+        try {
             boolean now = read(connection, site);
             if (now != drained) {
                 drained = now;
@@ -88,8 +99,12 @@ public final class DrainWatch {
             }
             known.complete(null);
             report(connection, now && clients != null ? clients.unconfined() : 0);
+            return now;
         } catch (SQLException failure) {
-            LOG.debug("Looking for a drain failed: {}", Queries.describe(failure));
+            if (Queries.isReadOnly(failure)) {
+                return drained;
+            }
+            throw failure;
         } finally {
             looking.unlock();
         }

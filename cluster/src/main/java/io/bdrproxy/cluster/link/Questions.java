@@ -3,6 +3,7 @@ package io.bdrproxy.cluster.link;
 import io.bdrproxy.cluster.service.Queries;
 import io.bdrproxy.cluster.site.Site;
 import io.bdrproxy.cluster.site.SiteException;
+import io.bdrproxy.cluster.site.SiteSchema;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -101,11 +102,18 @@ public final class Questions {
 
     /** Those that wait for an answer. */
     public static List<Question> open(Connection connection, String site) throws SQLException {
-        return Queries.list(
-                connection,
-                "SELECT id, source, subject FROM _bdr.question WHERE site = ? AND answer = 'OPEN'",
-                row -> new Question(row.getLong(1), row.getString(2), row.getString(3)),
-                site);
+        try {
+            return Queries.list(
+                    connection,
+                    "SELECT id, source, subject FROM _bdr.question WHERE site = ? AND answer = 'OPEN'",
+                    row -> new Question(row.getLong(1), row.getString(2), row.getString(3)),
+                    site);
+        } catch (SQLException failure) {
+            if (SiteSchema.isMissing(failure)) {
+                return List.of();
+            }
+            throw failure;
+        }
     }
 
     public static void answer(Connection connection, String site, Question question, Holding holding)

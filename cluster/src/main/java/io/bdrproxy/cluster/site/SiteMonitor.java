@@ -1,7 +1,6 @@
 package io.bdrproxy.cluster.site;
 
 import java.time.Duration;
-import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ThreadLocalRandom;
@@ -15,16 +14,13 @@ public final class SiteMonitor implements AutoCloseable {
     private static final int LOOKS_PER_PRUNING = 300;
 
     private final Site site;
-    private final List<Runnable> errands;
     private final Thread thread =
             Thread.ofPlatform().name("site-monitor").daemon().unstarted(this::run);
     private final CompletableFuture<Health> answered = new CompletableFuture<>();
     private volatile Health health = new Health(false, "The database has not answered yet.");
     private volatile boolean closed;
 
-    /** The errands run after each look that succeeds, on its thread, so that an idle process needs one connection. */
-    public SiteMonitor(Site site, List<Runnable> errands) {
-        this.errands = errands;
+    public SiteMonitor(Site site) {
         this.site = site;
     }
 
@@ -53,9 +49,7 @@ public final class SiteMonitor implements AutoCloseable {
 
     private Health look(boolean prune) {
         try {
-            var found = new Health(true, site.tend(!health.ready(), prune).orElse(""));
-            errands.forEach(Runnable::run);
-            return found;
+            return new Health(true, site.tend(!health.ready(), prune).orElse(""));
         } catch (SiteException e) {
             return new Health(false, String.valueOf(e.getMessage()));
         } catch (RuntimeException e) {

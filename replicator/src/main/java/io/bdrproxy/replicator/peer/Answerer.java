@@ -58,29 +58,23 @@ public final class Answerer {
         this.links = links;
     }
 
-    /** Starts on the open questions, and does not wait for the answers. */
-    public void look() {
+    /** Starts on the open questions without waiting for the answers, and says whether there are any. */
+    public boolean look(Connection connection) throws SQLException {
         Set<String> worked = links.stream()
                 .map(Link::status)
                 .filter(LinkStatus::working)
                 .map(LinkStatus::source)
                 .collect(Collectors.toSet());
-        if (worked.isEmpty()) {
-            return;
-        }
-        try (Connection connection = service.getConnection()) {
-            List<Question> open = Questions.open(connection, site);
-            for (Peer peer : peers) {
-                List<Question> its = open.stream()
-                        .filter(question -> question.source().equals(peer.name()))
-                        .toList();
-                if (!its.isEmpty() && worked.contains(peer.name()) && busy.add(peer.name())) {
-                    Thread.ofPlatform().name("ask-" + peer.name()).daemon().start(() -> answer(peer, its));
-                }
+        List<Question> open = worked.isEmpty() ? List.of() : Questions.open(connection, site);
+        for (Peer peer : peers) {
+            List<Question> its = open.stream()
+                    .filter(question -> question.source().equals(peer.name()))
+                    .toList();
+            if (!its.isEmpty() && worked.contains(peer.name()) && busy.add(peer.name())) {
+                Thread.ofPlatform().name("ask-" + peer.name()).daemon().start(() -> answer(peer, its));
             }
-        } catch (SQLException failure) {
-            LOG.debug("Looking for questions failed: {}", Queries.describe(failure));
         }
+        return !open.isEmpty();
     }
 
     private void answer(Peer peer, List<Question> questions) {
