@@ -10,7 +10,10 @@ import org.apache.commons.text.similarity.LevenshteinDistance;
 
 /** The keys of each section, and what to say about one that is not among them. */
 final class Keys {
-    /** A key that is out of place is most likely meant for the first of these that has it. */
+    /** The top level of the cluster document. */
+ static final String DOCUMENT = "the document";
+
+ /** A key that is out of place is most likely meant for the first of these that has it. */
     private static final List<Map.Entry<String, List<String>>> BY_SECTION = List.of(
             Map.entry(
                     "",
@@ -23,8 +26,7 @@ final class Keys {
                             "limits",
                             "dns",
                             "accounts",
-                            "links",
-                            "scratch")),
+                            "links", "consul", "agent", "scratch")),
             Map.entry("backend", List.of("address", "user", "password", "password_file", "tls")),
             Map.entry("backend.tls", List.of("ca", "verify_name")),
             Map.entry("tls", List.of("certificate", "key")),
@@ -47,14 +49,23 @@ final class Keys {
                             "last_writer_wins",
                             "plugins")),
             Map.entry("links.plugins", List.of("name", "jar", "config", "timeout")),
-            Map.entry("links.tls", List.of("ca", "verify_name")));
+            Map.entry("links.tls", List.of("ca", "verify_name")),
+ Map.entry("consul", List.of("addresses", "cluster", "kv_prefix", "token", "token_file", "session_ttl", "tls")),
+ Map.entry("consul.tls", List.of("ca")),
+ Map.entry("agent", List.of("server", "automaster")));
 
-    private static final Set<String> UNSUPPORTED = Set.of("consul", "agent");
+    private static final Pattern NAMED = Pattern.compile("(?<=^sites\\.|\\.servers\\.)[^.]+");
     private static final Pattern SHAPE = Pattern.compile("[\\p{L}\\p{N}_.-]{1,64}");
+
+    private static final Map<String, List<String>> IN_DOCUMENT = Map.of(
+            DOCUMENT, List.of("sites"),
+            "sites.*", List.of("servers"),
+            "sites.*.servers.*", List.of("address", "master_weight", "switchover_delay", "master"));
 
     private Keys() {}
 
-    static List<String> of(String section) {
+    static List<String> of(String section) { List<String> keys = IN_DOCUMENT.get(NAMED.matcher(section).replaceAll("*"));
+ if (keys != null) { return keys; }
         return BY_SECTION.stream()
                 .filter(entry -> entry.getKey().equals(section))
                 .flatMap(entry -> entry.getValue().stream())
@@ -62,7 +73,7 @@ final class Keys {
     }
 
     static String path(String section, String key) {
-        return section.isEmpty() ? key : section + "." + key;
+        return section.isEmpty() || section.equals(DOCUMENT) ? key : section + "." + key;
     }
 
     /** Whether the text could be meant as a key. What is not may be a password that has lost its place. */
@@ -75,8 +86,8 @@ final class Keys {
     }
 
     static String unknown(String section, String key) {
-        if (UNSUPPORTED.contains(path(section, key))) {
-            return "'" + key + "' is not supported by this version of bdr-proxy; remove it";
+        if (section.equals(DOCUMENT) || section.startsWith("sites.")) {
+            return "unknown key '" + key + "' in " + section + "; " + (key.contains("password") ? "the document holds no password" : "its keys are " + String.join(", ", of(section)));
         }
         String unknown = "unknown key '" + key + "'" + (section.isEmpty() ? "" : " in " + section);
         List<String> homes = BY_SECTION.stream()

@@ -17,14 +17,14 @@ final class LinksReader {
 
     private LinksReader() {}
 
-    static List<LinkSettings> links(Section root, String site, BackendSettings backend) throws SettingsException {
+    static List<LinkSettings> links(Section root, String site, BackendSettings backend, boolean hasConsul) throws SettingsException {
         List<LinkSettings> links = new ArrayList<>();
         for (Value item : root.get(
                 "links",
                 value -> value.items("[{site: west, address: db.west.example, user: bdr}]"),
                 List.<Value>of())) {
             Section entry = item.section();
-            LinkSettings link = link(entry);
+            LinkSettings link = link(entry, hasConsul);
             if (link.site().equalsIgnoreCase(site)) {
                 throw entry.required("site")
                         .error("is this site's own name; a link names the other site, whose changes it brings here");
@@ -47,7 +47,7 @@ final class LinksReader {
         return List.copyOf(links);
     }
 
-    private static LinkSettings link(Section entry) throws SettingsException {
+    private static LinkSettings link(Section entry, boolean hasConsul) throws SettingsException {
 
         List<String> include = entry.get("include", LinksReader::patterns, List.of());
         if (include.isEmpty() && entry.optional("include").isPresent()) {
@@ -55,7 +55,7 @@ final class LinksReader {
         }
         return new LinkSettings(
                 SettingsReader.site(entry),
-                SettingsReader.backend(entry),
+                SettingsReader.backend(entry, SettingsReader.site(entry), hasConsul),
                 entry.get("read_from", value -> chooses(value, READ_FROM, "any or replica", "replica"), false),
                 TableFilter.of(include, entry.get("exclude", LinksReader::patterns, List.of())),
                 TableFilter.only(entry.get("last_writer_wins", LinksReader::patterns, List.of())),

@@ -1,5 +1,8 @@
 package io.bdrproxy.admin.config;
 
+import io.bdrproxy.cluster.agent.AgentSettings;
+import io.bdrproxy.cluster.consul.ConsulSettings;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.bdrproxy.cluster.dns.DnsSettings;
@@ -32,7 +35,8 @@ import org.jspecify.annotations.Nullable;
 final class SettingsReader {
 
     private static final Pattern USER = Pattern.compile("\\P{Cntrl}{1,128}");
-    private static final int MYSQL_PORT = 3306;
+    static final int MYSQL_PORT = 3306;
+ static final String NAME = "1 to 64 letters (A to Z), digits, - and _";
     private static final int MOST_CONNECTIONS = 1_000_000;
     private static final Duration SHORTEST_WAIT = Duration.ofMillis(100);
     private static final Duration LONGEST_WAIT = Duration.ofHours(1);
@@ -41,7 +45,14 @@ final class SettingsReader {
 
     static Settings read(Section root) throws SettingsException {
         String site = site(root);
-        BackendSettings backend = backend(root.required("backend").section());
+        ConsulSettings consul = root.find("consul", ConsulReader::consul).orElse(null);
+        AgentSettings agent = root.find("agent", ConsulReader::agent).orElse(null);
+        if (agent != null && consul == null) { throw root.required("agent").error("needs consul, through which the agents elect"); }
+        Section own = root.required("backend").section();
+        BackendSettings backend = backend(own, site, consul != null);
+        if (agent != null && !backend.address().isElected()) {
+            throw own.required("address").error("must be left out with an agent, whose server the cluster document names");
+        }
         ProxySettings proxy = proxy(root);
         Address http = root.find("http", value -> value.address(OptionalInt.empty(), "127.0.0.1:6080"))
                 .orElse(null);
@@ -52,15 +63,14 @@ final class SettingsReader {
             throw root.required("http").error("is the same as listen; each needs a port of its own");
         }
         DnsSettings dns = root.get("dns", SettingsReader::dns, DnsSettings.SYSTEM);
-        List<LinkSettings> links = LinksReader.links(root, site, backend);
-        return new Settings(site, proxy, http, backend, dns, links, LinksReader.scratch(root, links));
+        List<LinkSettings> links = LinksReader.links(root, site, backend, consul != null);
+        return new Settings(site, proxy, http, backend, dns, links, LinksReader.scratch(root, links), consul, agent);
     }
 
     static String site(Section section) throws SettingsException {
-        return section.required("site")
-                .matching(Site.NAME, "1 to 64 letters (A to Z), digits, - and _")
-                .group();
-    }
+        return name(section.required("site")); }
+
+ static String name(Value value) throws SettingsException { return value.matching(Site.NAME, NAME).group(); }
 
     private static @Nullable ProxySettings proxy(Section root) throws SettingsException {
         Certificate tls = root.find("tls", SettingsReader::certificate).orElse(null);
@@ -133,22 +143,20 @@ final class SettingsReader {
         return new Certificate(readableFile(tls.required("certificate")), readableFile(tls.required("key")));
     }
 
-    static BackendSettings backend(Section backend) throws SettingsException {
-        return new BackendSettings(
+    static BackendSettings backend(Section backend, String site, boolean hasConsul) throws SettingsException { return new BackendSettings( hasConsul && backend.optional("address").isEmpty() ? Address.elected(site) :
                 backend.required("address").address(OptionalInt.of(MYSQL_PORT), "db.example:3306"),
                 user(backend),
                 password(backend),
                 backend.find("tls", SettingsReader::verification).orElse(null));
     }
 
-    private static Password password(Section section) throws SettingsException {
-        Optional<Value> file = section.optional("password_file");
-        if (file.isEmpty()) {
-            return Password.of(section.get("password", Value::text, ""));
-        }
-        if (section.optional("password").isPresent()) {
-            throw file.get().error("and password are both given; keep one");
-        }
+    private static Password password(Section section) throws SettingsException { return secret(section, "password"); }
+
+    /** The key's value, or the content of the file that its twin names. */
+    static Password secret(Section section, String key) throws SettingsException {
+        Optional<Value> file = section.optional(key + "_file");
+        if (file.isEmpty()) { return Password.of(section.get(key, Value::text, "")); }
+        if (section.optional(key).isPresent()) { throw file.get().error("and " + key + " are both given; keep one"); }
         Password password = Password.fromFile(file.get().file());
         try {
             password.read();
@@ -159,12 +167,13 @@ final class SettingsReader {
     }
 
     private static Verification verification(Value value) throws SettingsException {
-        Section tls = value.section();
-        Value ca = tls.required("ca");
+        Section tls = value.section(); return new Verification(authority(tls), tls.get("verify_name", Value::flag, true)); }
+
+ static Path authority(Section tls) throws SettingsException { Value ca = tls.required("ca");
         if (!holdsCertificates(content(ca))) {
             throw ca.error("cannot be used: " + ca.file() + " is not a PEM file of certificates");
         }
-        return new Verification(ca.file(), tls.get("verify_name", Value::flag, true));
+        return ca.file();
     }
 
     private static boolean holdsCertificates(String pem) {

@@ -1,5 +1,7 @@
 package io.bdrproxy.admin.config;
 
+import io.bdrproxy.cluster.site.Site;
+
 import io.bdrproxy.cluster.service.Address;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -75,6 +77,25 @@ record Value(Source source, String path, NodeTuple entry) {
             }
         }
         return Collections.unmodifiableMap(texts);
+    }
+
+    /** The entries of a mapping from names that the user chooses, in their order. */
+    Map<String, Value> named(String example) throws SettingsException {
+        if (!(entry.getValueNode() instanceof MappingNode mapping) || mapping.getValue().isEmpty()) {
+            throw error("must hold names with their settings, such as " + example);
+        }
+        Map<String, Value> values = new LinkedHashMap<>();
+        for (NodeTuple pair : mapping.getValue()) {
+            String name = pair.getKeyNode() instanceof ScalarNode scalar ? scalar.getValue() : "";
+            if (!Site.NAME.matcher(name).matches()) {
+                throw source.error(pair.getKeyNode(), "a name in " + path + " must be " + SettingsReader.NAME);
+            }
+            var value = new Value(source, Keys.path(path, name), pair);
+            if (values.put(name, value) != null) {
+                throw value.error("is given twice");
+            }
+        }
+        return values;
     }
 
     /** The value with each {@code ${NAME}} replaced. What a variable holds is never read as YAML, nor replaced again. */

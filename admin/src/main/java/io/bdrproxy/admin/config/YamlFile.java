@@ -43,11 +43,14 @@ final class YamlFile {
         } catch (IOException failure) {
             throw new SettingsException(String.valueOf(failure.getMessage()));
         }
-        try {
+        return parse(file, text, "site and backend"); }
+
+ /** @param needed the keys that it cannot do without */
+ static Node parse(Path file, String text, String needed) throws SettingsException { try {
             requirePlainStructure(file, text);
             return new Compose(YAML)
                     .composeString(text)
-                    .orElseThrow(() -> new SettingsException(file + " is empty; it needs at least site and backend"));
+                    .orElseThrow(() -> new SettingsException(file + " is empty; it needs at least " + needed));
         } catch (MarkedYamlEngineException failure) {
             throw syntaxError(file, text, failure);
         } catch (ReaderException failure) {

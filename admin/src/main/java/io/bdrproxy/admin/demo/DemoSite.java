@@ -120,7 +120,7 @@ record DemoSite(String name, ServerKind kind, Address proxy, Address http, Strin
                         TableFilter.only(List.of()),
                         false,
                         List.of())),
-                Scratch.create().directory());
+                Scratch.create().directory(), null, null);
     }
 
     private static void awaitReady(Node node) throws IOException, InterruptedException {

@@ -14,6 +14,9 @@ import java.util.Objects;
 
 /** A server's settings as they were when this was built, and a way to ask it more. */
 public final class Server {
+    /** An expression for whether the server is read-only. From MariaDB 12, {@code read_only} is a word. */
+    public static final String READ_ONLY = "(CONCAT(@@global.read_only) NOT IN ('0', 'OFF') OR @@global.innodb_read_only)";
+
     private final Connection connection;
     private final Map<String, String> variables;
     private final Map<String, String> status;
@@ -63,7 +66,7 @@ public final class Server {
         return Queries.list(connection, sql, row -> row.getString(1));
     }
 
-    private static Row row(ResultSet result) throws SQLException {
+    public static Row row(ResultSet result) throws SQLException {
         ResultSetMetaData columns = result.getMetaData();
         Map<String, String> values = new HashMap<>();
         for (int i = 1; i <= columns.getColumnCount(); i++) {

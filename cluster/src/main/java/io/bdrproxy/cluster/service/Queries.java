@@ -1,5 +1,8 @@
 package io.bdrproxy.cluster.service;
 
+import java.util.Objects;
+import java.util.stream.Stream;
+
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -56,6 +59,10 @@ public final class Queries {
     public static boolean isReadOnly(SQLException failure) {
         int code = failure.getErrorCode();
         return code == 1290 || code == 1836 || code == 1792 || code == 1874;
+    }
+
+    public static boolean isCausedBy(Throwable failure, Class<? extends Throwable> kind) {
+        return Stream.iterate(failure, Objects::nonNull, Throwable::getCause).anyMatch(kind::isInstance);
     }
 
     public static boolean isLockWaitTimeout(SQLException failure) {

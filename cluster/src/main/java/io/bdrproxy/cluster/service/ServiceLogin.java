@@ -152,7 +152,7 @@ public final class ServiceLogin extends ServiceDataSource {
         options.setProperty(DirectSockets.OPTION, server.getAddress().getHostAddress());
         // Without the cache, a replaced CA file counts from the next login.
         var builder = Configuration.parse("jdbc:mariadb:///?disableSslContextCache=true", options).toBuilder()
-                .addresses(HostAddress.from(settings.address().certifiedHost(), server.getPort()))
+                .addresses(HostAddress.from(settings.address().certifiedHost(server), server.getPort()))
                 .socketFactory(DirectSockets.class.getName())
                 .user(user)
                 .password(password)

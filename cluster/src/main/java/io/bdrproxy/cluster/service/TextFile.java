@@ -24,7 +24,7 @@ public final class TextFile {
             if (bytes.length > MAX_BYTES) {
                 throw new IOException("it is larger than 1 MB");
             }
-            return UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString().replaceFirst("\\A\uFEFF", "");
+            return decode(bytes);
         } catch (IOException failure) {
             String cause = switch (failure) {
                 case NoSuchFileException missing -> "there is no such file";
@@ -35,4 +35,9 @@ public final class TextFile {
             throw new IOException("cannot read " + file + ": " + cause, failure);
         }
     }
+
+/** The text of a file that came from elsewhere. */
+public static String decode(byte[] bytes) throws CharacterCodingException {
+ return UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString().replaceFirst("\\A\uFEFF", "");
+}
 }

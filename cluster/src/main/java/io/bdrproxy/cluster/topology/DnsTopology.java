@@ -23,7 +23,7 @@ final class DnsTopology implements TopologySource {
 
     private final long origin = System.nanoTime();
     private final Thread thread = Thread.ofPlatform().name("topology").daemon().unstarted(this::run);
-    private final List<Subscriber> subscribers = new CopyOnWriteArrayList<>();
+    private final Subscribers subscribers = new Subscribers();
     private final Demands demands = new Demands();
     private final Poll<Lookup> lookups = new Poll<>(this::wake);
     private final NameResolver resolver;
@@ -106,13 +106,7 @@ final class DnsTopology implements TopologySource {
             }
             acknowledged = told;
             current = snapshot;
-            var unused = CompletableFuture.allOf(subscribers.stream()
-                            .map(subscriber -> tell(subscriber, snapshot))
-                            .toArray(CompletableFuture<?>[]::new))
-                    .whenComplete((done, failure) -> {
-                        told.complete(snapshot);
-                        wake();
-                    });
+            subscribers.tell(snapshot, told, this::wake);
         } else if (!snapshot.equals(current)) {
             current = snapshot;
         }
@@ -121,15 +115,7 @@ final class DnsTopology implements TopologySource {
         return changed;
     }
 
-    /** One subscriber's fault must not keep the news from the others. */
-    private static CompletableFuture<?> tell(Subscriber subscriber, Snapshot snapshot) {
-        try {
-            return subscriber.changed(snapshot).toCompletableFuture();
-        } catch (RuntimeException fault) {
-            LOG.error("Acting on a change of the backend failed", fault);
-            return CompletableFuture.failedFuture(fault);
-        }
-    }
+    
 
     /** Starts what is due, and returns when to look again if no reply comes first. */
     private long ask(Observation seen) {

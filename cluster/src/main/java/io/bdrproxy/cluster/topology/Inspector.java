@@ -62,14 +62,13 @@ final class Inspector implements AutoCloseable {
         } catch (SQLException failure) {
             WatchConnection.discard(connection);
             close();
-            boolean timedOut = causes(failure).anyMatch(SocketTimeoutException.class::isInstance);
+            boolean timedOut = Queries.isCausedBy(failure, SocketTimeoutException.class);
             if (reused && !timedOut) {
                 // Failover tools kill every connection to a server that they demote.
                 return inspect(askedAt);
             }
             if (timedOut
-                    || causes(failure)
-                            .anyMatch(cause -> cause instanceof SocketException || cause instanceof EOFException)) {
+                    || Queries.isCausedBy(failure, SocketException.class) || Queries.isCausedBy(failure, EOFException.class)) {
                 return new Finding.Silent(askedAt, clock.getAsLong(), Queries.describe(failure));
             }
             // Clients that have not logged in may see this, and the server's own words name the account.
@@ -110,9 +109,7 @@ final class Inspector implements AutoCloseable {
                 : Position.MySql.parse(row.getString(5));
     }
 
-    private static Stream<Throwable> causes(Throwable failure) {
-        return Stream.iterate(failure, Objects::nonNull, Throwable::getCause);
-    }
+    
 
     @Override
     public void close() {

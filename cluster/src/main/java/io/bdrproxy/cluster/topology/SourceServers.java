@@ -1,132 +1,37 @@
 package io.bdrproxy.cluster.topology;
 
-import io.bdrproxy.cluster.dns.Answers;
-import io.bdrproxy.cluster.dns.Answers.Standing;
-import io.bdrproxy.cluster.dns.DnsSettings;
-import io.bdrproxy.cluster.dns.Lookup;
-import io.bdrproxy.cluster.dns.NameResolver;
 import io.bdrproxy.cluster.service.BackendSettings;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
-import java.sql.SQLException;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Comparator;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
+import io.bdrproxy.cluster.consul.Cluster;
+import io.bdrproxy.cluster.dns.DnsSettings;
 import org.jspecify.annotations.Nullable;
+import java.sql.SQLException;
+import static java.util.Objects.requireNonNull;
 
-/**
- * The servers behind the address of another site, for one thread that reads its log. A reader resumes anywhere by GTID,
- * so there is no handover; and nothing is looked up or dialled while it does not ask.
- */
-public final class SourceServers implements AutoCloseable {
-    /** What a name stood for at one time. Servers are looked at only if there is a choice. */
-    private record Survey(Lookup lookup, Map<InetAddress, Integer> ranks) {}
+import java.net.InetSocketAddress;
 
-    private final BackendSettings settings;
-    private final String site;
-    private final boolean replicaWanted;
-    private final @Nullable NameResolver resolver;
-
-    private Poll<Survey> surveys = new Poll<>(() -> {});
-    private Answers answers = Answers.NONE;
-    private List<InetAddress> named = List.of();
-    private @Nullable InetAddress chosen;
-    private boolean failed;
-    private long gap = Pace.TTL_FLOOR;
-    private final long origin = System.nanoTime();
-
-    /** @param replicaWanted whether a read-only server suits better than the master */
-    public SourceServers(BackendSettings settings, DnsSettings dns, String site, boolean replicaWanted) {
-        this.settings = settings;
-        this.site = site;
-        this.replicaWanted = replicaWanted;
-        this.resolver = settings.address().literal().isPresent()
-                ? null
-                : new NameResolver(settings.address().host(), dns);
+/** The servers of another site, for one thread that reads its log. A reader resumes anywhere by GTID, so there is no handover. */
+public interface SourceServers extends AutoCloseable {
+    /**
+     * Those behind the address, or those that Consul names if there is none.
+     *
+     * @param replicaWanted whether a read-only server suits better than the master
+     */
+    static SourceServers of(
+            BackendSettings settings, DnsSettings dns, @Nullable Cluster cluster, String site, boolean replicaWanted) {
+        return settings.address().isElected()
+                ? new ElectedServers(settings, dns, requireNonNull(cluster), site, replicaWanted)
+                : new NamedServers(settings, dns, site, replicaWanted);
     }
 
-    /** The one that suits best, which may still be unfit. It blocks. If the lookup fails, the last answer stands. */
-    public InetSocketAddress choose() throws SQLException {
-        if (resolver == null) {
-            return settings.address().literal().orElseThrow();
-        }
-        surveys = new Poll<>(() -> {});
-        answers = Answers.NONE;
-        Lookup lookup = resolver.lookUp(chosen).join();
-        if (lookup instanceof Lookup.Found found) {
-            named = Follower.few(found.addresses());
-        } else if (named.isEmpty() && lookup instanceof Lookup.Failed(String cause)) {
-            throw new SQLException(settings.address().host() + " cannot be looked up: " + cause);
-        }
-        // Among equals, each failure gives the next its turn: one replica may lag while another does not.
-        List<InetAddress> inTurn = new ArrayList<>(named);
-        int last = chosen == null ? -1 : named.indexOf(chosen);
-        Collections.rotate(inTurn, last < 0 ? 0 : -(failed ? last + 1 : last));
-        Map<InetAddress, Integer> ranks = rank(named);
-        InetAddress best = Collections.min(inTurn, Comparator.comparing(server -> ranks.getOrDefault(server, 0)));
-        chosen = best;
-        failed = false;
-        return new InetSocketAddress(best, settings.address().port());
-    }
+    /** The one that suits best, which may still be unfit. It blocks. */
+    InetSocketAddress choose() throws SQLException;
 
     /** The one last chosen was of no use. */
-    public void failed() {
-        failed = true;
-    }
+    void failed();
 
-    /** Whether the name has left the one last chosen, or has one that suits better. It never waits. */
-    public boolean hasMoved() {
-        InetAddress server = chosen;
-        if (resolver == null || server == null) {
-            return false;
-        }
-        boolean outranked = false;
-        Survey survey = surveys.take();
-        if (survey != null && survey.lookup() instanceof Lookup.Found found) {
-            answers = answers.after(found, surveys.askedAt());
-            named = Follower.few(found.addresses());
-            gap = found.addresses().contains(server)
-                    ? Math.clamp(found.ttl().toNanos(), Pace.TTL_FLOOR, Pace.TTL_CEILING)
-                    : Pace.HURRIED_LOOKUP;
-            int own = survey.ranks().getOrDefault(server, 0);
-            outranked = survey.ranks().values().stream().anyMatch(other -> other < own);
-        }
-        NameResolver names = resolver;
-        surveys.askEvery(
-                gap,
-                System.nanoTime() - origin,
-                () -> names.lookUp(server).thenApplyAsync(this::survey, Thread::startVirtualThread));
-        return outranked || answers.standing(server) == Standing.LEFT;
-    }
-
-    private Survey survey(Lookup lookup) {
-        return new Survey(
-                lookup, lookup instanceof Lookup.Found found ? rank(Follower.few(found.addresses())) : Map.of());
-    }
-
-    /** The lowest is the best. */
-    private Map<InetAddress, Integer> rank(List<InetAddress> servers) {
-        Map<InetAddress, Integer> ranks = new HashMap<>();
-        if (servers.size() > 1) {
-            FirstServer.inspect(servers, settings, site).forEach((server, finding) -> {
-                Fitness fitness = Fitness.of(finding, site, null);
-                ranks.put(
-                        server,
-                        replicaWanted && fitness == Fitness.REPLICA
-                                ? -1
-                                : List.of(Fitness.values()).indexOf(fitness));
-            });
-        }
-        return ranks;
-    }
+    /** Whether the one last chosen is no longer the one to read. It never waits. */
+    boolean hasMoved();
 
     @Override
-    public void close() {
-        if (resolver != null) {
-            resolver.close();
-        }
-    }
+    void close();
 }

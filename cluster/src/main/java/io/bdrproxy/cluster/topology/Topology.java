@@ -1,5 +1,7 @@
 package io.bdrproxy.cluster.topology;
 
+import org.jspecify.annotations.Nullable;
+
 import java.util.concurrent.CompletionStage;
 
 /** The site's master, as sessions see it. No method blocks, so event loops may call them all. */
@@ -19,7 +21,10 @@ public interface Topology {
      */
     CompletionStage<Snapshot> readOnlySeen();
 
-    /** False for a literal IP address. */
+    /** What sessions on the present server must ask before they trust it; null if nothing. */
+ default @Nullable Oversight oversight() { return null; }
+
+ /** False for a literal IP address. */
     boolean canMove();
 
     /** Counts into the present switchover's report. */

@@ -1,5 +1,9 @@
 package io.bdrproxy.cluster.topology;
 
+import io.bdrproxy.cluster.consul.Cluster;
+import org.jspecify.annotations.Nullable;
+import static java.util.Objects.requireNonNull;
+
 import io.bdrproxy.cluster.dns.DnsSettings;
 import io.bdrproxy.cluster.service.BackendSettings;
 import java.net.InetSocketAddress;
@@ -9,7 +13,8 @@ import java.util.Optional;
 /** A topology as its owner sees it. Subscribe first, and then start it. */
 public interface TopologySource extends Topology, AutoCloseable {
     /** The source for {@code backend.address}. The hold timeout is how long clients wait for a master. */
-    static TopologySource of(BackendSettings backend, DnsSettings dns, String site, Duration holdTimeout) {
+    static TopologySource of(BackendSettings backend, DnsSettings dns, @Nullable Cluster cluster, String site, Duration holdTimeout) {
+ if (backend.address().isElected()) { return ElectedTopology.create(backend, dns, requireNonNull(cluster), site, holdTimeout); }
         Optional<InetSocketAddress> literal = backend.address().literal();
         return literal.isPresent()
                 ? new FixedTopology(backend.address(), literal.get())

@@ -1,5 +1,7 @@
 package io.bdrproxy.proxy.dial;
 
+import io.bdrproxy.cluster.topology.Oversight;
+
 import io.bdrproxy.cluster.service.Address;
 import io.bdrproxy.cluster.topology.Access;
 import io.bdrproxy.cluster.topology.Snapshot;
@@ -56,12 +58,12 @@ final class Dialling implements Phase {
     private void attempt() {
         tried = dialer.topology().current();
         ticksSinceAttempt = 0;
-        InetSocketAddress server = tried.server();
-        if (server == null || !isUsable(tried)) {
+        Oversight oversight = dialer.topology().oversight();
+ InetSocketAddress server = tried.server(); if (server == null || !isUsable(tried)) {
             return;
         }
         SocketChannel channel = dialer.channels().apply(legs.loop());
-        Leg leg = legs.attach(channel);
+        Leg leg = legs.attach(channel, server, oversight);
         ChannelFuture registered = legs.loop().register(channel);
         ChannelFuture connected =
                 registered.cause() != null ? registered : channel.connect(server, source(server.getAddress()));

@@ -197,12 +197,8 @@ public final class Leg {
         }
     }
 
-    void flush() {
-        if (unflushed) {
-            unflushed = false;
-            channel.flush();
-        }
-    }
+    /** Returns whether there was anything to send. */
+ boolean flush() { boolean due = unflushed; if (due) { unflushed = false; channel.flush(); } return due; }
 
     void setReading(boolean wanted) {
         if (wanted != reading) {

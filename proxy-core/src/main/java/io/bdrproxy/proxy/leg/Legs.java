@@ -1,5 +1,9 @@
 package io.bdrproxy.proxy.leg;
 
+import io.bdrproxy.cluster.topology.Oversight;
+import java.util.concurrent.CompletionStage;
+import java.net.InetSocketAddress;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.bdrproxy.protocol.frame.MalformedPacketException;
@@ -42,6 +46,9 @@ public final class Legs {
     private @Nullable Leg backend;
     private @Nullable Listener backendListener;
     private @Nullable Phase phase;
+ private @Nullable InetSocketAddress dialled;
+ private @Nullable Oversight oversight;
+ private @Nullable Withholding withholding;
     private boolean assembling;
     private boolean quitting;
     private boolean ended;
@@ -55,13 +62,50 @@ public final class Legs {
     }
 
     /** Makes this new channel the backend leg. */
-    public Leg attach(SocketChannel channel) {
+    public Leg attach(SocketChannel channel, InetSocketAddress server, @Nullable Oversight serversOversight) {
+ dialled = server; oversight = serversOversight; withholding = null;
         var leg = new Leg(channel, budget);
         backendListener = new Listener(leg);
         channel.pipeline().addLast(backendListener);
         backend = leg;
         return leg;
     }
+
+    /** The backend's address, with the name by which it was found. */
+    public InetSocketAddress dialled() { return Objects.requireNonNull(dialled); }
+
+    /** The server has accepted a login. Goes on if that account may stay, and watches over the replies from then on. */
+    public void admit(String user, Runnable admitted, Consumer<String> refused) {
+        Oversight asked = oversight;
+        if (asked == null) { admitted.run(); return; }
+        whenAnswered(asked.admit(user), refusal -> {
+            if (refusal.isEmpty()) { withholding = new Withholding(asked); admitted.run(); } else { refused.accept(refusal); }
+        });
+    }
+
+    /** The answer counts only while the session has the same backend leg. */
+    private void whenAnswered(CompletionStage<String> answer, Consumer<String> step) {
+        Leg leg = backend();
+        answer.thenAccept(text -> execute(() -> { if (!ended && leg.equals(backend)) { step.accept(text); } }));
+    }
+
+    private void backendRead() {
+        Withholding held = withholding;
+        if (held != null && !ended && held.doubts()) {
+            whenAnswered(held.oversight.confirm(), doubt -> {
+                held.settle();
+                if (!doubt.isEmpty()) {
+                    // No packet is sent, since a reply may be half told. A lost connection says that the outcome is unknown.
+                    end(CloseCause.UNCONFIRMED, doubt);
+                } else if (!held.isOn()) {
+                    phase().backendReady();
+                }
+            });
+        }
+        if (!isWithholding()) { phase().backendReady(); }
+    }
+
+    private boolean isWithholding() { return withholding != null && withholding.isOn() && !ended; }
 
     public boolean hasBackend() {
         return backend != null;
@@ -114,7 +158,7 @@ public final class Legs {
     public void enter(Phase next) {
         phase = next;
         assembling = false;
-        if (backend != null && backend.inbox().size() > 0) {
+        if (backend != null && backend.inbox().size() > 0 && !isWithholding()) {
             next.backendReady();
         }
         if (!ended && phase().equals(next)) {
@@ -196,8 +240,8 @@ public final class Legs {
         client.flush();
         Leg server = backend;
         if (server != null) {
-            server.flush();
-            server.setReading(ended || client.isWritable());
+            if (server.flush() && withholding != null) { withholding.sent(); }
+ server.setReading(ended || (client.isWritable() && !isWithholding()));
         }
         boolean room = assembling || client.inbox().size() < WAITING_BYTES;
         client.setReading(ended || (room && (server == null || server.isWritable())));
@@ -260,8 +304,7 @@ public final class Legs {
                 detachedReader.accept(leg);
                 leg.flush();
             } else if (!isClient) {
-                leg.inbox().add(bytes);
-                phase().backendReady();
+                leg.inbox().add(bytes); backendRead();
             } else if (ended) {
                 bytes.release();
             } else {

@@ -115,7 +115,7 @@ public final class Greeter implements Phase {
         }
         if (backendTls) {
             legs.backend().send(request.tlsRequest());
-            legs.backend().startTls(rules.backendTls().newHandler());
+            legs.backend().startTls(rules.backendTls().newHandler(legs.dialled()));
         }
         next.accept(handshake, request);
     }

@@ -1,4 +1,5 @@
 package io.bdrproxy.proxy.tls;
+import java.net.InetSocketAddress;
 
 import io.bdrproxy.cluster.service.Address;
 import io.bdrproxy.cluster.service.BackendSettings;
@@ -58,8 +59,8 @@ public final class BackendTls {
         return required;
     }
 
-    public SslHandler newHandler() {
-        SSLEngine engine = context.createSSLEngine(address.certifiedHost(), address.port());
+    public SslHandler newHandler(InetSocketAddress server) {
+        SSLEngine engine = context.createSSLEngine(address.certifiedHost(server), server.getPort());
         engine.setUseClientMode(true);
         if (verifyName) {
             SSLParameters parameters = engine.getSSLParameters();

@@ -1,5 +1,8 @@
 package io.bdrproxy.replicator.link;
 
+import io.bdrproxy.cluster.topology.Shipping;
+import java.util.function.Supplier;
+
 import io.bdrproxy.cluster.gtid.GtidPosition;
 import io.bdrproxy.replicator.LinkSettings;
 import io.bdrproxy.replicator.Stop;
@@ -22,7 +25,7 @@ import java.util.Set;
 
 /** Joins the parts that carry transactions, for one run of a link whose servers have been checked. */
 record Circuit(
-        Target target, LinkSettings settings, Plugins plugins, Reporter reporter, Path scratch, InstantSource clock) {
+        Target target, LinkSettings settings, Supplier<Shipping> shipping, Plugins plugins, Reporter reporter, Path scratch, InstantSource clock) {
     /** Ends only by an exception. */
     void run(Source source, Checkpoint start, Watch watch) throws SQLException, Stop, Halt {
         plugins.requireNoneHung();
@@ -54,7 +57,7 @@ record Circuit(
     }
 
     private Feed feed(Source source, SiteState from, GtidPosition dealtWith) throws SQLException, Stop {
-        Feed feed = SourceFailure.during(() -> new Feed(source, settings, from, dealtWith, scratch));
+        Feed feed = SourceFailure.during(() -> new Feed(source, settings, shipping.get(), from, dealtWith, scratch));
         feed.start();
         return feed;
     }

@@ -1,5 +1,7 @@
 package io.bdrproxy.replicator.link;
 
+import io.bdrproxy.cluster.topology.Shipping;
+
 import io.bdrproxy.cluster.gtid.GtidPosition;
 import io.bdrproxy.replicator.Failures;
 import io.bdrproxy.replicator.LinkSettings;
@@ -28,6 +30,7 @@ final class Feed implements AutoCloseable {
 
     private final Binlog binlog;
     private final Fold fold;
+ private final Shipping shipping;
     private final Triage triage;
     private final GtidPosition dealtWith;
     private final Thread thread;
@@ -37,12 +40,12 @@ final class Feed implements AutoCloseable {
     private boolean closed;
     private @Nullable Throwable failure;
 
-    Feed(Source source, LinkSettings settings, SiteState from, GtidPosition dealtWith, Path scratch)
+    Feed(Source source, LinkSettings settings, Shipping shipping, SiteState from, GtidPosition dealtWith, Path scratch)
             throws SQLException, Stop {
         this.binlog = Binlog.open(source.login(), from.position(), scratch, Fold.keeping(settings.tables()));
         this.fold = new Fold(source.site(), from);
         this.triage = new Triage(settings);
-        this.dealtWith = dealtWith;
+        this.dealtWith = dealtWith; this.shipping = shipping;
         this.thread = Thread.ofPlatform()
                 .name(Thread.currentThread().getName() + "-source")
                 .daemon()
@@ -54,8 +57,7 @@ final class Feed implements AutoCloseable {
     }
 
     private void run() {
-        try (fold;
-                binlog) {
+        try (fold; binlog; shipping) {
             boolean replaying = !fold.state().position().equals(dealtWith);
             while (true) {
                 Entry entry = binlog.next();
@@ -66,7 +68,7 @@ final class Feed implements AutoCloseable {
                     replaying = replaying && dealtWith.contains(step.gtid());
                     if (replaying) {
                         step.close();
-                    } else if (!put(triage.sort(step))) {
+                    } else if (!put(sortOnceSafe(step))) {
                         step.close();
                         return;
                     }
@@ -75,6 +77,16 @@ final class Feed implements AutoCloseable {
         } catch (SQLException | Stop | RuntimeException | Error end) {
             fail(end);
         }
+    }
+
+    private Incoming sortOnceSafe(Step step) throws SQLException, Stop {
+        try {
+            shipping.await(step.gtid());
+        } catch (SQLException unsafe) {
+            step.close();
+            throw unsafe;
+        }
+        return triage.sort(step);
     }
 
     private synchronized boolean put(Incoming incoming) {

@@ -1,5 +1,8 @@
 package io.bdrproxy.replicator.link;
 
+import io.bdrproxy.cluster.topology.Shipping;
+import java.util.function.Supplier;
+
 import io.bdrproxy.cluster.coordinate.CoordinationTables;
 import io.bdrproxy.cluster.coordinate.Fences;
 import io.bdrproxy.cluster.link.LinkRow;
@@ -58,8 +61,7 @@ final class Holder {
     Holder(
             Target target,
             LinkSettings settings,
-            SourceServers upstream,
-            Plugins plugins,
+            SourceServers upstream, Supplier<Shipping> shipping, Plugins plugins,
             Gauges gauges,
             Path scratch,
             InstantSource clock) {
@@ -69,7 +71,7 @@ final class Holder {
         this.upstream = upstream;
         this.reporter = new Reporter(source, target.row(), gauges);
         this.keeper = new Keeper(target, settings);
-        this.run = new Run(target, settings, upstream, keeper, plugins, reporter, scratch, clock);
+        this.run = new Run(target, settings, upstream, shipping, keeper, plugins, reporter, scratch, clock);
     }
 
     /** Ends only when the connection does, or {@code _bdr} cannot be used. */

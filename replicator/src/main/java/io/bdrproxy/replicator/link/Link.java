@@ -1,5 +1,10 @@
 package io.bdrproxy.replicator.link;
 
+import io.bdrproxy.cluster.consul.Cluster;
+import io.bdrproxy.cluster.topology.Oversight;
+import io.bdrproxy.cluster.topology.Shipping;
+import java.util.function.Supplier;
+
 import io.bdrproxy.cluster.dns.DnsSettings;
 import io.bdrproxy.cluster.link.LinkState;
 import io.bdrproxy.cluster.service.BackendSettings;
@@ -42,6 +47,7 @@ public final class Link implements AutoCloseable {
     private final Path scratch;
     private final InstantSource clock = InstantSource.system();
     private final SourceServers upstream;
+ private final Supplier<Shipping> shipping;
     private final Plugins plugins;
     private final Gauges gauges;
     private final Thread thread;
@@ -54,7 +60,7 @@ public final class Link implements AutoCloseable {
             String site,
             BackendSettings backend,
             Topology topology,
-            DnsSettings dns,
+            DnsSettings dns, @Nullable Cluster cluster,
             LinkSettings settings,
             Path scratch) {
         this.site = site;
@@ -62,7 +68,8 @@ public final class Link implements AutoCloseable {
         this.topology = topology;
         this.settings = settings;
         this.scratch = scratch;
-        this.upstream = new SourceServers(settings.source(), dns, settings.site(), settings.replicaOnly());
+        this.upstream = SourceServers.of(settings.source(), dns, cluster, settings.site(), settings.replicaOnly());
+ this.shipping = () -> new Shipping(settings.source(), dns, cluster, settings.site());
         this.plugins = new Plugins(settings.site(), settings.plugins());
         this.gauges = new Gauges(settings.site(), clock);
         this.thread =
@@ -125,11 +132,18 @@ public final class Link implements AutoCloseable {
         var login = ServiceLogin.watched(backend, server);
         try (Connection opened = login.getConnection();
                 var pipe = new Pipe(opened)) {
-            if (use(opened, snapshot)) {
+            requireAdmission();
+ if (use(opened, snapshot)) {
                 var target = new Target(site, backend.user(), login, pipe, new OwnRow(site, settings.site(), pipe));
-                new Holder(target, settings, upstream, plugins, gauges, scratch, clock).hold();
+                new Holder(target, settings, upstream, shipping, plugins, gauges, scratch, clock).hold();
             }
         }
+    }
+
+    private void requireAdmission() throws SQLException {
+        Oversight oversight = topology.oversight();
+        String refusal = oversight == null ? "" : oversight.admit(backend.user()).toCompletableFuture().join();
+        if (!refusal.isEmpty()) { throw new SQLException(refusal); }
     }
 
     private synchronized boolean use(Connection opened, Snapshot snapshot) {

@@ -1,5 +1,8 @@
 package io.bdrproxy.replicator.link;
 
+import io.bdrproxy.cluster.topology.Shipping;
+import java.util.function.Supplier;
+
 import static java.util.stream.Collectors.joining;
 
 import io.bdrproxy.cluster.gtid.GtidPosition;
@@ -51,8 +54,7 @@ final class Run {
     Run(
             Target target,
             LinkSettings settings,
-            SourceServers upstream,
-            Keeper keeper,
+            SourceServers upstream, Supplier<Shipping> shipping, Keeper keeper,
             Plugins plugins,
             Reporter reporter,
             Path scratch,
@@ -64,7 +66,7 @@ final class Run {
         this.reporter = reporter;
         this.scratch = scratch;
         this.clock = clock;
-        this.circuit = new Circuit(target, settings, plugins, reporter, scratch, clock);
+        this.circuit = new Circuit(target, settings, shipping, plugins, reporter, scratch, clock);
     }
 
     /** Returns only once it has given the link its position. */

@@ -1,5 +1,7 @@
 package io.bdrproxy.replicator.start;
 
+import io.bdrproxy.cluster.server.Server;
+
 import io.bdrproxy.cluster.link.LinkRow;
 import io.bdrproxy.cluster.service.Queries;
 import io.bdrproxy.cluster.service.ServiceLogin;
@@ -40,9 +42,7 @@ public record Source(String site, ServiceLogin login, Connection connection) {
     public boolean isReadOnly() throws SQLException {
         return Queries.list(
                         connection,
-                        "SELECT @@read_only, @@innodb_read_only",
-                        row -> Stream.of(row.getString(1), row.getString(2))
-                                .anyMatch(value -> !List.of("0", "OFF").contains(value)))
+                        "SELECT " + Server.READ_ONLY, row -> row.getBoolean(1))
                 .getFirst();
     }
 }

@@ -1,0 +1,108 @@
+package io.bdrproxy.cluster.election;
+
+import io.bdrproxy.cluster.gtid.Gtid;
+import io.bdrproxy.cluster.gtid.GtidPosition;
+import java.util.List;
+import java.util.SortedMap;
+import java.util.stream.Stream;
+import java.util.TreeMap;
+import static java.util.stream.Collectors.joining;
+
+import io.bdrproxy.cluster.gtid.MariaDbHistory;
+
+/**
+ * Transactions, by the server on which each began. MySQL lists them all. MariaDB records only the last from each server
+ * in each domain, so there {@link #holds} means something only between servers that have no {@link #strays}.
+ */
+public record History(GtidPosition set, List<Gtid.MariaDb> streams) {
+    public static final History EMPTY = new History(GtidPosition.EMPTY, List.of());
+
+    /** Reads either notation, in which a server or a domain may stand more than once. */
+    public static History parse(String text) {
+        return text.contains(":")
+                ? new History(GtidPosition.parse(text), List.of())
+                : ofStreams(MariaDbHistory.parse(text, "").logged().stream());
+    }
+
+    private static History ofStreams(Stream<Gtid.MariaDb> gtids) {
+        SortedMap<String, Gtid.MariaDb> last = new TreeMap<>();
+        gtids.forEach(gtid -> last.merge(
+                gtid.domain() + "-" + gtid.server(), gtid, (one, other) -> reaches(one, other) ? one : other));
+        return new History(GtidPosition.EMPTY, List.copyOf(last.values()));
+    }
+
+    private static boolean reaches(Gtid.MariaDb held, Gtid.MariaDb wanted) {
+        return held.domain() == wanted.domain() && Long.compareUnsigned(held.sequence(), wanted.sequence()) >= 0;
+    }
+
+    public boolean isEmpty() {
+        return set.isEmpty() && streams.isEmpty();
+    }
+
+    public History plus(History other) {
+        return set.isEmpty() && other.set.isEmpty()
+                ? ofStreams(Stream.concat(streams.stream(), other.streams.stream()))
+                : new History(GtidPosition.parse(set + "," + other.set), List.of());
+    }
+
+    public boolean holds(History wanted) {
+        return wanted.without(this).isEmpty();
+    }
+
+    private boolean holds(Gtid.MariaDb wanted) {
+        return streams.stream().anyMatch(held -> reaches(held, wanted));
+    }
+
+    /** Whether it holds this very transaction, and not another of the same number. */
+    public boolean includes(Gtid gtid) {
+        return gtid instanceof Gtid.MariaDb wanted ? explains(wanted, "") : set.contains(gtid);
+    }
+
+    /** Those that the other lacks. */
+    public History without(History other) {
+        return new History(
+                set.without(other.set),
+                streams.stream().filter(gtid -> !other.holds(gtid)).toList());
+    }
+
+    /** Those that began on the server with this UUID or server id. */
+    public History from(String origin) {
+        return new History(
+                GtidPosition.parse(Stream.of(set.toString().split(",", -1))
+                        .filter(part -> part.startsWith(origin + ":"))
+                        .collect(joining(","))),
+                streams.stream().filter(gtid -> isFrom(gtid, origin)).toList());
+    }
+
+    /**
+     * Those of a server's that are no part of the site's history.
+     *
+     * @param master the origin of what the site's history gains after {@code known}
+     * @param own that of the server itself
+     */
+    public History strays(History known, String master, String own) {
+        return new History(
+                set.without(known.set).without(from(master).set),
+                streams.stream()
+                        .filter(gtid -> !isFrom(gtid, master) && !known.explains(gtid, own))
+                        .toList());
+    }
+
+    /** A server that was filled from a dump has no record of earlier masters, whose numbers are all lower. */
+    private boolean explains(Gtid.MariaDb gtid, String own) {
+        return streams.stream()
+                .filter(held -> held.domain() == gtid.domain() && held.server() == gtid.server())
+                .findFirst()
+                .map(held -> reaches(held, gtid))
+                .orElseGet(() -> !isFrom(gtid, own) && holds(gtid));
+    }
+
+    private static boolean isFrom(Gtid.MariaDb gtid, String origin) {
+        return Long.toString(gtid.server()).equals(origin);
+    }
+
+    @Override
+    public String toString() {
+        return set + streams.stream().map(Gtid.MariaDb::toString).collect(joining(","));
+    }
+}

@@ -1,0 +1,91 @@
+package io.bdrproxy.cluster.replication;
+
+import java.sql.Connection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import io.bdrproxy.cluster.service.Queries;
+import java.sql.SQLException;
+import java.util.Set;
+import io.bdrproxy.cluster.site.SiteSchema;
+
+/** The sessions on a server, as a fence needs to know them. */
+public final class Sessions {
+    private static final int NO_SUCH_THREAD = 1094;
+
+    /** A role may hold the right, and any session of its grantee may have set it. */
+    private static final String EXEMPT = """
+            SELECT SUBSTRING(GRANTEE, 2, CHAR_LENGTH(GRANTEE) - CHAR_LENGTH(SUBSTRING_INDEX(GRANTEE, '''@''', -1)) - 4)
+            FROM information_schema.USER_PRIVILEGES WHERE PRIVILEGE_TYPE IN ('SUPER', 'READ_ONLY ADMIN')""";
+
+    private record Session(long id, String user) {}
+
+    private Sessions() {}
+
+    /** Tells the master's agent that this process still uses the server: it is the session's default schema. */
+    public static void announceProxy(Connection server) throws SQLException {
+        if (!SiteSchema.NAME.equals(server.getCatalog())) {
+            server.setCatalog(SiteSchema.NAME);
+        }
+    }
+
+    static int proxies(Connection server) throws SQLException {
+        return Queries.list(
+                        server,
+                        "SELECT COUNT(*) FROM information_schema.PROCESSLIST WHERE DB = ?",
+                        row -> row.getInt(1),
+                        SiteSchema.NAME)
+                .getFirst();
+    }
+
+    /** Whether an account of this name could write although the server is fenced. Only on MariaDB can any. */
+    public static Predicate<String> exempt(Connection server) throws SQLException {
+        if (Flavor.of(server) == Flavor.MYSQL) {
+            return user -> false;
+        }
+        Set<String> names = new HashSet<>(Queries.list(server, EXEMPT, row -> row.getString(1)));
+        var grants = Queries.list(
+                server, "SELECT User, Role FROM mysql.roles_mapping", row -> Map.entry(row.getString(1), row.getString(2)));
+        for (boolean grown = true; grown; ) {
+            grown = false;
+            for (Map.Entry<String, String> grant : grants) {
+                grown |= names.contains(grant.getValue()) && names.add(grant.getKey());
+            }
+        }
+        return user -> names.contains(user) || names.contains("PUBLIC") || names.contains("");
+    }
+
+    static boolean waitsForLock(Connection server, long id) throws SQLException {
+        return !Queries.list(
+                        server,
+                        "SELECT 1 FROM information_schema.PROCESSLIST WHERE ID = ? AND STATE LIKE 'Waiting for % lock'",
+                        row -> true,
+                        id)
+                .isEmpty();
+    }
+
+    static long id(Connection connection) throws SQLException {
+        return Queries.list(connection, "SELECT CONNECTION_ID()", row -> row.getLong(1))
+                .getFirst();
+    }
+
+    /** Closes the connections of these accounts' clients, but this one and that. Those who read the binlog stay. */
+    static void cut(Connection server, Predicate<String> users, long spared) throws SQLException {
+        List<Session> sessions = Queries.list(server, """
+                SELECT ID, USER FROM information_schema.PROCESSLIST
+                WHERE ID NOT IN (CONNECTION_ID(), ?) AND USER <> 'system user'
+                  AND COMMAND NOT IN ('Daemon', 'Killed', 'Binlog Dump', 'Binlog Dump GTID')""", row -> new Session(row.getLong(1), row.getString(2)), spared);
+        for (Session session : sessions) {
+            try {
+                if (users.test(session.user())) {
+                    Queries.update(server, "KILL CONNECTION " + session.id());
+                }
+            } catch (SQLException failure) {
+                if (failure.getErrorCode() != NO_SUCH_THREAD) {
+                    throw failure;
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,214 @@
+package io.bdrproxy.cluster.topology;
+
+import io.bdrproxy.cluster.service.Address;
+import io.bdrproxy.cluster.consul.Appointment;
+import io.bdrproxy.cluster.service.BackendSettings;
+import io.bdrproxy.cluster.consul.Cluster;
+import java.util.concurrent.CompletableFuture;
+import io.bdrproxy.cluster.dns.DnsSettings;
+import java.time.Duration;
+import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import java.util.Queue;
+import io.bdrproxy.cluster.election.Sight;
+
+import java.net.InetSocketAddress;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.locks.LockSupport;
+
+/** Follows the master that Consul names. One thread observes, lets {@link Allegiance} decide, and publishes. */
+final class ElectedTopology implements TopologySource {
+    private static final Logger LOG = LoggerFactory.getLogger(ElectedTopology.class);
+    private static final Duration CALM = Duration.ofSeconds(1);
+    private static final Duration WARY = Duration.ofMillis(100);
+    private static final Duration HURRIED = Duration.ofMillis(15);
+
+    private final BackendSettings account;
+    private final DnsSettings dns;
+    private final Cluster cluster;
+    private final String site;
+    private final long hold;
+    private final Journal journal;
+    private final Subscribers subscribers = new Subscribers();
+    private final Thread thread = Thread.ofPlatform().name("topology").daemon().unstarted(this::run);
+    private final Queue<CompletableFuture<Snapshot>> looked = new java.util.concurrent.ConcurrentLinkedQueue<>();
+
+    private volatile Snapshot current = new Snapshot(0, null, Access.CLOSED, "Consul has not answered yet.");
+    private volatile @Nullable Sentry sentry;
+    private volatile boolean closed;
+    private Allegiance allegiance = new Allegiance(current, null, null, System.nanoTime(), System.nanoTime(), null);
+    private CompletableFuture<?> acknowledged = CompletableFuture.completedFuture(null);
+
+    private ElectedTopology(BackendSettings account, DnsSettings dns, Cluster cluster, String site, Duration hold) {
+        this.account = account;
+        this.dns = dns;
+        this.cluster = cluster;
+        this.site = site;
+        this.hold = hold.toNanos();
+        this.journal = new Journal(account.address());
+    }
+
+    /** By the interface's type, so that the verifier does not load this class without Consul. */
+    static TopologySource create(BackendSettings account, DnsSettings dns, Cluster cluster, String site, Duration hold) {
+        return new ElectedTopology(account, dns, cluster, site, hold);
+    }
+
+    private void run() {
+        while (!closed) {
+            try {
+                step();
+            } catch (RuntimeException fault) {
+                LOG.error("Following the master of {} failed", site, fault);
+            }
+            LockSupport.parkNanos((current.access() == Access.OPEN ? CALM : WARY).toNanos());
+        }
+        watch(null);
+        looked.forEach(reply -> reply.complete(current));
+    }
+
+    private void step() {
+        List<CompletableFuture<Snapshot>> due = List.copyOf(looked);
+        Appointment appointment = cluster.appointment(site);
+        boolean done = acknowledged.isDone();
+        // Letting go of the old server tells its agent that this process has finished there.
+        if (current.access() == Access.CLOSED && done) {
+            watch(appointment.address());
+        }
+        Sentry present = sentry;
+        Sight sight = present == null ? null : present.lookout.latest();
+        long now = System.nanoTime();
+        Allegiance before = allegiance;
+        allegiance = before.next(appointment, present == null ? null : present.lookout.address(), sight, done, now, hold);
+        publish(before, allegiance.snapshot());
+        journal.standing(current, now);
+        if (present != null) {
+            boolean troubled = current.access() != Access.OPEN || sight instanceof Sight.Unseen;
+            long lasted = now - allegiance.troubledAt();
+            present.lookout.setPace(
+                    troubled && lasted < hold && sight instanceof Sight.Seen
+                            ? HURRIED
+                            : (troubled && lasted < hold) || present.doubtsEveryReply() ? WARY : CALM);
+            if (troubled) {
+                cluster.hurry(site);
+            }
+        }
+        looked.removeAll(due);
+        due.forEach(reply -> reply.complete(current));
+    }
+
+    private void publish(Allegiance before, Snapshot snapshot) {
+        boolean changed = snapshot.generation() != current.generation() || snapshot.access() != current.access();
+        if (!changed) {
+            current = snapshot;
+            return;
+        }
+        var told = new CompletableFuture<Object>();
+        Handover handover = allegiance.handover();
+        if (snapshot.access() == Access.FINISHING) {
+            journal.leaving();
+        } else if (snapshot.access() == Access.CLOSED) {
+            watch(null);
+        } else if (handover != null && snapshot.generation() != before.snapshot().generation()) {
+            journal.switched(handover, told);
+        } else {
+            LOG.info("{}", snapshot.reason());
+        }
+        acknowledged = told;
+        current = snapshot;
+        subscribers.tell(snapshot, told, this::wake);
+    }
+
+    private void watch(@Nullable Address address) {
+        Sentry old = sentry;
+        if (Objects.equals(address, old == null ? null : old.lookout.address())) {
+            return;
+        }
+        if (old != null) {
+            old.close();
+        }
+        Sentry next = address == null ? null : new Sentry(account, address, dns, () -> cluster.appointment(site), this::wake);
+        sentry = next;
+        if (next != null) {
+            next.lookout.start(HURRIED);
+        }
+    }
+
+    private void wake() {
+        LockSupport.unpark(thread);
+    }
+
+    @Override
+    public Snapshot current() {
+        return current;
+    }
+
+    @Override
+    public @Nullable Oversight oversight() {
+        return sentry;
+    }
+
+    @Override
+    public void subscribe(Subscriber subscriber) {
+        subscribers.add(subscriber);
+    }
+
+    @Override
+    public void serverFailed() {
+        Sentry present = sentry;
+        if (present != null) {
+            present.lookout.setPace(WARY);
+        }
+    }
+
+    @Override
+    public CompletionStage<Snapshot> readOnlySeen() {
+        Sentry present = sentry;
+        if (present == null) {
+            return CompletableFuture.completedStage(current);
+        }
+        var reply = new CompletableFuture<Snapshot>();
+        present.lookout.ask((sight, probe) -> {
+            looked.add(reply);
+            if (closed) {
+                reply.complete(current);
+            }
+            wake();
+        });
+        return reply;
+    }
+
+    @Override
+    public boolean canMove() {
+        return true;
+    }
+
+    @Override
+    public void sessionMoved() {
+        journal.sessionMoved();
+    }
+
+    @Override
+    public void sessionClosed() {
+        journal.sessionClosed();
+    }
+
+    @Override
+    public BackendStatus status() {
+        return journal.status(current);
+    }
+
+    @Override
+    public void start() {
+        cluster.subscribe(this::wake);
+        thread.start();
+    }
+
+    @Override
+    public void close() {
+        closed = true;
+        wake();
+    }
+}
