@@ -36,9 +36,9 @@ public final class Check {
         var report = new Report();
         report.ok("the settings of site " + settings.site() + " are valid");
         checkCertificate(settings, report);
-        checkPlugins(settings, report);
+        checkPlugins(settings, report); ElectionCheck.run(settings, report);
         BackendSettings backend = settings.backend();
-        InetSocketAddress address = SwitchoverCheck.findServer(backend, settings.site(), KEYS, settings.dns(), report)
+        InetSocketAddress address = SwitchoverCheck.findServer(backend, settings.site(), KEYS, settings, report)
                 .orElse(null);
         if (address == null) {
             return report;

@@ -26,12 +26,12 @@ final class SwitchoverCheck {
 
     /** The server that {@code run} would take. Empty, with the problem reported, if the name gives none. */
     static Optional<InetSocketAddress> findServer(
-            BackendSettings server, String site, String keys, DnsSettings dns, Report report) {
-        Address name = server.address();
+            BackendSettings server, String site, String keys, Settings settings, Report report) { Address name = server.address();
+ if (name.isElected()) { return ElectionCheck.findMaster(server, site, settings, report); }
         if (name.literal().isPresent()) {
             return name.literal();
         }
-        try (var resolver = new NameResolver(name.host(), dns)) {
+        try (var resolver = new NameResolver(name.host(), settings.dns())) {
             return switch (resolver.lookUp(null).join()) {
                 case Lookup.Found found -> {
                     report.ok(name.host() + " points at " + found);

@@ -1,5 +1,10 @@
 package io.bdrproxy.admin.cli;
 
+import io.bdrproxy.cluster.agent.Agent;
+import io.bdrproxy.cluster.agent.AgentSettings;
+import io.bdrproxy.cluster.consul.Cluster;
+import io.bdrproxy.cluster.consul.ConsulSettings;
+
 import static java.util.stream.Collectors.joining;
 
 import io.bdrproxy.admin.config.Settings;
@@ -36,7 +41,9 @@ public final class Node implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Node.class);
 
     private final Settings settings;
-    private final TopologySource topology;
+    private final @Nullable Cluster cluster;
+ private final @Nullable Agent agent;
+ private final TopologySource topology;
     private final ServiceAccount account;
     private final Site site;
     private final SiteMonitor monitor;
@@ -51,9 +58,13 @@ public final class Node implements AutoCloseable {
     private Node(Settings settings) {
         this.settings = settings;
         ProxySettings listening = settings.proxy();
-        this.topology = TopologySource.of(
+        ConsulSettings consul = settings.consul();
+ this.cluster = consul == null ? null : Cluster.open(consul);
+ AgentSettings ward = settings.agent();
+ this.agent = ward == null || cluster == null ? null : new Agent(settings.site(), ward, settings.backend(), settings.dns(), cluster);
+ this.topology = TopologySource.of(
                 settings.backend(),
-                settings.dns(),
+                settings.dns(), cluster,
                 settings.site(),
                 listening == null ? ProxySettings.DEFAULT_HOLD_TIMEOUT : listening.holdTimeout());
         this.account = new ServiceAccount(settings.backend());
@@ -62,10 +73,10 @@ public final class Node implements AutoCloseable {
         this.drain = DrainWatch.start(site);
         this.links = settings.links().stream()
                 .map(link -> new Link(
-                        settings.site(), settings.backend(), topology, settings.dns(), link, settings.scratch()))
+                        settings.site(), settings.backend(), topology, settings.dns(), cluster, link, settings.scratch()))
                 .toList();
         this.peers = settings.links().stream()
-                .map(link -> new Peer(link, settings.dns()))
+                .map(link -> new Peer(link, settings.dns(), cluster))
                 .toList();
         var answerer = new Answerer(
                 settings.site(), account.dataSource(), settings.backend(), topology, settings.scratch(), peers, links);
@@ -104,7 +115,7 @@ public final class Node implements AutoCloseable {
                     settings.backend(),
                     site,
                     account.dataSource(),
-                    new BdrStatements(site, drain, topology::status),
+                    new BdrStatements(site, drain, topology::status, cluster),
                     drain,
                     topology);
         }
@@ -119,8 +130,7 @@ public final class Node implements AutoCloseable {
                     proxy == null ? null : proxy.stats(),
                     links.stream()
                             .<Supplier<LinkStatus>>map(link -> link::status)
-                            .toList(),
-                    peers);
+                            .toList(), peers, cluster, agent);
             page = new StatusPage(sources);
             endpoints = Endpoints.start(http, this::health, this::started, new Metrics(sources)::scrape, page::render);
         }
@@ -130,7 +140,8 @@ public final class Node implements AutoCloseable {
                 listening == null ? "no proxy, since listen is not set," : "its proxy",
                 http == null ? "no probes or metrics" : "probes and metrics on " + http);
         // Last, so that a start that fails has written nothing to the database.
-        topology.start();
+        if (agent != null) { agent.start(); }
+ topology.start();
         monitor.start().thenRun(drain::answered).thenRun(this::startLinks);
     }
 
@@ -194,12 +205,13 @@ public final class Node implements AutoCloseable {
     private synchronized void release() {
         // First, so that a copy that stands by takes over while the proxy drains.
         links.forEach(Link::close);
+ if (agent != null) { agent.close(); }
         if (proxy != null) {
             proxy.close();
         }
         monitor.close();
         topology.close();
-        account.close();
+        account.close(); if (cluster != null) { cluster.close(); }
         if (endpoints != null) {
             endpoints.close();
         }

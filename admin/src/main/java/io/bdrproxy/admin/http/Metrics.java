@@ -1,5 +1,7 @@
 package io.bdrproxy.admin.http;
 
+import io.bdrproxy.cluster.consul.Cluster;
+
 import io.bdrproxy.admin.page.StatusSources;
 import io.bdrproxy.policy.role.Role;
 import io.bdrproxy.proxy.stats.ProxyStats;
@@ -53,7 +55,9 @@ public final class Metrics {
             ProxyMetrics.bind(proxy, meters);
         }
         sources.links().forEach(link -> LinkMetrics.bind(link, meters));
-        ProcessMetrics.bind(meters);
+        Cluster cluster = sources.cluster();
+ if (cluster != null) { new ElectionMetrics(sources.site().name(), cluster, sources.agent()).bindTo(meters); }
+ ProcessMetrics.bind(meters);
         return meters;
     }
 }

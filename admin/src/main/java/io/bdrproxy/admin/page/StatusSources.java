@@ -1,5 +1,8 @@
 package io.bdrproxy.admin.page;
 
+import io.bdrproxy.cluster.agent.Agent;
+import io.bdrproxy.cluster.consul.Cluster;
+
 import io.bdrproxy.cluster.site.Health;
 import io.bdrproxy.cluster.site.Site;
 import io.bdrproxy.cluster.topology.BackendStatus;
@@ -25,4 +28,4 @@ public record StatusSources(
         Supplier<BackendStatus> backend,
         @Nullable ProxyStats proxy,
         List<Supplier<LinkStatus>> links,
-        List<Peer> peers) {}
+        List<Peer> peers, @Nullable Cluster cluster, @Nullable Agent agent) {}

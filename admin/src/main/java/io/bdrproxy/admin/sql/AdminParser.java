@@ -10,7 +10,7 @@ import io.bdrproxy.proxy.guard.AdminStatements.Failure;
 final class AdminParser {
     /** A client shows no more than 511 characters of an error. */
     private static final String VALID = "ADMIN SET BDR ROLE PRIMARY [FORCE], ADMIN SET BDR ROLE SECONDARY,"
-            + " ADMIN UNSET BDR ROLE, ADMIN SHOW BDR {ROLE | DDL | BACKEND | LINKS | CONFLICTS},"
+            + " ADMIN UNSET BDR ROLE, ADMIN SHOW BDR {ROLE | DDL | BACKEND | SERVERS | LINKS | CONFLICTS},"
             + " ADMIN EXPLAIN BDR <statement>, ADMIN ADOPT BDR SITE, " + LinkParser.VALID;
 
     private AdminParser() {}
@@ -57,7 +57,8 @@ final class AdminParser {
         if (tokens.accept("ADMIN", "SHOW", "BDR", "BACKEND")) {
             return new AdminStatement.ShowBackend();
         }
-        if (tokens.accept("ADMIN", "ADOPT", "BDR", "SITE")) {
+        if (tokens.accept("ADMIN", "SHOW", "BDR", "SERVERS")) { return new AdminStatement.ShowServers(); }
+ if (tokens.accept("ADMIN", "ADOPT", "BDR", "SITE")) {
             return new AdminStatement.AdoptSite();
         }
         if (tokens.accept("ADMIN", "SHOW", "BDR", "LINKS")) {

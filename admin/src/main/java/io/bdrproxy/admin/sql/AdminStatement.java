@@ -15,7 +15,9 @@ sealed interface AdminStatement {
 
     record ShowBackend() implements AdminStatement {}
 
-    record ShowLinks() implements AdminStatement {}
+    record ShowServers() implements AdminStatement {}
+
+ record ShowLinks() implements AdminStatement {}
 
     record ShowConflicts() implements AdminStatement {}
 

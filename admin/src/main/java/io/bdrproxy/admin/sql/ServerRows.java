@@ -1,5 +1,7 @@
 package io.bdrproxy.admin.sql;
 
+import io.bdrproxy.cluster.consul.Cluster;
+
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -14,11 +16,10 @@ final class ServerRows {
 
     private ServerRows() {}
 
-    static List<List<@Nullable String>> of(@Nullable Supplier<SiteView> servers) throws SiteException {
-        if (servers == null) {
+    static List<List<@Nullable String>> of(@Nullable Cluster cluster, String site) throws SiteException { if (cluster == null) {
             throw new SiteException("This process has no consul in its settings. See ADMIN SHOW BDR BACKEND.");
         }
-        SiteView view = servers.get();
+        SiteView view = cluster.view(site);
         if (view.servers().isEmpty()) {
             throw new SiteException("No server is known: " + view.reason() + ".");
         }

@@ -1,4 +1,5 @@
 package io.bdrproxy.cluster.topology;
+import java.util.concurrent.CompletionStage;
 
 /**
  * What a session must ask before it trusts a server whose site has agents. No method blocks. Each stage completes in

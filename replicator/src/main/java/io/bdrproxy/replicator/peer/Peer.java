@@ -1,5 +1,8 @@
 package io.bdrproxy.replicator.peer;
 
+import io.bdrproxy.cluster.consul.Cluster;
+import org.jspecify.annotations.Nullable;
+
 import io.bdrproxy.cluster.dns.DnsSettings;
 import io.bdrproxy.cluster.link.LinkReport;
 import io.bdrproxy.cluster.link.LinkRow;
@@ -27,8 +30,9 @@ public final class Peer {
 
     private final LinkSettings settings;
     private final DnsSettings dns;
+ private final @Nullable Cluster cluster;
 
-    public Peer(LinkSettings settings, DnsSettings dns) {
+    public Peer(LinkSettings settings, DnsSettings dns, @Nullable Cluster cluster) { this.cluster = cluster;
         this.settings = settings;
         this.dns = dns;
     }
@@ -55,7 +59,7 @@ public final class Peer {
         if (settings.shipsAllDdl()) {
             return ofMigration;
         }
-        try (var servers = new SourceServers(settings.source(), dns, name(), settings.replicaOnly());
+        try (var servers = SourceServers.of(settings.source(), dns, cluster, name(), settings.replicaOnly());
                 Connection connection =
                         new ServiceLogin(settings.source(), servers.choose(), TIMEOUT).getConnection()) {
             Optional<String> stranger = SiteSchema.obstacle(connection, name());
