@@ -36,7 +36,8 @@ public final class Check {
         var report = new Report();
         report.ok("the settings of site " + settings.site() + " are valid");
         checkCertificate(settings, report);
-        checkPlugins(settings, report); ElectionCheck.run(settings, report);
+        checkPlugins(settings, report);
+        ElectionCheck.run(settings, report);
         BackendSettings backend = settings.backend();
         InetSocketAddress address = SwitchoverCheck.findServer(backend, settings.site(), KEYS, settings, report)
                 .orElse(null);

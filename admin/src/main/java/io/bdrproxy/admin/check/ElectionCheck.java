@@ -1,17 +1,17 @@
 package io.bdrproxy.admin.check;
 
-import io.bdrproxy.cluster.service.BackendSettings;
-import io.bdrproxy.cluster.consul.Cluster;
-import io.bdrproxy.cluster.consul.ConsulSettings;
-import java.util.List;
-import java.util.Optional;
-import java.sql.SQLException;
-import io.bdrproxy.admin.config.Settings;
-import io.bdrproxy.cluster.topology.SourceServers;
+import static io.bdrproxy.admin.check.Report.Severity.PROBLEM;
 import static java.util.Objects.requireNonNull;
 
-import static io.bdrproxy.admin.check.Report.Severity.PROBLEM;
+import io.bdrproxy.admin.config.Settings;
+import io.bdrproxy.cluster.consul.Cluster;
+import io.bdrproxy.cluster.consul.ConsulSettings;
+import io.bdrproxy.cluster.service.BackendSettings;
+import io.bdrproxy.cluster.topology.SourceServers;
 import java.net.InetSocketAddress;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
 
 /** Checks Consul, and the document there. */
 final class ElectionCheck {
@@ -34,7 +34,8 @@ final class ElectionCheck {
     }
 
     /** Empty, with the problem reported, if Consul names none. */
-    static Optional<InetSocketAddress> findMaster(BackendSettings account, String site, Settings settings, Report report) {
+    static Optional<InetSocketAddress> findMaster(
+            BackendSettings account, String site, Settings settings, Report report) {
         try (Cluster cluster = Cluster.open(requireNonNull(settings.consul()));
                 var servers = SourceServers.of(account, settings.dns(), cluster, site, false)) {
             return Optional.of(servers.choose());

@@ -64,8 +64,7 @@ final class LinkCheck {
 
     private void check(LinkSettings link, String prefix) {
         BackendSettings source = link.source();
-        InetSocketAddress address = SwitchoverCheck.findServer(
-                        source, link.site(), "the link's ", settings, report)
+        InetSocketAddress address = SwitchoverCheck.findServer(source, link.site(), "the link's ", settings, report)
                 .orElse(null);
         if (address == null) {
             return;

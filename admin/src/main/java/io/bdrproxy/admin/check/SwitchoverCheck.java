@@ -4,7 +4,6 @@ import static io.bdrproxy.admin.check.Report.Severity.NOTE;
 import static io.bdrproxy.admin.check.Report.Severity.PROBLEM;
 
 import io.bdrproxy.admin.config.Settings;
-import io.bdrproxy.cluster.dns.DnsSettings;
 import io.bdrproxy.cluster.dns.Lookup;
 import io.bdrproxy.cluster.dns.NameResolver;
 import io.bdrproxy.cluster.server.Server;
@@ -26,8 +25,11 @@ final class SwitchoverCheck {
 
     /** The server that {@code run} would take. Empty, with the problem reported, if the name gives none. */
     static Optional<InetSocketAddress> findServer(
-            BackendSettings server, String site, String keys, Settings settings, Report report) { Address name = server.address();
- if (name.isElected()) { return ElectionCheck.findMaster(server, site, settings, report); }
+            BackendSettings server, String site, String keys, Settings settings, Report report) {
+        Address name = server.address();
+        if (name.isElected()) {
+            return ElectionCheck.findMaster(server, site, settings, report);
+        }
         if (name.literal().isPresent()) {
             return name.literal();
         }

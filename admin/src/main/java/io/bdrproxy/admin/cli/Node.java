@@ -1,10 +1,5 @@
 package io.bdrproxy.admin.cli;
 
-import io.bdrproxy.cluster.agent.Agent;
-import io.bdrproxy.cluster.agent.AgentSettings;
-import io.bdrproxy.cluster.consul.Cluster;
-import io.bdrproxy.cluster.consul.ConsulSettings;
-
 import static java.util.stream.Collectors.joining;
 
 import io.bdrproxy.admin.config.Settings;
@@ -13,6 +8,10 @@ import io.bdrproxy.admin.http.Metrics;
 import io.bdrproxy.admin.page.StatusPage;
 import io.bdrproxy.admin.page.StatusSources;
 import io.bdrproxy.admin.sql.BdrStatements;
+import io.bdrproxy.cluster.agent.Agent;
+import io.bdrproxy.cluster.agent.AgentSettings;
+import io.bdrproxy.cluster.consul.Cluster;
+import io.bdrproxy.cluster.consul.ConsulSettings;
 import io.bdrproxy.cluster.drain.DrainWatch;
 import io.bdrproxy.cluster.service.Address;
 import io.bdrproxy.cluster.service.ServiceAccount;
@@ -42,8 +41,8 @@ public final class Node implements AutoCloseable {
 
     private final Settings settings;
     private final @Nullable Cluster cluster;
- private final @Nullable Agent agent;
- private final TopologySource topology;
+    private final @Nullable Agent agent;
+    private final TopologySource topology;
     private final ServiceAccount account;
     private final Site site;
     private final SiteMonitor monitor;
@@ -59,12 +58,15 @@ public final class Node implements AutoCloseable {
         this.settings = settings;
         ProxySettings listening = settings.proxy();
         ConsulSettings consul = settings.consul();
- this.cluster = consul == null ? null : Cluster.open(consul);
- AgentSettings ward = settings.agent();
- this.agent = ward == null || cluster == null ? null : new Agent(settings.site(), ward, settings.backend(), settings.dns(), cluster);
- this.topology = TopologySource.of(
+        this.cluster = consul == null ? null : Cluster.open(consul);
+        AgentSettings ward = settings.agent();
+        this.agent = ward == null || cluster == null
+                ? null
+                : new Agent(settings.site(), ward, settings.backend(), settings.dns(), cluster);
+        this.topology = TopologySource.of(
                 settings.backend(),
-                settings.dns(), cluster,
+                settings.dns(),
+                cluster,
                 settings.site(),
                 listening == null ? ProxySettings.DEFAULT_HOLD_TIMEOUT : listening.holdTimeout());
         this.account = new ServiceAccount(settings.backend());
@@ -73,7 +75,13 @@ public final class Node implements AutoCloseable {
         this.drain = DrainWatch.start(site);
         this.links = settings.links().stream()
                 .map(link -> new Link(
-                        settings.site(), settings.backend(), topology, settings.dns(), cluster, link, settings.scratch()))
+                        settings.site(),
+                        settings.backend(),
+                        topology,
+                        settings.dns(),
+                        cluster,
+                        link,
+                        settings.scratch()))
                 .toList();
         this.peers = settings.links().stream()
                 .map(link -> new Peer(link, settings.dns(), cluster))
@@ -130,7 +138,10 @@ public final class Node implements AutoCloseable {
                     proxy == null ? null : proxy.stats(),
                     links.stream()
                             .<Supplier<LinkStatus>>map(link -> link::status)
-                            .toList(), peers, cluster, agent);
+                            .toList(),
+                    peers,
+                    cluster,
+                    agent);
             page = new StatusPage(sources);
             endpoints = Endpoints.start(http, this::health, this::started, new Metrics(sources)::scrape, page::render);
         }
@@ -140,8 +151,10 @@ public final class Node implements AutoCloseable {
                 listening == null ? "no proxy, since listen is not set," : "its proxy",
                 http == null ? "no probes or metrics" : "probes and metrics on " + http);
         // Last, so that a start that fails has written nothing to the database.
-        if (agent != null) { agent.start(); }
- topology.start();
+        if (agent != null) {
+            agent.start();
+        }
+        topology.start();
         monitor.start().thenRun(drain::answered).thenRun(this::startLinks);
     }
 
@@ -205,13 +218,18 @@ public final class Node implements AutoCloseable {
     private synchronized void release() {
         // First, so that a copy that stands by takes over while the proxy drains.
         links.forEach(Link::close);
- if (agent != null) { agent.close(); }
+        if (agent != null) {
+            agent.close();
+        }
         if (proxy != null) {
             proxy.close();
         }
         monitor.close();
         topology.close();
-        account.close(); if (cluster != null) { cluster.close(); }
+        account.close();
+        if (cluster != null) {
+            cluster.close();
+        }
         if (endpoints != null) {
             endpoints.close();
         }

@@ -1,16 +1,15 @@
 package io.bdrproxy.admin.config;
 
 import io.bdrproxy.cluster.agent.AgentSettings;
-import java.util.ArrayList;
 import io.bdrproxy.cluster.consul.ConsulSettings;
+import java.net.URI;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
-import java.nio.file.Path;
 import java.util.regex.Pattern;
-
-import java.net.URI;
 
 /** Reads {@code consul} and {@code agent}. */
 final class ConsulReader {
@@ -24,7 +23,8 @@ final class ConsulReader {
     static ConsulSettings consul(Value value) throws SettingsException {
         Section consul = value.section();
         Value list = consul.required("addresses");
-        Path ca = consul.find("tls", tls -> SettingsReader.authority(tls.section())).orElse(null);
+        Path ca = consul.find("tls", tls -> SettingsReader.authority(tls.section()))
+                .orElse(null);
         List<URI> addresses = new ArrayList<>();
         for (Value item : list.items("[" + EXAMPLE + "]")) {
             URI address = address(item, ca != null);
@@ -37,7 +37,10 @@ final class ConsulReader {
             throw list.error("is empty; give at least one, such as " + EXAMPLE);
         }
         String prefix = consul.get(
-                "kv_prefix", key -> key.matching(PREFIX, "a path of letters, digits, - and _, such as bdr").group(1), "bdr");
+                "kv_prefix",
+                key -> key.matching(PREFIX, "a path of letters, digits, - and _, such as bdr")
+                        .group(1),
+                "bdr");
         return new ConsulSettings(
                 List.copyOf(addresses),
                 SettingsReader.secret(consul, "token"),
@@ -48,13 +51,16 @@ final class ConsulReader {
     }
 
     private static Duration ttl(Value value) throws SettingsException {
-        return Duration.ofSeconds(value.duration(Duration.ofSeconds(10), Duration.ofDays(1)).toSeconds());
+        return Duration.ofSeconds(
+                value.duration(Duration.ofSeconds(10), Duration.ofDays(1)).toSeconds());
     }
 
     private static URI address(Value item, boolean secure) throws SettingsException {
         String expected = "a URL with no path and no password, such as " + EXAMPLE;
         Matcher parts = item.matching(ADDRESS, expected);
-        String scheme = parts.group(1) == null ? secure ? "https" : "http" : parts.group(1).toLowerCase(Locale.ROOT);
+        String scheme = parts.group(1) == null
+                ? secure ? "https" : "http"
+                : parts.group(1).toLowerCase(Locale.ROOT);
         int port = parts.group(3) != null ? Integer.parseInt(parts.group(3)) : parts.group(1) == null ? 8500 : -1;
         try {
             if (port != 0 && port <= 65_535) {
@@ -68,6 +74,7 @@ final class ConsulReader {
 
     static AgentSettings agent(Value value) throws SettingsException {
         Section agent = value.section();
-        return new AgentSettings(SettingsReader.name(agent.required("server")), agent.get("automaster", Value::flag, true));
+        return new AgentSettings(
+                SettingsReader.name(agent.required("server")), agent.get("automaster", Value::flag, true));
     }
 }

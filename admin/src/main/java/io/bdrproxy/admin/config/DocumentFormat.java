@@ -1,18 +1,18 @@
 package io.bdrproxy.admin.config;
 
-import io.bdrproxy.cluster.service.Address;
-import java.util.ArrayList;
+import static java.util.Objects.requireNonNull;
+
 import io.bdrproxy.cluster.election.ClusterDocument;
+import io.bdrproxy.cluster.election.Roster;
+import io.bdrproxy.cluster.service.Address;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.nio.file.Path;
-import io.bdrproxy.cluster.election.Roster;
-import static java.util.Objects.requireNonNull;
-
 import org.snakeyaml.engine.v2.common.FlowStyle;
 import org.snakeyaml.engine.v2.common.ScalarStyle;
 import org.snakeyaml.engine.v2.exceptions.Mark;
@@ -68,7 +68,10 @@ final class DocumentFormat implements ClusterDocument.Format {
                     entry.getKey(),
                     server.required("address").address(OptionalInt.of(SettingsReader.MYSQL_PORT), "10.0.1.1:3306"),
                     server.get("master_weight", weight -> weight.number(0, MOST_WEIGHT), 0),
-                    server.get("switchover_delay", delay -> delay.duration(Duration.ZERO, Duration.ofDays(1)), DEFAULT_DELAY),
+                    server.get(
+                            "switchover_delay",
+                            delay -> delay.duration(Duration.ZERO, Duration.ofDays(1)),
+                            DEFAULT_DELAY),
                     server.get("master", Value::flag, false));
             String twin = addresses.put(member.address(), member.name());
             if (twin != null) {
@@ -90,14 +93,17 @@ final class DocumentFormat implements ClusterDocument.Format {
         String text = stored.replaceFirst("\\A\uFEFF", "");
         List<Edit> edits = new ArrayList<>();
         try {
-            for (Map.Entry<String, Value> server : servers(requireNonNull(sites(text).get(site))).entrySet()) {
+            for (Map.Entry<String, Value> server :
+                    servers(requireNonNull(sites(text).get(site))).entrySet()) {
                 boolean wanted = server.getKey().equals(master);
                 Optional<Value> flag = server.getValue().section().optional("master");
                 if (flag.isPresent() && flag.get().flag() != wanted) {
                     Node value = flag.get().entry().getValueNode();
-                    edits.add(new Edit(at(text, value.getStartMark()), at(text, value.getEndMark()), Boolean.toString(wanted)));
+                    edits.add(new Edit(
+                            at(text, value.getStartMark()), at(text, value.getEndMark()), Boolean.toString(wanted)));
                 } else if (flag.isEmpty() && wanted) {
-                    edits.add(addition(text, (MappingNode) server.getValue().entry().getValueNode()));
+                    edits.add(addition(
+                            text, (MappingNode) server.getValue().entry().getValueNode()));
                 }
             }
         } catch (SettingsException invalid) {
@@ -119,7 +125,8 @@ final class DocumentFormat implements ClusterDocument.Format {
         while (end < text.length() && text.charAt(end) != '\r' && text.charAt(end) != '\n') {
             end++;
         }
-        String indent = " ".repeat(last.getKeyNode().getStartMark().orElseThrow().getColumn());
+        String indent =
+                " ".repeat(last.getKeyNode().getStartMark().orElseThrow().getColumn());
         return new Edit(end, end, (text.contains("\r\n") ? "\r\n" : "\n") + indent + flag);
     }
 

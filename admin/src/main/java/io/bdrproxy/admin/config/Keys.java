@@ -4,16 +4,15 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
 import java.util.regex.Pattern;
 import org.apache.commons.text.similarity.LevenshteinDistance;
 
 /** The keys of each section, and what to say about one that is not among them. */
 final class Keys {
     /** The top level of the cluster document. */
- static final String DOCUMENT = "the document";
+    static final String DOCUMENT = "the document";
 
- /** A key that is out of place is most likely meant for the first of these that has it. */
+    /** A key that is out of place is most likely meant for the first of these that has it. */
     private static final List<Map.Entry<String, List<String>>> BY_SECTION = List.of(
             Map.entry(
                     "",
@@ -26,7 +25,10 @@ final class Keys {
                             "limits",
                             "dns",
                             "accounts",
-                            "links", "consul", "agent", "scratch")),
+                            "links",
+                            "consul",
+                            "agent",
+                            "scratch")),
             Map.entry("backend", List.of("address", "user", "password", "password_file", "tls")),
             Map.entry("backend.tls", List.of("ca", "verify_name")),
             Map.entry("tls", List.of("certificate", "key")),
@@ -50,22 +52,30 @@ final class Keys {
                             "plugins")),
             Map.entry("links.plugins", List.of("name", "jar", "config", "timeout")),
             Map.entry("links.tls", List.of("ca", "verify_name")),
- Map.entry("consul", List.of("addresses", "cluster", "kv_prefix", "token", "token_file", "session_ttl", "tls")),
- Map.entry("consul.tls", List.of("ca")),
- Map.entry("agent", List.of("server", "automaster")));
+            Map.entry(
+                    "consul",
+                    List.of("addresses", "cluster", "kv_prefix", "token", "token_file", "session_ttl", "tls")),
+            Map.entry("consul.tls", List.of("ca")),
+            Map.entry("agent", List.of("server", "automaster")));
 
     private static final Pattern NAMED = Pattern.compile("(?<=^sites\\.|\\.servers\\.)[^.]+");
     private static final Pattern SHAPE = Pattern.compile("[\\p{L}\\p{N}_.-]{1,64}");
 
     private static final Map<String, List<String>> IN_DOCUMENT = Map.of(
-            DOCUMENT, List.of("sites"),
-            "sites.*", List.of("servers"),
-            "sites.*.servers.*", List.of("address", "master_weight", "switchover_delay", "master"));
+            DOCUMENT,
+            List.of("sites"),
+            "sites.*",
+            List.of("servers"),
+            "sites.*.servers.*",
+            List.of("address", "master_weight", "switchover_delay", "master"));
 
     private Keys() {}
 
-    static List<String> of(String section) { List<String> keys = IN_DOCUMENT.get(NAMED.matcher(section).replaceAll("*"));
- if (keys != null) { return keys; }
+    static List<String> of(String section) {
+        List<String> keys = IN_DOCUMENT.get(NAMED.matcher(section).replaceAll("*"));
+        if (keys != null) {
+            return keys;
+        }
         return BY_SECTION.stream()
                 .filter(entry -> entry.getKey().equals(section))
                 .flatMap(entry -> entry.getValue().stream())
@@ -87,7 +97,10 @@ final class Keys {
 
     static String unknown(String section, String key) {
         if (section.equals(DOCUMENT) || section.startsWith("sites.")) {
-            return "unknown key '" + key + "' in " + section + "; " + (key.contains("password") ? "the document holds no password" : "its keys are " + String.join(", ", of(section)));
+            return "unknown key '" + key + "' in " + section + "; "
+                    + (key.contains("password")
+                            ? "the document holds no password"
+                            : "its keys are " + String.join(", ", of(section)));
         }
         String unknown = "unknown key '" + key + "'" + (section.isEmpty() ? "" : " in " + section);
         List<String> homes = BY_SECTION.stream()

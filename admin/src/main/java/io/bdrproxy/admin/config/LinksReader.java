@@ -17,7 +17,8 @@ final class LinksReader {
 
     private LinksReader() {}
 
-    static List<LinkSettings> links(Section root, String site, BackendSettings backend, boolean hasConsul) throws SettingsException {
+    static List<LinkSettings> links(Section root, String site, BackendSettings backend, boolean hasConsul)
+            throws SettingsException {
         List<LinkSettings> links = new ArrayList<>();
         for (Value item : root.get(
                 "links",

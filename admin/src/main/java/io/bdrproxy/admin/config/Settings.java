@@ -2,7 +2,6 @@ package io.bdrproxy.admin.config;
 
 import io.bdrproxy.cluster.agent.AgentSettings;
 import io.bdrproxy.cluster.consul.ConsulSettings;
-
 import io.bdrproxy.cluster.dns.DnsSettings;
 import io.bdrproxy.cluster.service.Address;
 import io.bdrproxy.cluster.service.BackendSettings;
@@ -28,7 +27,9 @@ public record Settings(
         BackendSettings backend,
         DnsSettings dns,
         List<LinkSettings> links,
-        Path scratch, @Nullable ConsulSettings consul, @Nullable AgentSettings agent) {
+        Path scratch,
+        @Nullable ConsulSettings consul,
+        @Nullable AgentSettings agent) {
     /** Reads a YAML file, taking each {@code ${NAME}} from the environment. */
     public static Settings load(Path file, Map<String, String> environment) throws SettingsException {
         return SettingsReader.read(new Section(new Source(file, environment), "", YamlFile.read(file)));

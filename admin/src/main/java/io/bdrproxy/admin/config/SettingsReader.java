@@ -1,10 +1,9 @@
 package io.bdrproxy.admin.config;
 
-import io.bdrproxy.cluster.agent.AgentSettings;
-import io.bdrproxy.cluster.consul.ConsulSettings;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.bdrproxy.cluster.agent.AgentSettings;
+import io.bdrproxy.cluster.consul.ConsulSettings;
 import io.bdrproxy.cluster.dns.DnsSettings;
 import io.bdrproxy.cluster.service.Address;
 import io.bdrproxy.cluster.service.BackendSettings;
@@ -36,7 +35,7 @@ final class SettingsReader {
 
     private static final Pattern USER = Pattern.compile("\\P{Cntrl}{1,128}");
     static final int MYSQL_PORT = 3306;
- static final String NAME = "1 to 64 letters (A to Z), digits, - and _";
+    static final String NAME = "1 to 64 letters (A to Z), digits, - and _";
     private static final int MOST_CONNECTIONS = 1_000_000;
     private static final Duration SHORTEST_WAIT = Duration.ofMillis(100);
     private static final Duration LONGEST_WAIT = Duration.ofHours(1);
@@ -47,11 +46,14 @@ final class SettingsReader {
         String site = site(root);
         ConsulSettings consul = root.find("consul", ConsulReader::consul).orElse(null);
         AgentSettings agent = root.find("agent", ConsulReader::agent).orElse(null);
-        if (agent != null && consul == null) { throw root.required("agent").error("needs consul, through which the agents elect"); }
+        if (agent != null && consul == null) {
+            throw root.required("agent").error("needs consul, through which the agents elect");
+        }
         Section own = root.required("backend").section();
         BackendSettings backend = backend(own, site, consul != null);
         if (agent != null && !backend.address().isElected()) {
-            throw own.required("address").error("must be left out with an agent, whose server the cluster document names");
+            throw own.required("address")
+                    .error("must be left out with an agent, whose server the cluster document names");
         }
         ProxySettings proxy = proxy(root);
         Address http = root.find("http", value -> value.address(OptionalInt.empty(), "127.0.0.1:6080"))
@@ -68,9 +70,12 @@ final class SettingsReader {
     }
 
     static String site(Section section) throws SettingsException {
-        return name(section.required("site")); }
+        return name(section.required("site"));
+    }
 
- static String name(Value value) throws SettingsException { return value.matching(Site.NAME, NAME).group(); }
+    static String name(Value value) throws SettingsException {
+        return value.matching(Site.NAME, NAME).group();
+    }
 
     private static @Nullable ProxySettings proxy(Section root) throws SettingsException {
         Certificate tls = root.find("tls", SettingsReader::certificate).orElse(null);
@@ -143,20 +148,29 @@ final class SettingsReader {
         return new Certificate(readableFile(tls.required("certificate")), readableFile(tls.required("key")));
     }
 
-    static BackendSettings backend(Section backend, String site, boolean hasConsul) throws SettingsException { return new BackendSettings( hasConsul && backend.optional("address").isEmpty() ? Address.elected(site) :
-                backend.required("address").address(OptionalInt.of(MYSQL_PORT), "db.example:3306"),
+    static BackendSettings backend(Section backend, String site, boolean hasConsul) throws SettingsException {
+        return new BackendSettings(
+                hasConsul && backend.optional("address").isEmpty()
+                        ? Address.elected(site)
+                        : backend.required("address").address(OptionalInt.of(MYSQL_PORT), "db.example:3306"),
                 user(backend),
                 password(backend),
                 backend.find("tls", SettingsReader::verification).orElse(null));
     }
 
-    private static Password password(Section section) throws SettingsException { return secret(section, "password"); }
+    private static Password password(Section section) throws SettingsException {
+        return secret(section, "password");
+    }
 
     /** The key's value, or the content of the file that its twin names. */
     static Password secret(Section section, String key) throws SettingsException {
         Optional<Value> file = section.optional(key + "_file");
-        if (file.isEmpty()) { return Password.of(section.get(key, Value::text, "")); }
-        if (section.optional(key).isPresent()) { throw file.get().error("and " + key + " are both given; keep one"); }
+        if (file.isEmpty()) {
+            return Password.of(section.get(key, Value::text, ""));
+        }
+        if (section.optional(key).isPresent()) {
+            throw file.get().error("and " + key + " are both given; keep one");
+        }
         Password password = Password.fromFile(file.get().file());
         try {
             password.read();
@@ -167,9 +181,12 @@ final class SettingsReader {
     }
 
     private static Verification verification(Value value) throws SettingsException {
-        Section tls = value.section(); return new Verification(authority(tls), tls.get("verify_name", Value::flag, true)); }
+        Section tls = value.section();
+        return new Verification(authority(tls), tls.get("verify_name", Value::flag, true));
+    }
 
- static Path authority(Section tls) throws SettingsException { Value ca = tls.required("ca");
+    static Path authority(Section tls) throws SettingsException {
+        Value ca = tls.required("ca");
         if (!holdsCertificates(content(ca))) {
             throw ca.error("cannot be used: " + ca.file() + " is not a PEM file of certificates");
         }

@@ -1,8 +1,7 @@
 package io.bdrproxy.admin.config;
 
-import io.bdrproxy.cluster.site.Site;
-
 import io.bdrproxy.cluster.service.Address;
+import io.bdrproxy.cluster.site.Site;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -81,7 +80,8 @@ record Value(Source source, String path, NodeTuple entry) {
 
     /** The entries of a mapping from names that the user chooses, in their order. */
     Map<String, Value> named(String example) throws SettingsException {
-        if (!(entry.getValueNode() instanceof MappingNode mapping) || mapping.getValue().isEmpty()) {
+        if (!(entry.getValueNode() instanceof MappingNode mapping)
+                || mapping.getValue().isEmpty()) {
             throw error("must hold names with their settings, such as " + example);
         }
         Map<String, Value> values = new LinkedHashMap<>();

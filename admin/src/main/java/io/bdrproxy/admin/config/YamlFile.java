@@ -43,10 +43,12 @@ final class YamlFile {
         } catch (IOException failure) {
             throw new SettingsException(String.valueOf(failure.getMessage()));
         }
-        return parse(file, text, "site and backend"); }
+        return parse(file, text, "site and backend");
+    }
 
- /** @param needed the keys that it cannot do without */
- static Node parse(Path file, String text, String needed) throws SettingsException { try {
+    /** @param needed the keys that it cannot do without */
+    static Node parse(Path file, String text, String needed) throws SettingsException {
+        try {
             requirePlainStructure(file, text);
             return new Compose(YAML)
                     .composeString(text)

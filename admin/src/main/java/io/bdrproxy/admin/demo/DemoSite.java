@@ -120,7 +120,9 @@ record DemoSite(String name, ServerKind kind, Address proxy, Address http, Strin
                         TableFilter.only(List.of()),
                         false,
                         List.of())),
-                Scratch.create().directory(), null, null);
+                Scratch.create().directory(),
+                null,
+                null);
     }
 
     private static void awaitReady(Node node) throws IOException, InterruptedException {

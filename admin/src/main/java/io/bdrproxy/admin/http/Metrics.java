@@ -1,8 +1,7 @@
 package io.bdrproxy.admin.http;
 
-import io.bdrproxy.cluster.consul.Cluster;
-
 import io.bdrproxy.admin.page.StatusSources;
+import io.bdrproxy.cluster.consul.Cluster;
 import io.bdrproxy.policy.role.Role;
 import io.bdrproxy.proxy.stats.ProxyStats;
 import io.micrometer.core.instrument.Gauge;
@@ -56,8 +55,10 @@ public final class Metrics {
         }
         sources.links().forEach(link -> LinkMetrics.bind(link, meters));
         Cluster cluster = sources.cluster();
- if (cluster != null) { new ElectionMetrics(sources.site().name(), cluster, sources.agent()).bindTo(meters); }
- ProcessMetrics.bind(meters);
+        if (cluster != null) {
+            new ElectionMetrics(sources.site().name(), cluster, sources.agent()).bindTo(meters);
+        }
+        ProcessMetrics.bind(meters);
         return meters;
     }
 }

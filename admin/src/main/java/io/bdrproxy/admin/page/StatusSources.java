@@ -2,7 +2,6 @@ package io.bdrproxy.admin.page;
 
 import io.bdrproxy.cluster.agent.Agent;
 import io.bdrproxy.cluster.consul.Cluster;
-
 import io.bdrproxy.cluster.site.Health;
 import io.bdrproxy.cluster.site.Site;
 import io.bdrproxy.cluster.topology.BackendStatus;
@@ -28,4 +27,6 @@ public record StatusSources(
         Supplier<BackendStatus> backend,
         @Nullable ProxyStats proxy,
         List<Supplier<LinkStatus>> links,
-        List<Peer> peers, @Nullable Cluster cluster, @Nullable Agent agent) {}
+        List<Peer> peers,
+        @Nullable Cluster cluster,
+        @Nullable Agent agent) {}

@@ -42,6 +42,22 @@ public final class Sandbox {
         return clients.computeIfAbsent(client, key -> key.command(cache));
     }
 
+    /**
+     * Starts a new, empty Consul, which is downloaded if need be.
+     *
+     * @param settings in HCL
+     */
+    public SandboxConsul startConsul(String... settings) {
+        var consul = new SandboxConsul(cache, List.of(settings));
+        try {
+            consul.start();
+            return consul;
+        } catch (RuntimeException e) {
+            consul.close();
+            throw e;
+        }
+    }
+
     private Source source(ServerKind kind) {
         return sources.computeIfAbsent(kind, key -> find(key.distribution()));
     }

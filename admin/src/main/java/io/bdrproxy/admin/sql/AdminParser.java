@@ -57,8 +57,10 @@ final class AdminParser {
         if (tokens.accept("ADMIN", "SHOW", "BDR", "BACKEND")) {
             return new AdminStatement.ShowBackend();
         }
-        if (tokens.accept("ADMIN", "SHOW", "BDR", "SERVERS")) { return new AdminStatement.ShowServers(); }
- if (tokens.accept("ADMIN", "ADOPT", "BDR", "SITE")) {
+        if (tokens.accept("ADMIN", "SHOW", "BDR", "SERVERS")) {
+            return new AdminStatement.ShowServers();
+        }
+        if (tokens.accept("ADMIN", "ADOPT", "BDR", "SITE")) {
             return new AdminStatement.AdoptSite();
         }
         if (tokens.accept("ADMIN", "SHOW", "BDR", "LINKS")) {

@@ -17,7 +17,7 @@ sealed interface AdminStatement {
 
     record ShowServers() implements AdminStatement {}
 
- record ShowLinks() implements AdminStatement {}
+    record ShowLinks() implements AdminStatement {}
 
     record ShowConflicts() implements AdminStatement {}
 

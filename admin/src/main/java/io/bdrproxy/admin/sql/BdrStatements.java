@@ -1,8 +1,7 @@
 package io.bdrproxy.admin.sql;
 
-import io.bdrproxy.cluster.consul.Cluster;
-
 import io.bdrproxy.admin.sql.AdminStatement.LinkStatement;
+import io.bdrproxy.cluster.consul.Cluster;
 import io.bdrproxy.cluster.drain.DrainOrders;
 import io.bdrproxy.cluster.drain.DrainWatch;
 import io.bdrproxy.cluster.gtid.GtidPosition;
@@ -37,9 +36,10 @@ public final class BdrStatements implements AdminStatements {
     private final LinkOrders orders;
     private final DrainOrders drains;
     private final Supplier<BackendStatus> backend;
- private final @Nullable Cluster cluster;
+    private final @Nullable Cluster cluster;
 
-    public BdrStatements(Site site, DrainWatch drain, Supplier<BackendStatus> backend, @Nullable Cluster cluster) { this.cluster = cluster;
+    public BdrStatements(Site site, DrainWatch drain, Supplier<BackendStatus> backend, @Nullable Cluster cluster) {
+        this.cluster = cluster;
         this.site = site;
         this.orders = new LinkOrders(site);
         this.drains = new DrainOrders(site, drain);
@@ -69,7 +69,7 @@ public final class BdrStatements implements AdminStatements {
             case AdminStatement.ShowDdl show -> DdlRows.of(site, HISTORY_ROWS);
             case AdminStatement.ShowBackend show -> List.of(BackendRow.of(backend.get()));
             case AdminStatement.ShowServers show -> ServerRows.of(cluster, site.name());
- case AdminStatement.Explain explain -> List.of(explain(explain.statement(), caller));
+            case AdminStatement.Explain explain -> List.of(explain(explain.statement(), caller));
             case AdminStatement.ShowLinks show ->
                 LinkReport.all(site).stream().map(LinkRows::of).toList();
             case AdminStatement.ShowConflicts show ->
@@ -119,7 +119,7 @@ public final class BdrStatements implements AdminStatements {
                 case AdminStatement.ShowRole show -> List.of("BDR_ROLE");
                 case AdminStatement.ShowDdl show -> DdlRows.COLUMNS;
                 case AdminStatement.ShowBackend show -> BackendRow.COLUMNS;
- case AdminStatement.ShowServers show -> ServerRows.COLUMNS;
+                case AdminStatement.ShowServers show -> ServerRows.COLUMNS;
                 case AdminStatement.Explain explain -> List.of("CLASS", "ALLOWED", "REASON");
                 case AdminStatement.ShowLinks show -> LinkRows.LINK_COLUMNS;
                 case AdminStatement.ShowConflicts show -> LinkRows.CONFLICT_COLUMNS;

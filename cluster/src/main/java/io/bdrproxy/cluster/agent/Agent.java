@@ -1,35 +1,35 @@
 package io.bdrproxy.cluster.agent;
 
-import io.bdrproxy.cluster.service.Address;
-import io.bdrproxy.cluster.service.BackendSettings;
+import static java.util.Objects.requireNonNull;
+
 import io.bdrproxy.cluster.consul.Cluster;
-import io.bdrproxy.cluster.election.Decision;
-import io.bdrproxy.cluster.dns.DnsSettings;
 import io.bdrproxy.cluster.consul.Document;
-import java.time.Duration;
-import io.bdrproxy.cluster.election.Election;
-import java.io.IOException;
 import io.bdrproxy.cluster.consul.Lease;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
+import io.bdrproxy.cluster.consul.SiteRecords;
+import io.bdrproxy.cluster.consul.SiteWatch;
+import io.bdrproxy.cluster.dns.DnsSettings;
+import io.bdrproxy.cluster.election.Decision;
+import io.bdrproxy.cluster.election.Election;
 import io.bdrproxy.cluster.election.Mandate;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import io.bdrproxy.cluster.election.Observation;
-import io.bdrproxy.cluster.replication.Probe;
+import io.bdrproxy.cluster.election.Observation.Contact;
+import io.bdrproxy.cluster.election.Observation.Lock;
 import io.bdrproxy.cluster.election.Recollection;
 import io.bdrproxy.cluster.election.Report;
 import io.bdrproxy.cluster.election.Roster;
-import java.sql.SQLException;
 import io.bdrproxy.cluster.election.Sight;
-import io.bdrproxy.cluster.consul.SiteRecords;
-import io.bdrproxy.cluster.consul.SiteWatch;
+import io.bdrproxy.cluster.replication.Probe;
 import io.bdrproxy.cluster.replication.Steering;
-import static java.util.Objects.requireNonNull;
-
-import io.bdrproxy.cluster.election.Observation.Contact;
-import io.bdrproxy.cluster.election.Observation.Lock;
+import io.bdrproxy.cluster.service.Address;
+import io.bdrproxy.cluster.service.BackendSettings;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Looks after one database server, on one thread. */
 public final class Agent implements AutoCloseable {
@@ -188,7 +188,9 @@ public final class Agent implements AutoCloseable {
                 settings.automatic(),
                 stopping,
                 cluster.consul().settings().lease(),
-                term.hasRunOut(now) ? Contact.LOST : current && watch.problem().isEmpty() ? Contact.CURRENT : Contact.PENDING,
+                term.hasRunOut(now)
+                        ? Contact.LOST
+                        : current && watch.problem().isEmpty() ? Contact.CURRENT : Contact.PENDING,
                 roster,
                 records == null ? null : mandate,
                 holder.isEmpty() ? Lock.FREE : holder.equals(term.id()) ? Lock.OURS : Lock.ANOTHERS,
@@ -214,9 +216,11 @@ public final class Agent implements AutoCloseable {
             throws IOException, SQLException {
         switch (election.decision().action()) {
             case Decision.Stay stay -> {}
-            case Decision.Fence(String server) when server.equals(settings.server()) -> own.steering().fence();
+            case Decision.Fence(String server)
+            when server.equals(settings.server()) -> own.steering().fence();
             case Decision.Fence(String server) -> peers.fence(server, journal::failed);
-            case Decision.Follow follow -> own.steering().follow(follow.source(), follow.anew(), follow.acknowledging());
+            case Decision.Follow follow ->
+                own.steering().follow(follow.source(), follow.anew(), follow.acknowledging());
             case Decision.Withdraw withdraw -> own.steering().withdraw();
             case Decision.Protect protect -> own.steering().protect();
             case Decision.Flag flag -> clerk.flag(document, session);

@@ -1,8 +1,8 @@
 package io.bdrproxy.cluster.agent;
 
+import io.bdrproxy.cluster.election.Report;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import io.bdrproxy.cluster.election.Report;
 
 /**
  * What an agent last saw and decided.

@@ -2,16 +2,16 @@ package io.bdrproxy.cluster.agent;
 
 import io.bdrproxy.cluster.consul.Consul;
 import io.bdrproxy.cluster.consul.ConsulSettings;
-import io.bdrproxy.cluster.election.Decision;
 import io.bdrproxy.cluster.consul.Document;
-import java.io.IOException;
 import io.bdrproxy.cluster.consul.Listing;
-import java.util.Optional;
-import java.util.OptionalLong;
-import io.bdrproxy.cluster.election.Report;
 import io.bdrproxy.cluster.consul.SiteRecords;
 import io.bdrproxy.cluster.consul.Stored;
 import io.bdrproxy.cluster.consul.Transaction;
+import io.bdrproxy.cluster.election.Decision;
+import io.bdrproxy.cluster.election.Report;
+import java.io.IOException;
+import java.util.Optional;
+import java.util.OptionalLong;
 
 /** Does an agent's writing in Consul. Each write holds only if what it was decided on is still there. */
 final class Clerk {
@@ -87,7 +87,9 @@ final class Clerk {
         Listing read = document.listing();
         String text = read.find(keys.documentKey()).map(Listing.Entry::text).orElse("");
         if (document.problem().isEmpty()
-                && !read.find(keys.documentInForceKey()).map(Listing.Entry::text).equals(Optional.of(text))) {
+                && !read.find(keys.documentInForceKey())
+                        .map(Listing.Entry::text)
+                        .equals(Optional.of(text))) {
             consul.commit(new Transaction().unchanged(keys.documentKey(), read).set(keys.documentInForceKey(), text));
         }
     }

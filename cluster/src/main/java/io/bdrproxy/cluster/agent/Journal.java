@@ -1,17 +1,17 @@
 package io.bdrproxy.cluster.agent;
 
 import io.bdrproxy.cluster.election.Decision;
+import io.bdrproxy.cluster.election.Report;
+import io.bdrproxy.cluster.election.Sight;
+import io.bdrproxy.cluster.service.Queries;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import java.util.Map;
-import io.bdrproxy.cluster.service.Queries;
-import io.bdrproxy.cluster.election.Report;
-import java.sql.SQLException;
-import io.bdrproxy.cluster.election.Sight;
-import java.util.stream.Stream;
-import java.util.TreeMap;
 
 /** Logs and counts an agent's steps, and keeps one that does not help from being repeated too fast. */
 final class Journal {
@@ -69,7 +69,8 @@ final class Journal {
     }
 
     synchronized void failed(Exception failure) {
-        String cause = failure instanceof SQLException sql ? Queries.describe(sql) : String.valueOf(failure.getMessage());
+        String cause =
+                failure instanceof SQLException sql ? Queries.describe(sql) : String.valueOf(failure.getMessage());
         if (!cause.equals(lastFailure)) {
             lastFailure = cause;
             LOG.warn("Agent of {}: a step failed, and will be decided on again: {}", server, cause);
@@ -77,7 +78,8 @@ final class Journal {
     }
 
     void saw(Report report, Sight own) {
-        status = new AgentStatus(report, own instanceof Sight.Seen seen && seen.semiSync().waiting(), Map.copyOf(counts));
+        status = new AgentStatus(
+                report, own instanceof Sight.Seen seen && seen.semiSync().waiting(), Map.copyOf(counts));
     }
 
     AgentStatus status() {

@@ -1,27 +1,28 @@
 package io.bdrproxy.cluster.agent;
 
+import static java.util.Objects.requireNonNull;
+
+import io.bdrproxy.cluster.dns.DnsSettings;
+import io.bdrproxy.cluster.election.Mandate;
+import io.bdrproxy.cluster.election.Roster;
+import io.bdrproxy.cluster.election.Sight;
+import io.bdrproxy.cluster.replication.Lookout;
+import io.bdrproxy.cluster.replication.Probe;
+import io.bdrproxy.cluster.replication.Steering;
 import io.bdrproxy.cluster.service.Address;
 import io.bdrproxy.cluster.service.BackendSettings;
-import java.util.function.Consumer;
-import io.bdrproxy.cluster.dns.DnsSettings;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.HashMap;
-import io.bdrproxy.cluster.replication.Lookout;
-import io.bdrproxy.cluster.election.Mandate;
 import java.util.Map;
-import io.bdrproxy.cluster.replication.Probe;
-import io.bdrproxy.cluster.election.Roster;
-import java.sql.SQLException;
-import io.bdrproxy.cluster.election.Sight;
-import io.bdrproxy.cluster.replication.Steering;
-import static java.util.Objects.requireNonNull;
+import java.util.function.Consumer;
 
 /** The site's other servers, each with a lookout. */
 final class Peers implements AutoCloseable {
     /** An order that has waited this long may have outlived the lease under which it was given. */
- private static final Duration STALE = Duration.ofSeconds(3);
+    private static final Duration STALE = Duration.ofSeconds(3);
 
- private final BackendSettings account;
+    private final BackendSettings account;
     private final DnsSettings dns;
     private final Map<String, Lookout> lookouts = new HashMap<>();
 
@@ -48,8 +49,10 @@ final class Peers implements AutoCloseable {
         });
         Map<String, Sight> sights = new HashMap<>();
         wanted.forEach((name, address) -> {
-            Lookout lookout = lookouts.computeIfAbsent(name, absent -> new Lookout(
-                            new Probe(account, address, dns), (sight, probe) -> {}, () -> {}).start(pace));
+            Lookout lookout = lookouts.computeIfAbsent(
+                    name,
+                    absent ->
+                            new Lookout(new Probe(account, address, dns), (sight, probe) -> {}, () -> {}).start(pace));
             lookout.setPace(pace);
             Sight sight = lookout.latest();
             if (sight != null) {
@@ -72,8 +75,6 @@ final class Peers implements AutoCloseable {
             }
         });
     }
-
-    
 
     @Override
     public void close() {

@@ -1,14 +1,14 @@
 package io.bdrproxy.cluster.agent;
 
+import io.bdrproxy.cluster.election.Sight;
+import io.bdrproxy.cluster.replication.Probe;
+import io.bdrproxy.cluster.replication.Steering;
 import io.bdrproxy.cluster.service.Address;
+import io.bdrproxy.cluster.service.Queries;
 import java.sql.Connection;
+import java.sql.SQLException;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
-import io.bdrproxy.cluster.replication.Probe;
-import io.bdrproxy.cluster.service.Queries;
-import java.sql.SQLException;
-import io.bdrproxy.cluster.election.Sight;
-import io.bdrproxy.cluster.replication.Steering;
 
 /** The agent's own server. A named lock there makes sure that one agent at a time looks after it. */
 final class Ward implements AutoCloseable {
@@ -50,7 +50,8 @@ final class Ward implements AutoCloseable {
                 defect = "";
             }
         } catch (SQLException failure) {
-            defect = "its agent cannot set it up (" + (failure.getErrorCode() > 0 ? "error " + failure.getErrorCode() : Queries.describe(failure))
+            defect = "its agent cannot set it up ("
+                    + (failure.getErrorCode() > 0 ? "error " + failure.getErrorCode() : Queries.describe(failure))
                     + "); run bdr-proxy check";
         }
         return defect.isEmpty() ? seen : seen.withDefect(defect);

@@ -1,9 +1,9 @@
 package io.bdrproxy.cluster.consul;
 
-import io.bdrproxy.cluster.service.Address;
 import io.bdrproxy.cluster.election.Mandate;
-import org.jspecify.annotations.Nullable;
 import io.bdrproxy.cluster.election.Roster;
+import io.bdrproxy.cluster.service.Address;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Which server of a site is to be used. That is the agents' word, or the document's flag until there has been an election.

@@ -1,14 +1,14 @@
 package io.bdrproxy.cluster.consul;
 
-import java.util.concurrent.CopyOnWriteArrayList;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.HashMap;
-import java.io.IOException;
 import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** A process's one view of the cluster in Consul: the document, and the mandates of the sites that it deals with. */
 public final class Cluster implements AutoCloseable {
@@ -37,7 +37,8 @@ public final class Cluster implements AutoCloseable {
         Document after = before.after(listing, consul.settings());
         document = after;
         if (!after.problem().isEmpty() && !after.problem().equals(before.problem())) {
-            LOG.warn("{}{}", after.problem(), after.content() == null ? "" : ". The last valid document stays in force");
+            LOG.warn(
+                    "{}{}", after.problem(), after.content() == null ? "" : ". The last valid document stays in force");
         } else if (after.problem().isEmpty()
                 && !(before.problem().isEmpty() && Objects.equals(before.content(), after.content()))) {
             LOG.info("The document at {} is in force", consul.settings().documentKey());
@@ -84,9 +85,11 @@ public final class Cluster implements AutoCloseable {
     /** The same, but waits a few seconds for Consul's first answers. */
     public Appointment awaitAppointment(String site) {
         SiteWatch watch = watch(site);
-        long end = System.nanoTime() + Addresses.TIMEOUT.toNanos() * (consul.settings().addresses().size() + 1);
+        long end = System.nanoTime()
+                + Addresses.TIMEOUT.toNanos() * (consul.settings().addresses().size() + 1);
         while ((watch.records() == null || document.equals(Document.UNREAD)) && System.nanoTime() - end < 0) {
-            java.util.concurrent.locks.LockSupport.parkNanos(Duration.ofMillis(10).toNanos());
+            java.util.concurrent.locks.LockSupport.parkNanos(
+                    Duration.ofMillis(10).toNanos());
         }
         return appointment(site);
     }

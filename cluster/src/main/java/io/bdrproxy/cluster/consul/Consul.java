@@ -1,23 +1,23 @@
 package io.bdrproxy.cluster.consul;
 
-import java.util.Base64;
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
-import java.util.concurrent.ExecutionException;
-import java.util.function.Function;
-import java.util.HashMap;
-import java.io.IOException;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.util.OptionalLong;
 import static java.util.Objects.requireNonNull;
 
+import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
-import com.google.gson.JsonArray;
 import com.google.gson.JsonParser;
+import java.io.IOException;
 import java.net.http.HttpResponse;
+import java.time.Duration;
+import java.util.Base64;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** The few calls of Consul's HTTP interface that are needed. An IOException's message is for the operator. */
 public final class Consul implements AutoCloseable {
@@ -48,7 +48,9 @@ public final class Consul implements AutoCloseable {
                 "kv/" + prefix + "?recurse&consistent&index=" + index + "&wait=" + BLOCKING.toSeconds() + "s",
                 null,
                 BLOCKING.plus(Addresses.TIMEOUT));
-        CompletableFuture.anyOf(answer, calledOff, moved).exceptionally(failure -> null).join();
+        CompletableFuture.anyOf(answer, calledOff, moved)
+                .exceptionally(failure -> null)
+                .join();
         return answer.cancel(true) ? Optional.empty() : Optional.of(listing(get(answer)));
     }
 
@@ -57,16 +59,19 @@ public final class Consul implements AutoCloseable {
         HttpResponse<String> response = get(addresses.send("txn", transaction.json(), Addresses.TIMEOUT));
         if (response.statusCode() != 200) {
             if (response.body().contains("Permission denied")) {
-                throw new IOException("Consul denies writing under " + settings.root() + "; check consul.token's policy");
+                throw new IOException(
+                        "Consul denies writing under " + settings.root() + "; check consul.token's policy");
             }
             return OptionalLong.empty();
         }
-        return parse(response, json -> json.getAsJsonObject().getAsJsonArray("Results").asList().stream()
-                .mapToLong(result -> result.getAsJsonObject()
-                        .getAsJsonObject("KV")
-                        .get("ModifyIndex")
-                        .getAsLong())
-                .max());
+        return parse(
+                response,
+                json -> json.getAsJsonObject().getAsJsonArray("Results").asList().stream()
+                        .mapToLong(result -> result.getAsJsonObject()
+                                .getAsJsonObject("KV")
+                                .get("ModifyIndex")
+                                .getAsLong())
+                        .max());
     }
 
     /** It ends only by its TTL or when it is destroyed, and its locks can then be taken at once. */

@@ -1,13 +1,12 @@
 package io.bdrproxy.cluster.consul;
 
 import io.bdrproxy.cluster.election.ClusterDocument;
+import io.bdrproxy.cluster.service.Password;
+import java.net.URI;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import io.bdrproxy.cluster.service.Password;
-import java.nio.file.Path;
-
-import java.net.URI;
 
 /**
  * How to reach Consul, and where the cluster's keys are.

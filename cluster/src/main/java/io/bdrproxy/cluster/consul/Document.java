@@ -1,12 +1,11 @@
 package io.bdrproxy.cluster.consul;
 
 import io.bdrproxy.cluster.election.ClusterDocument;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import io.bdrproxy.cluster.election.Roster;
 import io.bdrproxy.cluster.service.TextFile;
-
 import java.nio.charset.CharacterCodingException;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The cluster document that is in force.
@@ -29,7 +28,9 @@ public record Document(Listing listing, @Nullable ClusterDocument content, Strin
             String problem = String.valueOf(invalid.getMessage());
             try {
                 return new Document(
-                        read, content != null ? content : parse(read, settings.documentInForceKey(), settings), problem);
+                        read,
+                        content != null ? content : parse(read, settings.documentInForceKey(), settings),
+                        problem);
             } catch (IllegalArgumentException none) {
                 return new Document(read, null, problem);
             }
@@ -37,7 +38,8 @@ public record Document(Listing listing, @Nullable ClusterDocument content, Strin
     }
 
     private static ClusterDocument parse(Listing read, String key, ConsulSettings settings) {
-        Listing.Entry entry = read.find(key).orElseThrow(() -> new IllegalArgumentException("Consul has no key " + key));
+        Listing.Entry entry =
+                read.find(key).orElseThrow(() -> new IllegalArgumentException("Consul has no key " + key));
         try {
             return settings.format().read(TextFile.decode(entry.bytes()));
         } catch (CharacterCodingException notText) {

@@ -1,11 +1,10 @@
 package io.bdrproxy.cluster.consul;
 
-import java.time.Duration;
 import java.io.IOException;
+import java.time.Duration;
+import java.util.concurrent.locks.LockSupport;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-
-import java.util.concurrent.locks.LockSupport;
 
 /** An agent's session, kept alive on a thread of its own, and how long it can be counted on by this process's clock. */
 public final class Lease implements AutoCloseable {
@@ -28,7 +27,8 @@ public final class Lease implements AutoCloseable {
     private final Consul consul;
     private final String name;
     private final Runnable onChange;
-    private final Thread thread = Thread.ofPlatform().name("consul-session").daemon().unstarted(this::run);
+    private final Thread thread =
+            Thread.ofPlatform().name("consul-session").daemon().unstarted(this::run);
     private volatile Term term;
     private volatile String inherited = "";
     private volatile boolean closed;

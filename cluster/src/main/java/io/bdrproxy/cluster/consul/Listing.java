@@ -1,8 +1,9 @@
 package io.bdrproxy.cluster.consul;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.util.Map;
 import java.util.Optional;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /**
  * The keys under a prefix, at one moment.

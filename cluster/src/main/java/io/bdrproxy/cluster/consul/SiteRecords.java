@@ -1,10 +1,10 @@
 package io.bdrproxy.cluster.consul;
 
-import java.util.HashMap;
-import java.io.IOException;
 import io.bdrproxy.cluster.election.Mandate;
-import java.util.Map;
 import io.bdrproxy.cluster.election.Report;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.Map;
 
 /**
  * What the agents of one site have stored, read at one moment.

@@ -1,13 +1,13 @@
 package io.bdrproxy.cluster.consul;
 
-import io.bdrproxy.cluster.service.Address;
-import java.util.ArrayList;
-import java.time.Duration;
-import java.util.List;
 import io.bdrproxy.cluster.election.Mandate;
-import org.jspecify.annotations.Nullable;
 import io.bdrproxy.cluster.election.Report;
 import io.bdrproxy.cluster.election.Roster;
+import io.bdrproxy.cluster.service.Address;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What an operator is shown of a site's servers.
@@ -39,7 +39,9 @@ public record SiteView(List<Server> servers, String reason, String problem) {
         Mandate mandate = appointment.mandate();
         List<Roster.Member> members = new ArrayList<>(document.site(site).members());
         Mandate.Master master = mandate.master();
-        if (master != null && appointment.address() != null && document.site(site).find(master.name()).isEmpty()) {
+        if (master != null
+                && appointment.address() != null
+                && document.site(site).find(master.name()).isEmpty()) {
             members.add(new Roster.Member(master.name(), master.address(), 0, Duration.ZERO, false));
         }
         List<Server> servers = new ArrayList<>();

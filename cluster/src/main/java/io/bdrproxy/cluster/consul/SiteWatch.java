@@ -1,9 +1,9 @@
 package io.bdrproxy.cluster.consul;
 
 import java.io.IOException;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.jspecify.annotations.Nullable;
 
 /** Follows one site's keys. What cannot be understood is reported, and the last that could stays. */
 public final class SiteWatch implements AutoCloseable {

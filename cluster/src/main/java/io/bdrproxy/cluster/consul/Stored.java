@@ -1,14 +1,5 @@
 package io.bdrproxy.cluster.consul;
 
-import java.util.function.Function;
-import io.bdrproxy.cluster.election.History;
-import java.io.IOException;
-import io.bdrproxy.cluster.election.Mandate;
-import java.util.Objects;
-import io.bdrproxy.cluster.election.Report;
-import java.util.stream.Stream;
-import static java.util.Objects.requireNonNull;
-
 import com.google.gson.Gson;
 import com.google.gson.GsonBuilder;
 import com.google.gson.JsonDeserializer;
@@ -16,6 +7,13 @@ import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
 import com.google.gson.JsonPrimitive;
 import com.google.gson.JsonSerializer;
+import io.bdrproxy.cluster.election.History;
+import io.bdrproxy.cluster.election.Mandate;
+import io.bdrproxy.cluster.election.Report;
+import java.io.IOException;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** The JSON in which mandates and reports are stored. Its names are those of the records, which {@code StoredTest} pins. */
 public final class Stored {
@@ -24,11 +22,10 @@ public final class Stored {
 
     private static final Gson JSON = new GsonBuilder()
             .disableHtmlEscaping()
-            .registerTypeAdapter(
-                    History.class,
-                    (JsonSerializer<History>) (history, type, context) -> new JsonPrimitive(history.toString()))
-            .registerTypeAdapter(
-                    History.class, (JsonDeserializer<History>) (json, type, context) -> History.parse(json.getAsString()))
+            .registerTypeAdapter(History.class, (JsonSerializer<History>)
+                    (history, type, context) -> new JsonPrimitive(history.toString()))
+            .registerTypeAdapter(History.class, (JsonDeserializer<History>)
+                    (json, type, context) -> History.parse(json.getAsString()))
             .create();
 
     private Stored() {}
@@ -45,7 +42,8 @@ public final class Stored {
                 key,
                 text,
                 Mandate.class,
-                read -> Stream.of(read.phase(), read.agent(), read.replicas(), read.floor(), read.successor(), read.reason()));
+                read -> Stream.of(
+                        read.phase(), read.agent(), read.replicas(), read.floor(), read.successor(), read.reason()));
     }
 
     static Report report(String key, String text) throws IOException {

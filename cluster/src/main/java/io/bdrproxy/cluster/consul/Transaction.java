@@ -1,10 +1,10 @@
 package io.bdrproxy.cluster.consul;
 
-import java.util.Base64;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
+import java.util.Base64;
 
 /** Steps that Consul takes all or none of. */
 public final class Transaction {

@@ -1,13 +1,12 @@
 package io.bdrproxy.cluster.consul;
 
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
-import java.time.Duration;
 import java.io.IOException;
-import org.jspecify.annotations.Nullable;
+import java.time.Duration;
 import java.util.Optional;
-
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Keeps a copy of the keys under a prefix, by blocking reads on a thread of its own. */
 public final class Watch implements AutoCloseable {

@@ -1,9 +1,8 @@
 package io.bdrproxy.cluster.election;
 
+import io.bdrproxy.cluster.election.Report.Readiness;
 import java.time.Duration;
 import java.util.Optional;
-
-import io.bdrproxy.cluster.election.Report.Readiness;
 
 /** Whether the agent's own server could be master. */
 record Candidacy(Observation seen, Recollection past, Sight.Seen own) {
@@ -21,12 +20,15 @@ record Candidacy(Observation seen, Recollection past, Sight.Seen own) {
             return Optional.empty();
         }
         Mandate.Master master = seen.record().master();
-        if (master != null && !master.name().equals(seen.self()) && master.origin().equals(own.origin())) {
+        if (master != null
+                && !master.name().equals(seen.self())
+                && master.origin().equals(own.origin())) {
             return Optional.of("it has the same server id or UUID as " + master.name() + "; give it its own");
         }
         History strays = line.strays(own, seen.followsMaster(own));
         if (!strays.isEmpty()) {
-            return Optional.of("it has transactions that the master lacks (" + strays + "); rebuild it from the master");
+            return Optional.of(
+                    "it has transactions that the master lacks (" + strays + "); rebuild it from the master");
         }
         // Replication passes over a server's own transactions, so it would never get them back.
         History lost = line.known().plus(line.reached(seen)).from(own.origin()).without(own.executed());

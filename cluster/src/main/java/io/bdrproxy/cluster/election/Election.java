@@ -1,13 +1,13 @@
 package io.bdrproxy.cluster.election;
 
-import java.time.Duration;
-import java.util.function.Function;
 import static java.util.Objects.requireNonNull;
 
 import io.bdrproxy.cluster.election.Observation.Contact;
 import io.bdrproxy.cluster.election.Observation.Lock;
 import io.bdrproxy.cluster.election.Report.Readiness;
 import io.bdrproxy.cluster.election.Report.State;
+import java.time.Duration;
+import java.util.function.Function;
 
 /**
  * From what an agent sees, to what it does and says.
@@ -30,7 +30,8 @@ public record Election(Decision decision, Report report) {
         boolean gone = own.refused() || past.unseenFor(seen.self(), seen.lease());
         boolean releases = seen.lock() == Lock.OURS && seen.contact() == Contact.CURRENT && (gone || seen.stopping());
         Report last = seen.reports().get(seen.self());
-        boolean witness = !gone && (last != null ? last.witness() : seen.record().replicas().containsKey(seen.self()));
+        boolean witness = !gone
+                && (last != null ? last.witness() : seen.record().replicas().containsKey(seen.self()));
         return new Election(
                 releases ? new Decision(new Decision.Release(seen.record().vacated(why)), why) : Decision.stay(why),
                 new Report(seen.record().term(), seen.automatic(), State.DOWN, witness, Readiness.UNFIT, null, why));
@@ -96,7 +97,8 @@ public record Election(Decision decision, Report report) {
         String why = "its agent has not reached Consul for " + seen.lease().toSeconds() + " s";
         boolean neverElected = seen.mandate() != null && seen.record().master() == null;
         // The master drops a replica that has vanished, which must then not come back by itself and acknowledge.
-        boolean adrift = !own.quiet() && seen.mandate() != null && seen.masterSeen().isEmpty();
+        boolean adrift =
+                !own.quiet() && seen.mandate() != null && seen.masterSeen().isEmpty();
         return !neverElected && (own.writable() || adrift) ? fence(seen, why) : Decision.stay(why);
     }
 

@@ -1,8 +1,8 @@
 package io.bdrproxy.cluster.election;
 
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -36,7 +36,8 @@ sealed interface Estate {
         History owed = line.reached(seen).plus(givenUp ? History.EMPTY : line.known());
         for (String name : consulted) {
             Sight.Seen server = seen.seen(name).orElseThrow();
-            owed = owed.plus(line.includes(server, seen) ? server.held() : server.held().from(line.origin()));
+            owed = owed.plus(
+                    line.includes(server, seen) ? server.held() : server.held().from(line.origin()));
         }
         return held(owed, line, seen, consulted);
     }
@@ -73,7 +74,8 @@ sealed interface Estate {
         Mandate.Master master = seen.record().master();
         boolean masterLost = master != null && seen.masterSeen().isEmpty();
         if (master != null && masterLost && (seen.record().alone() || consulted.isEmpty())) {
-            return master.name() + " was master with no replica to acknowledge its writes, and does not answer. Bring it"
+            return master.name()
+                    + " was master with no replica to acknowledge its writes, and does not answer. Bring it"
                     + " back, or take it out of the document to give up the writes that it alone holds";
         }
         for (String name : consulted) {
@@ -83,8 +85,8 @@ sealed interface Estate {
                         + " it out of the document";
             }
             if (master != null && masterLost && !server.semiSync().acknowledging()) {
-                return name + " has restarted, and may have lost writes that it had acknowledged. Bring " + master.name()
-                        + " back, or take it out of the document to give those up";
+                return name + " has restarted, and may have lost writes that it had acknowledged. Bring "
+                        + master.name() + " back, or take it out of the document to give those up";
             }
         }
         return "";
@@ -98,13 +100,14 @@ sealed interface Estate {
         }
         return servers.stream()
                 .filter(member -> seen.seen(member.name())
-                        .filter(server -> line.includes(server, seen) && server.held().holds(owed))
+                        .filter(server ->
+                                line.includes(server, seen) && server.held().holds(owed))
                         .isPresent())
                 .min(Comparator.comparing(
                                 (Roster.Member member) -> !member.name().equals(seen.self()))
                         .thenComparing(member -> !seen.record().isMaster(member.name()))
-                        .thenComparing(
-                                member -> !seen.seen(member.name()).orElseThrow().drained()))
+                        .thenComparing(member ->
+                                !seen.seen(member.name()).orElseThrow().drained()))
                 .<Estate>map(holder -> new Settled(owed, holder, consulted))
                 .orElseGet(() -> new Unsettled("no server in good order holds " + owed.without(line.reached(seen))
                         + ", which may have been acknowledged. Bring the last master back, or take it out of the"

@@ -1,14 +1,14 @@
 package io.bdrproxy.cluster.election;
 
-import io.bdrproxy.cluster.gtid.Gtid;
-import io.bdrproxy.cluster.gtid.GtidPosition;
-import java.util.List;
-import java.util.SortedMap;
-import java.util.stream.Stream;
-import java.util.TreeMap;
 import static java.util.stream.Collectors.joining;
 
+import io.bdrproxy.cluster.gtid.Gtid;
+import io.bdrproxy.cluster.gtid.GtidPosition;
 import io.bdrproxy.cluster.gtid.MariaDbHistory;
+import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /**
  * Transactions, by the server on which each began. MySQL lists them all. MariaDB records only the last from each server

@@ -3,10 +3,10 @@ package io.bdrproxy.cluster.election;
 import io.bdrproxy.cluster.service.Address;
 import java.time.Duration;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * All that one agent knows. Its own server was looked at last, after the rest had been read.

@@ -1,13 +1,12 @@
 package io.bdrproxy.cluster.election;
 
+import io.bdrproxy.cluster.election.Report.Readiness;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-
-import io.bdrproxy.cluster.election.Report.Readiness;
 
 /** Which server should be master, by the document and the agents' reports. Every agent ranks them alike. */
 final class Ranking {

@@ -1,13 +1,13 @@
 package io.bdrproxy.cluster.election;
 
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.time.Duration;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** How long things have been as they are: what an agent carries from one observation to the next. */
 public final class Recollection {
@@ -93,7 +93,8 @@ public final class Recollection {
         }
         History reached = Line.of(seen).map(line -> line.reached(seen)).orElse(History.EMPTY);
         if (ahead.isEmpty() || !ahead.getLast().position().equals(reached)) {
-            ahead.add(new Mark(ahead.size() < MOST_MARKS ? now : ahead.removeLast().time(), reached));
+            ahead.add(new Mark(
+                    ahead.size() < MOST_MARKS ? now : ahead.removeLast().time(), reached));
         }
         // What a lost master alone held is never reached.
         ahead.removeIf(mark -> !reached.holds(mark.position()));
@@ -135,7 +136,8 @@ public final class Recollection {
 
     Optional<Duration> lag() {
         return lagKnown
-                ? Optional.of(Duration.ofNanos(ahead.isEmpty() ? 0 : now - ahead.getFirst().time()))
+                ? Optional.of(Duration.ofNanos(
+                        ahead.isEmpty() ? 0 : now - ahead.getFirst().time()))
                 : Optional.empty();
     }
 

@@ -1,14 +1,13 @@
 package io.bdrproxy.cluster.election;
 
+import io.bdrproxy.cluster.election.Recollection.Condition;
+import io.bdrproxy.cluster.election.Report.Readiness;
 import io.bdrproxy.cluster.service.Address;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
-
-import io.bdrproxy.cluster.election.Recollection.Condition;
-import io.bdrproxy.cluster.election.Report.Readiness;
 
 /** While the agent's server is master: keeping the mandate's promise, and making way. */
 record Reign(Observation seen, Recollection past, Sight.Seen own) {
@@ -51,7 +50,8 @@ record Reign(Observation seen, Recollection past, Sight.Seen own) {
     private Optional<Decision> makeWay() {
         Map<String, Report> others = new HashMap<>(seen.reports());
         others.remove(seen.self());
-        Ranking.Entry best = Ranking.best(seen, others).filter(Ranking.Entry::caughtUp).orElse(null);
+        Ranking.Entry best =
+                Ranking.best(seen, others).filter(Ranking.Entry::caughtUp).orElse(null);
         if (seen.stopping()) {
             return announce(best == null ? "" : best.name(), "the agent of " + seen.self() + " was stopped");
         }
@@ -115,9 +115,8 @@ record Reign(Observation seen, Recollection past, Sight.Seen own) {
             boolean stays = report != null
                     ? report.witness()
                     : seen.seen(name)
-                            .map(server -> server.semiSync().acknowledging()
-                                    && seen.followsMaster(server)
-                                    && !server.quiet())
+                            .map(server ->
+                                    server.semiSync().acknowledging() && seen.followsMaster(server) && !server.quiet())
                             .orElseGet(() -> seen.record().replicas().containsKey(name) && !isGone(name));
             if (stays && !name.equals(seen.self())) {
                 witnesses.putIfAbsent(name, address);
@@ -146,7 +145,8 @@ record Reign(Observation seen, Recollection past, Sight.Seen own) {
             String name = member.name();
             if (!seen.hasAgent(name)
                     && seen.seen(name)
-                            .filter(server -> server.writable() && !server.origin().equals(own.origin()))
+                            .filter(server ->
+                                    server.writable() && !server.origin().equals(own.origin()))
                             .filter(server -> !seen.followsMaster(server))
                             .isPresent()) {
                 return decided(new Decision.Fence(name), name + " takes writes, is not master, and has no agent");
@@ -159,8 +159,14 @@ record Reign(Observation seen, Recollection past, Sight.Seen own) {
                     "it was given transactions that began elsewhere");
         }
         boolean unrecorded = seen.automatic()
-                && seen.roster().find(seen.self()).filter(self -> !self.flagged()).isPresent()
-                && seen.roster().flagged().filter(other -> Ranking.isChosenByHand(other, seen)).isEmpty();
+                && seen.roster()
+                        .find(seen.self())
+                        .filter(self -> !self.flagged())
+                        .isPresent()
+                && seen.roster()
+                        .flagged()
+                        .filter(other -> Ranking.isChosenByHand(other, seen))
+                        .isEmpty();
         return unrecorded ? decided(new Decision.Flag(), "the document is to name the master") : Optional.empty();
     }
 

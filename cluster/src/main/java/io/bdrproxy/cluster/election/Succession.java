@@ -1,5 +1,6 @@
 package io.bdrproxy.cluster.election;
 
+import io.bdrproxy.cluster.election.Report.Readiness;
 import io.bdrproxy.cluster.service.Address;
 import java.time.Duration;
 import java.util.HashMap;
@@ -7,8 +8,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
-
-import io.bdrproxy.cluster.election.Report.Readiness;
 
 /** While the site has no master: standing for it, and winning. */
 record Succession(Observation seen, Recollection past, Sight.Seen own, Report report) {
@@ -130,7 +129,8 @@ record Succession(Observation seen, Recollection past, Sight.Seen own, Report re
             if (attached ? channel.reading() != Replication.Reading.STOPPED : !own.drained()) {
                 return Decision.stay(why + (channel.readError().isEmpty() ? "" : ": " + channel.readError()));
             }
-            return new Decision(new Decision.Follow(source, !attached, own.semiSync().acknowledging()), why);
+            return new Decision(
+                    new Decision.Follow(source, !attached, own.semiSync().acknowledging()), why);
         }
         if (!own.quiet()) {
             return new Decision(new Decision.Fence(seen.self()), "it has received all that is owed");

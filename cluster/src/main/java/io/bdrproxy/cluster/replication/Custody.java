@@ -1,20 +1,19 @@
 package io.bdrproxy.cluster.replication;
 
-import org.jspecify.annotations.Nullable;
-
+import io.bdrproxy.cluster.dns.DnsSettings;
+import io.bdrproxy.cluster.election.History;
+import io.bdrproxy.cluster.election.Mandate;
+import io.bdrproxy.cluster.election.SemiSync;
+import io.bdrproxy.cluster.election.Sight;
 import io.bdrproxy.cluster.service.Address;
 import io.bdrproxy.cluster.service.BackendSettings;
 import java.util.Comparator;
-import io.bdrproxy.cluster.dns.DnsSettings;
 import java.util.HashMap;
-import io.bdrproxy.cluster.election.History;
 import java.util.List;
-import io.bdrproxy.cluster.election.Mandate;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
-import io.bdrproxy.cluster.election.SemiSync;
-import io.bdrproxy.cluster.election.Sight;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Which transactions of one master would outlast its loss. A server tells some clients OK, and shows a link rows, before
@@ -24,7 +23,7 @@ public final class Custody implements AutoCloseable {
     private final BackendSettings account;
     private final DnsSettings dns;
     private final Map<Address, Probe> replicas = new HashMap<>();
- private @Nullable Address last;
+    private @Nullable Address last;
 
     public Custody(BackendSettings account, DnsSettings dns) {
         this.account = account;
@@ -39,7 +38,9 @@ public final class Custody implements AutoCloseable {
      */
     public static boolean isSure(Sight.Seen master, Mandate mandate) {
         SemiSync semiSync = master.semiSync();
-        return semiSync.enabled() ? semiSync.waiting() && master.executed().streams().isEmpty() : mandate.alone();
+        return semiSync.enabled()
+                ? semiSync.waiting() && master.executed().streams().isEmpty()
+                : mandate.alone();
     }
 
     /** Asks the mandate's replicas in turn, until one holds enough. Returns what that one holds. */

@@ -1,17 +1,16 @@
 package io.bdrproxy.cluster.replication;
 
+import io.bdrproxy.cluster.service.Queries;
 import java.sql.Connection;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import io.bdrproxy.cluster.service.Queries;
-import java.sql.SQLException;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-
-import java.util.concurrent.FutureTask;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Makes a server read-only without telling any client OK for a commit that no replica has. */
 final class Fence {
@@ -59,7 +58,8 @@ final class Fence {
         Sessions.cut(server, user -> true, spared);
         SemiSyncNames names = SemiSyncNames.read(server);
         if (names.count("wait_sessions") > 0 && !ended(setting, ROUND)) {
-            LOG.warn("Cut off the clients of {} commits that no replica had acknowledged", names.count("wait_sessions"));
+            LOG.warn(
+                    "Cut off the clients of {} commits that no replica had acknowledged", names.count("wait_sessions"));
             Queries.update(server, "SET GLOBAL " + names.source() + "enabled = OFF");
             try {
                 ended(setting, PATIENCE);

@@ -1,15 +1,14 @@
 package io.bdrproxy.cluster.replication;
 
-import io.bdrproxy.cluster.service.Address;
-import java.sql.Connection;
 import io.bdrproxy.cluster.election.History;
+import io.bdrproxy.cluster.election.Replication;
+import io.bdrproxy.cluster.server.Server.Row;
+import io.bdrproxy.cluster.service.Address;
+import io.bdrproxy.policy.lex.ServerVersion;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.Locale;
-import io.bdrproxy.cluster.election.Replication;
-import java.sql.SQLException;
-import io.bdrproxy.policy.lex.ServerVersion;
-
-import io.bdrproxy.cluster.server.Server.Row;
 
 /** How MySQL and MariaDB each word replication. */
 enum Flavor {
@@ -29,7 +28,10 @@ enum Flavor {
         @Override
         Replication replication(Row status) {
             return channel(
-                    status, status.get("source_uuid"), status.get("auto_position").equals("1"), "retrieved_gtid_set");
+                    status,
+                    status.get("source_uuid"),
+                    status.get("auto_position").equals("1"),
+                    "retrieved_gtid_set");
         }
 
         @Override
@@ -69,7 +71,10 @@ enum Flavor {
         @Override
         Replication replication(Row status) {
             return channel(
-                    status, status.get("master_server_id"), !status.get("using_gtid").equals("No"), "gtid_io_pos");
+                    status,
+                    status.get("master_server_id"),
+                    !status.get("using_gtid").equals("No"),
+                    "gtid_io_pos");
         }
 
         @Override
@@ -103,7 +108,10 @@ enum Flavor {
     }
 
     static Flavor of(Connection connection) throws SQLException {
-        return ServerVersion.parse(connection.getMetaData().getDatabaseProductVersion()).mariaDb() ? MARIADB : MYSQL;
+        return ServerVersion.parse(connection.getMetaData().getDatabaseProductVersion())
+                        .mariaDb()
+                ? MARIADB
+                : MYSQL;
     }
 
     /** Three columns: the origin of its GTIDs, what it has applied, and whether it meets the {@link #requirement}. */
@@ -129,12 +137,11 @@ enum Flavor {
     abstract String channel();
 
     Replication channel(Row status, String origin, boolean byGtid, String received) {
-        Replication.Reading reading =
-                switch (status.get(replica + "_io_running")) {
-                    case "Yes" -> Replication.Reading.RUNNING;
-                    case "No" -> Replication.Reading.STOPPED;
-                    default -> Replication.Reading.CONNECTING;
-                };
+        Replication.Reading reading = switch (status.get(replica + "_io_running")) {
+            case "Yes" -> Replication.Reading.RUNNING;
+            case "No" -> Replication.Reading.STOPPED;
+            default -> Replication.Reading.CONNECTING;
+        };
         boolean applying = status.get(replica + "_sql_running").equals("Yes");
         return new Replication(
                 new Address(status.get(source + "_host"), Integer.parseInt(status.get(source + "_port"))),

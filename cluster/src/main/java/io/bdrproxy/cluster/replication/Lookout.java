@@ -1,14 +1,13 @@
 package io.bdrproxy.cluster.replication;
 
-import io.bdrproxy.cluster.service.Address;
-import java.util.ArrayList;
-import java.time.Duration;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Queue;
 import io.bdrproxy.cluster.election.Sight;
-
+import io.bdrproxy.cluster.service.Address;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Queue;
 import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 
 /** Looks at one server again and again, on a thread of its own, so that a silent server delays nobody. */
 public final class Lookout implements AutoCloseable {
@@ -26,19 +25,21 @@ public final class Lookout implements AutoCloseable {
     private volatile @Nullable Sight latest;
     private volatile long pace;
     private volatile boolean closed;
- private volatile Runnable last = () -> {};
+    private volatile Runnable last = () -> {};
 
     /**
      * Takes the probe over.
      *
      * @param always runs after each look, before anyone hears of it
      */
-    public Lookout(Probe probe, Errand always, Runnable onSight) { this.probe = probe;
+    public Lookout(Probe probe, Errand always, Runnable onSight) {
+        this.probe = probe;
         this.always = always;
         this.onSight = onSight;
     }
 
-    public Lookout start(Duration firstPace) { pace = firstPace.toNanos();
+    public Lookout start(Duration firstPace) {
+        pace = firstPace.toNanos();
         thread.start();
         return this;
     }
@@ -85,7 +86,8 @@ public final class Lookout implements AutoCloseable {
             }
         }
         probe.close();
-        dismiss(); last.run();
+        dismiss();
+        last.run();
     }
 
     private void dismiss() {
@@ -99,9 +101,12 @@ public final class Lookout implements AutoCloseable {
     }
 
     /** The step runs on the lookout's thread, after the last errand. */
- public void close(Runnable step) { last = step; close(); }
+    public void close(Runnable step) {
+        last = step;
+        close();
+    }
 
- @Override
+    @Override
     public void close() {
         closed = true;
         LockSupport.unpark(thread);

@@ -1,28 +1,27 @@
 package io.bdrproxy.cluster.replication;
 
-import io.bdrproxy.cluster.service.WatchConnection;
-
-import io.bdrproxy.cluster.service.Address;
-import io.bdrproxy.cluster.service.BackendSettings;
-import java.sql.Connection;
-import io.bdrproxy.cluster.dns.DnsSettings;
-import java.time.Duration;
-import io.bdrproxy.cluster.election.History;
-import io.bdrproxy.cluster.dns.Lookup;
-import io.bdrproxy.cluster.dns.NameResolver;
-import org.jspecify.annotations.Nullable;
-import io.bdrproxy.cluster.service.Queries;
-import io.bdrproxy.cluster.election.Replication;
-import java.sql.SQLException;
-import io.bdrproxy.cluster.server.Server;
-import io.bdrproxy.cluster.service.ServiceLogin;
-import io.bdrproxy.cluster.election.Sight;
 import static java.util.Objects.requireNonNull;
 
+import io.bdrproxy.cluster.dns.DnsSettings;
+import io.bdrproxy.cluster.dns.Lookup;
+import io.bdrproxy.cluster.dns.NameResolver;
+import io.bdrproxy.cluster.election.History;
+import io.bdrproxy.cluster.election.Replication;
+import io.bdrproxy.cluster.election.Sight;
+import io.bdrproxy.cluster.server.Server;
+import io.bdrproxy.cluster.service.Address;
+import io.bdrproxy.cluster.service.BackendSettings;
+import io.bdrproxy.cluster.service.Queries;
+import io.bdrproxy.cluster.service.ServiceLogin;
+import io.bdrproxy.cluster.service.WatchConnection;
 import java.net.ConnectException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.SocketTimeoutException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
 
 /** A kept connection to one server of a site, for one thread. Only {@link #look} makes a new one. */
 public final class Probe implements AutoCloseable {
@@ -92,7 +91,8 @@ public final class Probe implements AutoCloseable {
             return switch (resolver.lookUp(null).join()) {
                 case Lookup.Found found ->
                     new InetSocketAddress(
-                            InetAddress.getByAddress(address.host(), found.addresses().getFirst().getAddress()),
+                            InetAddress.getByAddress(
+                                    address.host(), found.addresses().getFirst().getAddress()),
                             address.port());
                 case Lookup.Failed(String cause) -> {
                     if (socket == null) {
@@ -159,7 +159,8 @@ public final class Probe implements AutoCloseable {
     }
 
     private void disconnect() {
-        WatchConnection.discard(connection); connection = null;
+        WatchConnection.discard(connection);
+        connection = null;
     }
 
     @Override

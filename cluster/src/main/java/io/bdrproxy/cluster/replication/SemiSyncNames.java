@@ -1,16 +1,17 @@
 package io.bdrproxy.cluster.replication;
 
+import static java.util.stream.Collectors.joining;
+
+import io.bdrproxy.cluster.election.SemiSync;
+import io.bdrproxy.cluster.service.Queries;
 import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
-import io.bdrproxy.cluster.service.Queries;
-import java.sql.ResultSet;
-import java.sql.SQLException;
-import io.bdrproxy.cluster.election.SemiSync;
-import java.util.stream.Stream;
 import java.util.TreeMap;
-import static java.util.stream.Collectors.joining;
+import java.util.stream.Stream;
 
 /**
  * What a server calls its semi-synchronous variables. MySQL has each plugin under an old name and a new one.

@@ -1,14 +1,14 @@
 package io.bdrproxy.cluster.replication;
 
+import io.bdrproxy.cluster.service.Queries;
+import io.bdrproxy.cluster.site.SiteSchema;
 import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Predicate;
-import io.bdrproxy.cluster.service.Queries;
-import java.sql.SQLException;
 import java.util.Set;
-import io.bdrproxy.cluster.site.SiteSchema;
+import java.util.function.Predicate;
 
 /** The sessions on a server, as a fence needs to know them. */
 public final class Sessions {
@@ -46,7 +46,9 @@ public final class Sessions {
         }
         Set<String> names = new HashSet<>(Queries.list(server, EXEMPT, row -> row.getString(1)));
         var grants = Queries.list(
-                server, "SELECT User, Role FROM mysql.roles_mapping", row -> Map.entry(row.getString(1), row.getString(2)));
+                server,
+                "SELECT User, Role FROM mysql.roles_mapping",
+                row -> Map.entry(row.getString(1), row.getString(2)));
         for (boolean grown = true; grown; ) {
             grown = false;
             for (Map.Entry<String, String> grant : grants) {
@@ -72,7 +74,8 @@ public final class Sessions {
 
     /** Closes the connections of these accounts' clients, but this one and that. Those who read the binlog stay. */
     static void cut(Connection server, Predicate<String> users, long spared) throws SQLException {
-        List<Session> sessions = Queries.list(server, """
+        List<Session> sessions =
+                Queries.list(server, """
                 SELECT ID, USER FROM information_schema.PROCESSLIST
                 WHERE ID NOT IN (CONNECTION_ID(), ?) AND USER <> 'system user'
                   AND COMMAND NOT IN ('Daemon', 'Killed', 'Binlog Dump', 'Binlog Dump GTID')""", row -> new Session(row.getLong(1), row.getString(2)), spared);

@@ -1,17 +1,18 @@
 package io.bdrproxy.cluster.replication;
 
+import static java.util.stream.Collectors.joining;
+
+import io.bdrproxy.cluster.election.Replication;
+import io.bdrproxy.cluster.server.Server;
 import io.bdrproxy.cluster.service.Address;
 import io.bdrproxy.cluster.service.BackendSettings;
-import java.sql.Connection;
-import java.time.Duration;
+import io.bdrproxy.cluster.service.Queries;
 import java.io.IOException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import io.bdrproxy.cluster.service.Queries;
-import io.bdrproxy.cluster.election.Replication;
-import java.sql.SQLException;
-import io.bdrproxy.cluster.server.Server;
-import static java.util.stream.Collectors.joining;
 
 /** Changes one server's part in its site, on the connection on which it was last looked at. */
 public final class Steering {

@@ -15,7 +15,8 @@ import java.util.Objects;
 /** A server's settings as they were when this was built, and a way to ask it more. */
 public final class Server {
     /** An expression for whether the server is read-only. From MariaDB 12, {@code read_only} is a word. */
-    public static final String READ_ONLY = "(CONCAT(@@global.read_only) NOT IN ('0', 'OFF') OR @@global.innodb_read_only)";
+    public static final String READ_ONLY =
+            "(CONCAT(@@global.read_only) NOT IN ('0', 'OFF') OR @@global.innodb_read_only)";
 
     private final Connection connection;
     private final Map<String, String> variables;

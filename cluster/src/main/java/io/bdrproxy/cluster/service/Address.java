@@ -11,13 +11,18 @@ public record Address(String host, int port) {
     }
 
     /** Stands in for an address that is left out of the settings, since Consul names the site's master. */
-    public static Address elected(String site) { return new Address(site, 0); }
+    public static Address elected(String site) {
+        return new Address(site, 0);
+    }
 
-    public boolean isElected() { return port == 0; }
+    public boolean isElected() {
+        return port == 0;
+    }
 
     /** Empty if the host is a name. Nothing is looked up. */
     public Optional<InetSocketAddress> literal() {
-        return Optional.ofNullable(NetUtil.createInetAddressFromIpAddressString(host)).filter(address -> !isElected())
+        return Optional.ofNullable(NetUtil.createInetAddressFromIpAddressString(host))
+                .filter(address -> !isElected())
                 .map(address -> new InetSocketAddress(address, port));
     }
 
@@ -28,7 +33,10 @@ public record Address(String host, int port) {
     }
 
     @Override
-    public String toString() { if (isElected()) { return "the master of " + host + " in Consul"; }
+    public String toString() {
+        if (isElected()) {
+            return "the master of " + host + " in Consul";
+        }
         return (host.contains(":") ? "[" + host + "]" : host) + ":" + port;
     }
 }

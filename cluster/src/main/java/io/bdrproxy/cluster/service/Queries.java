@@ -1,8 +1,5 @@
 package io.bdrproxy.cluster.service;
 
-import java.util.Objects;
-import java.util.stream.Stream;
-
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -10,6 +7,8 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
 
 /** JDBC's ceremony, written once. */
 public final class Queries {

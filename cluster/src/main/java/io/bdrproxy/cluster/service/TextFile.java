@@ -36,8 +36,8 @@ public final class TextFile {
         }
     }
 
-/** The text of a file that came from elsewhere. */
-public static String decode(byte[] bytes) throws CharacterCodingException {
- return UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString().replaceFirst("\\A\uFEFF", "");
-}
+    /** The text of a file that came from elsewhere. */
+    public static String decode(byte[] bytes) throws CharacterCodingException {
+        return UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString().replaceFirst("\\A\uFEFF", "");
+    }
 }

@@ -49,7 +49,7 @@ public final class Site {
     private final Semaphore transactions = new Semaphore(4, true);
 
     private final Map<Stamp, String> outcomesToRecord = new ConcurrentHashMap<>();
-    private final List<Work<?>> chores = new CopyOnWriteArrayList<>();
+    private final List<ServiceAccount.Routine<?>> chores = new CopyOnWriteArrayList<>();
     private volatile @Nullable Role lastKnownRole;
 
     public Site(String name, ServiceAccount account) {
@@ -65,7 +65,7 @@ public final class Site {
     }
 
     /** Has the work done at each of the monitor's looks, on its connection. It must not wait. */
-    public void regularly(Work<?> chore) {
+    public void regularly(ServiceAccount.Routine<?> chore) {
         chores.add(chore);
     }
 
@@ -206,7 +206,7 @@ public final class Site {
                     throw e;
                 }
             }
-            for (Work<?> chore : chores) {
+            for (ServiceAccount.Routine<?> chore : chores) {
                 chore.run(connection);
             }
             return Optional.empty();

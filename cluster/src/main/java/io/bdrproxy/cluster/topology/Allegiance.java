@@ -1,13 +1,13 @@
 package io.bdrproxy.cluster.topology;
 
-import io.bdrproxy.cluster.service.Address;
 import io.bdrproxy.cluster.consul.Appointment;
-import java.time.Duration;
 import io.bdrproxy.cluster.election.History;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import io.bdrproxy.cluster.election.Replication;
 import io.bdrproxy.cluster.election.Sight;
+import io.bdrproxy.cluster.service.Address;
+import java.time.Duration;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Where a process stands toward the master that Consul names. {@link #next} is a pure function.
@@ -30,7 +30,12 @@ record Allegiance(
      * @param acknowledged whether the subscribers have done what the snapshot asks
      */
     Allegiance next(
-            Appointment appointed, @Nullable Address watched, @Nullable Sight sight, boolean acknowledged, long now, long hold) {
+            Appointment appointed,
+            @Nullable Address watched,
+            @Nullable Sight sight,
+            boolean acknowledged,
+            long now,
+            long hold) {
         String why = sentence(appointed.reason());
         return switch (snapshot.access()) {
             case OPEN, DEMOTED -> serve(appointed, sight, now, hold);
@@ -44,8 +49,10 @@ record Allegiance(
     }
 
     private Allegiance serve(Appointment appointed, @Nullable Sight sight, long now, long hold) {
-        if (!Objects.equals(appointed.address(), address)) { boolean wasWell = sight instanceof Sight.Seen last && last.writable();
- return new Allegiance(snapshot, address, lastSeen, since, wasWell ? now : troubledAt, handover).with(Access.FINISHING, sentence(appointed.reason()), now);
+        if (!Objects.equals(appointed.address(), address)) {
+            boolean wasWell = sight instanceof Sight.Seen last && last.writable();
+            return new Allegiance(snapshot, address, lastSeen, since, wasWell ? now : troubledAt, handover)
+                    .with(Access.FINISHING, sentence(appointed.reason()), now);
         }
         String name = appointed.server() + " at " + address;
         if (!(sight instanceof Sight.Seen seen)) {
@@ -82,7 +89,10 @@ record Allegiance(
         }
         return new Allegiance(
                 new Snapshot(
-                        snapshot.generation() + 1, seen.socket(), Access.OPEN, name + " is master: " + sentence(appointed.reason())),
+                        snapshot.generation() + 1,
+                        seen.socket(),
+                        Access.OPEN,
+                        name + " is master: " + sentence(appointed.reason())),
                 next,
                 seen,
                 now,
@@ -94,12 +104,14 @@ record Allegiance(
                                 next,
                                 appointed.reason(),
                                 Duration.ofNanos(now - troubledAt),
-                                appointed.elected() ? Handover.Comparison.MADE : Handover.Comparison.OLD_SERVER_NOT_ASKED,
+                                appointed.elected()
+                                        ? Handover.Comparison.MADE
+                                        : Handover.Comparison.OLD_SERVER_NOT_ASKED,
                                 lacked.toString()));
     }
 
     private Allegiance with(Access access, String reason, long now) {
-        
+
         return new Allegiance(
                 new Snapshot(snapshot.generation(), snapshot.server(), access, reason),
                 address,
@@ -108,8 +120,6 @@ record Allegiance(
                 troubledAt,
                 handover);
     }
-
-    
 
     private static String sentence(String text) {
         return text.endsWith(".") ? text : text + ".";

@@ -11,7 +11,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -114,8 +113,6 @@ final class DnsTopology implements TopologySource {
         demands.answer(snapshot, phase, seen, lookedUpAt);
         return changed;
     }
-
-    
 
     /** Starts what is due, and returns when to look again if no reply comes first. */
     private long ask(Observation seen) {

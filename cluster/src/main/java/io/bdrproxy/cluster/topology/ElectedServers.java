@@ -1,19 +1,18 @@
 package io.bdrproxy.cluster.topology;
 
-import io.bdrproxy.cluster.service.Address;
 import io.bdrproxy.cluster.consul.Appointment;
-import io.bdrproxy.cluster.service.BackendSettings;
 import io.bdrproxy.cluster.consul.Cluster;
 import io.bdrproxy.cluster.dns.DnsSettings;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import io.bdrproxy.cluster.replication.Probe;
 import io.bdrproxy.cluster.election.Roster;
-import java.sql.SQLException;
-import java.util.stream.Stream;
-import java.util.TreeMap;
-
+import io.bdrproxy.cluster.replication.Probe;
+import io.bdrproxy.cluster.service.Address;
+import io.bdrproxy.cluster.service.BackendSettings;
 import java.net.InetSocketAddress;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Another site's servers, as Consul names them. */
 final class ElectedServers implements SourceServers {

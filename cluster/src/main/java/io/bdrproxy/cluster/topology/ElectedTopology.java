@@ -1,23 +1,21 @@
 package io.bdrproxy.cluster.topology;
 
-import io.bdrproxy.cluster.service.Address;
 import io.bdrproxy.cluster.consul.Appointment;
-import io.bdrproxy.cluster.service.BackendSettings;
 import io.bdrproxy.cluster.consul.Cluster;
-import java.util.concurrent.CompletableFuture;
 import io.bdrproxy.cluster.dns.DnsSettings;
+import io.bdrproxy.cluster.election.Sight;
+import io.bdrproxy.cluster.service.Address;
+import io.bdrproxy.cluster.service.BackendSettings;
 import java.time.Duration;
 import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import java.util.Queue;
-import io.bdrproxy.cluster.election.Sight;
-
-import java.net.InetSocketAddress;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Follows the master that Consul names. One thread observes, lets {@link Allegiance} decide, and publishes. */
 final class ElectedTopology implements TopologySource {
@@ -52,7 +50,8 @@ final class ElectedTopology implements TopologySource {
     }
 
     /** By the interface's type, so that the verifier does not load this class without Consul. */
-    static TopologySource create(BackendSettings account, DnsSettings dns, Cluster cluster, String site, Duration hold) {
+    static TopologySource create(
+            BackendSettings account, DnsSettings dns, Cluster cluster, String site, Duration hold) {
         return new ElectedTopology(account, dns, cluster, site, hold);
     }
 
@@ -81,7 +80,8 @@ final class ElectedTopology implements TopologySource {
         Sight sight = present == null ? null : present.lookout.latest();
         long now = System.nanoTime();
         Allegiance before = allegiance;
-        allegiance = before.next(appointment, present == null ? null : present.lookout.address(), sight, done, now, hold);
+        allegiance =
+                before.next(appointment, present == null ? null : present.lookout.address(), sight, done, now, hold);
         publish(before, allegiance.snapshot());
         journal.standing(current, now);
         if (present != null) {
@@ -111,7 +111,8 @@ final class ElectedTopology implements TopologySource {
             journal.leaving();
         } else if (snapshot.access() == Access.CLOSED) {
             watch(null);
-        } else if (handover != null && snapshot.generation() != before.snapshot().generation()) {
+        } else if (handover != null
+                && snapshot.generation() != before.snapshot().generation()) {
             journal.switched(handover, told);
         } else {
             LOG.info("{}", snapshot.reason());
@@ -129,7 +130,8 @@ final class ElectedTopology implements TopologySource {
         if (old != null) {
             old.close();
         }
-        Sentry next = address == null ? null : new Sentry(account, address, dns, () -> cluster.appointment(site), this::wake);
+        Sentry next =
+                address == null ? null : new Sentry(account, address, dns, () -> cluster.appointment(site), this::wake);
         sentry = next;
         if (next != null) {
             next.lookout.start(HURRIED);

@@ -13,10 +13,8 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.LongSupplier;
-import java.util.stream.Stream;
 
 /** Looks at one server, on a connection that it keeps. It only reads, since the server may be a stranger's. */
 final class Inspector implements AutoCloseable {
@@ -68,7 +66,8 @@ final class Inspector implements AutoCloseable {
                 return inspect(askedAt);
             }
             if (timedOut
-                    || Queries.isCausedBy(failure, SocketException.class) || Queries.isCausedBy(failure, EOFException.class)) {
+                    || Queries.isCausedBy(failure, SocketException.class)
+                    || Queries.isCausedBy(failure, EOFException.class)) {
                 return new Finding.Silent(askedAt, clock.getAsLong(), Queries.describe(failure));
             }
             // Clients that have not logged in may see this, and the server's own words name the account.
@@ -108,8 +107,6 @@ final class Inspector implements AutoCloseable {
                 ? Position.MariaDb.parse(row.getString(5), row.getString(6))
                 : Position.MySql.parse(row.getString(5));
     }
-
-    
 
     @Override
     public void close() {

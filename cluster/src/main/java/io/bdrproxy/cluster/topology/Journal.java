@@ -65,16 +65,19 @@ final class Journal {
 
     /** Comes before the subscribers hear of it, so that what they do is counted. */
     void changing(Phase before, Phase after, Snapshot snapshot) {
-        if (after instanceof Phase.Finishing) { leaving();
+        if (after instanceof Phase.Finishing) {
+            leaving();
         } else if (after instanceof Phase.Serving serving && serving.handover() == null) {
             LOG.info("{}{}", before instanceof Phase.Leaving ? "The name has come back. " : "", snapshot.reason());
         }
     }
 
     /** Sessions that move or close from here on count into the next switchover. */
- void leaving() { present = new Tally(); }
+    void leaving() {
+        present = new Tally();
+    }
 
- void standing(Snapshot snapshot, long now) {
+    void standing(Snapshot snapshot, long now) {
         String found = snapshot.access() == Access.CLOSED ? snapshot.reason() : "";
         if (!found.equals(obstacle)) {
             obstacle = found;

@@ -45,7 +45,7 @@ final class NamedServers implements SourceServers {
     }
 
     /** If the lookup fails, the last answer stands. */
- @Override
+    @Override
     public InetSocketAddress choose() throws SQLException {
         if (resolver == null) {
             return settings.address().literal().orElseThrow();
@@ -75,7 +75,7 @@ final class NamedServers implements SourceServers {
     }
 
     /** Whether the name has left the one last chosen, or has one that suits better. */
- @Override
+    @Override
     public boolean hasMoved() {
         InetAddress server = chosen;
         if (resolver == null || server == null) {

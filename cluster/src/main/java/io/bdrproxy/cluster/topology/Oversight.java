@@ -1,4 +1,5 @@
 package io.bdrproxy.cluster.topology;
+
 import java.util.concurrent.CompletionStage;
 
 /**

@@ -1,24 +1,23 @@
 package io.bdrproxy.cluster.topology;
 
-import io.bdrproxy.cluster.service.Address;
 import io.bdrproxy.cluster.consul.Appointment;
-import io.bdrproxy.cluster.service.BackendSettings;
-import java.util.concurrent.CompletableFuture;
-import io.bdrproxy.cluster.replication.Custody;
 import io.bdrproxy.cluster.dns.DnsSettings;
-import java.time.Duration;
 import io.bdrproxy.cluster.election.History;
-import io.bdrproxy.cluster.replication.Lookout;
 import io.bdrproxy.cluster.election.Mandate;
-import org.jspecify.annotations.Nullable;
-import io.bdrproxy.cluster.replication.Probe;
-import java.sql.SQLException;
-import io.bdrproxy.cluster.replication.Sessions;
 import io.bdrproxy.cluster.election.Sight;
-import java.util.function.Supplier;
-import java.util.concurrent.TimeUnit;
-
+import io.bdrproxy.cluster.replication.Custody;
+import io.bdrproxy.cluster.replication.Lookout;
+import io.bdrproxy.cluster.replication.Probe;
+import io.bdrproxy.cluster.replication.Sessions;
+import io.bdrproxy.cluster.service.Address;
+import io.bdrproxy.cluster.service.BackendSettings;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Watches the server that Consul names, for this process's sessions. */
 final class Sentry implements Oversight, AutoCloseable {
@@ -34,7 +33,12 @@ final class Sentry implements Oversight, AutoCloseable {
     private @Nullable Sight doubted;
     private volatile boolean doubting;
 
-    Sentry(BackendSettings account, Address address, DnsSettings dns, Supplier<Appointment> appointment, Runnable onSight) {
+    Sentry(
+            BackendSettings account,
+            Address address,
+            DnsSettings dns,
+            Supplier<Appointment> appointment,
+            Runnable onSight) {
         this.appointment = appointment;
         this.custody = new Custody(account, dns);
         this.lookout = new Lookout(new Probe(account, address, dns), this::note, onSight);
@@ -81,7 +85,8 @@ final class Sentry implements Oversight, AutoCloseable {
         try {
             return switch (sight) {
                 case Sight.Unseen unseen -> "the service account cannot check the master: " + unseen.cause();
-                case Sight.Seen seen when seen.writable() -> unguarded(seen, appointment.get().mandate());
+                case Sight.Seen seen
+                when seen.writable() -> unguarded(seen, appointment.get().mandate());
                 case Sight.Seen seen ->
                     Sessions.exempt(probe.connection()).test(user)
                             ? "the master has been fenced, and MariaDB would let this account write all the same. Use"

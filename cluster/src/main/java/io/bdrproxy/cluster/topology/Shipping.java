@@ -1,21 +1,20 @@
 package io.bdrproxy.cluster.topology;
 
-import io.bdrproxy.cluster.service.Address;
 import io.bdrproxy.cluster.consul.Appointment;
-import io.bdrproxy.cluster.service.BackendSettings;
 import io.bdrproxy.cluster.consul.Cluster;
-import io.bdrproxy.cluster.replication.Custody;
 import io.bdrproxy.cluster.dns.DnsSettings;
-import java.time.Duration;
-import io.bdrproxy.cluster.gtid.Gtid;
 import io.bdrproxy.cluster.election.History;
 import io.bdrproxy.cluster.election.Mandate;
-import org.jspecify.annotations.Nullable;
-import io.bdrproxy.cluster.replication.Probe;
-import java.sql.SQLException;
 import io.bdrproxy.cluster.election.Sight;
-
+import io.bdrproxy.cluster.gtid.Gtid;
+import io.bdrproxy.cluster.replication.Custody;
+import io.bdrproxy.cluster.replication.Probe;
+import io.bdrproxy.cluster.service.Address;
+import io.bdrproxy.cluster.service.BackendSettings;
+import java.sql.SQLException;
+import java.time.Duration;
 import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Holds each of a site's transactions back until the loss of its master could not undo it. Otherwise another site could

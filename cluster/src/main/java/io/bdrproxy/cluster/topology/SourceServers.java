@@ -1,13 +1,13 @@
 package io.bdrproxy.cluster.topology;
 
-import io.bdrproxy.cluster.service.BackendSettings;
-import io.bdrproxy.cluster.consul.Cluster;
-import io.bdrproxy.cluster.dns.DnsSettings;
-import org.jspecify.annotations.Nullable;
-import java.sql.SQLException;
 import static java.util.Objects.requireNonNull;
 
+import io.bdrproxy.cluster.consul.Cluster;
+import io.bdrproxy.cluster.dns.DnsSettings;
+import io.bdrproxy.cluster.service.BackendSettings;
 import java.net.InetSocketAddress;
+import java.sql.SQLException;
+import org.jspecify.annotations.Nullable;
 
 /** The servers of another site, for one thread that reads its log. A reader resumes anywhere by GTID, so there is no handover. */
 public interface SourceServers extends AutoCloseable {

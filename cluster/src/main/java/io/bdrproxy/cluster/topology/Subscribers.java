@@ -1,8 +1,8 @@
 package io.bdrproxy.cluster.topology;
 
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.List;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -18,8 +18,9 @@ final class Subscribers {
 
     /** Completes {@code told} once each has done its part, and then runs the step. */
     void tell(Snapshot snapshot, CompletableFuture<Object> told, Runnable then) {
-        var unused = CompletableFuture.allOf(
-                        all.stream().map(subscriber -> tell(subscriber, snapshot)).toArray(CompletableFuture<?>[]::new))
+        var unused = CompletableFuture.allOf(all.stream()
+                        .map(subscriber -> tell(subscriber, snapshot))
+                        .toArray(CompletableFuture<?>[]::new))
                 .whenComplete((done, failure) -> {
                     told.complete(snapshot);
                     then.run();

@@ -1,8 +1,7 @@
 package io.bdrproxy.cluster.topology;
 
-import org.jspecify.annotations.Nullable;
-
 import java.util.concurrent.CompletionStage;
+import org.jspecify.annotations.Nullable;
 
 /** The site's master, as sessions see it. No method blocks, so event loops may call them all. */
 public interface Topology {
@@ -22,9 +21,11 @@ public interface Topology {
     CompletionStage<Snapshot> readOnlySeen();
 
     /** What sessions on the present server must ask before they trust it; null if nothing. */
- default @Nullable Oversight oversight() { return null; }
+    default @Nullable Oversight oversight() {
+        return null;
+    }
 
- /** False for a literal IP address. */
+    /** False for a literal IP address. */
     boolean canMove();
 
     /** Counts into the present switchover's report. */
