@@ -13,8 +13,8 @@
   <description>The program as users install it</description>
 
   <properties>
-    <bdr.cache.skip>true</bdr.cache.skip>
-    <bdr.archive.skip>true</bdr.archive.skip>
+    <bdr.cache.skip>false</bdr.cache.skip>
+    <bdr.archive.skip>false</bdr.archive.skip>
   </properties>
 
   <dependencies>
