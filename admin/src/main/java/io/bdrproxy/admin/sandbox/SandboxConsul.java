@@ -11,6 +11,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A throwaway Consul server on loopback, which keeps its keys across a restart. Closing it removes the process and its files. */
 public final class SandboxConsul implements AutoCloseable {
+    /** Gossip needs a UDP port, and on the usual address those stand for the claims to free ports. */
+    private static final String GOSSIP_HOST = "127.0.0.9";
+
     private final Scratch scratch = Scratch.create();
     private final Path log = scratch.directory().resolve("consul.log");
     private final int port = Loopback.freePort();
@@ -23,7 +26,7 @@ public final class SandboxConsul implements AutoCloseable {
                 .map(program -> List.of(program.toString()))
                 .orElseGet(() -> cache.get(new CondaDownload("consul", List.of("consul")))
                         .command("consul")));
-        command.addAll(List.of("agent", "-server", "-bootstrap", "-node=sandbox", "-bind=" + Loopback.HOST));
+        command.addAll(List.of("agent", "-server", "-bootstrap", "-node=sandbox", "-bind=" + GOSSIP_HOST));
         command.addAll(List.of(
                 "-client=" + Loopback.HOST, "-data-dir=" + scratch.directory().resolve("data")));
         Stream.concat(

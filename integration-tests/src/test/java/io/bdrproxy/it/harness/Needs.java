@@ -3,6 +3,7 @@ package io.bdrproxy.it.harness;
 import static org.junit.jupiter.api.Assumptions.abort;
 
 import io.bdrproxy.admin.sandbox.Sandbox;
+import io.bdrproxy.admin.sandbox.SandboxConsul;
 import io.bdrproxy.admin.sandbox.SandboxException;
 import io.bdrproxy.admin.sandbox.ServerKind;
 import java.util.ArrayList;
@@ -52,6 +53,15 @@ public final class Needs {
     public static void kind(ServerKind kind) {
         if (!kinds().contains(kind)) {
             abort(kind + " is not to be had");
+        }
+    }
+
+    /** Starts a Consul of the caller's own, with more settings in HCL, or skips the test. */
+    public static SandboxConsul consul(String... settings) {
+        try {
+            return SANDBOX.startConsul(settings);
+        } catch (SandboxException e) {
+            throw missing("Consul is not to be had: " + e.getMessage());
         }
     }
 

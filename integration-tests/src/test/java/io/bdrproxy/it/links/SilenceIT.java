@@ -13,6 +13,7 @@ import io.bdrproxy.it.harness.Login;
 import io.bdrproxy.it.harness.Mesh;
 import io.bdrproxy.it.harness.MeshConfiguration;
 import io.bdrproxy.it.harness.Queries;
+import io.bdrproxy.it.harness.SilentRelay;
 import io.bdrproxy.replicator.Failures;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;

@@ -46,7 +46,8 @@ class TopologyIT {
         pair.dns().ttl(300);
         List<Access> heard = new CopyOnWriteArrayList<>();
         var settings = new DnsSettings(List.of(pair.dns().address()));
-        try (var topology = TopologySource.of(backend(pair, NAME, null), settings, null, "east", Duration.ofSeconds(1))) {
+        try (var topology =
+                TopologySource.of(backend(pair, NAME, null), settings, null, "east", Duration.ofSeconds(1))) {
             topology.subscribe(snapshot -> CompletableFuture.completedStage(heard.add(snapshot.access())));
             topology.start();
             await().until(() -> topology.current().access() == Access.OPEN);

@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 import io.bdrproxy.admin.sandbox.ServerKind;
 import io.bdrproxy.it.harness.Costly;
 import io.bdrproxy.it.harness.EachKind;
+import io.bdrproxy.it.harness.Writers;
 import io.bdrproxy.it.wire.WireClient;
 import java.sql.SQLException;
 import java.time.Duration;

@@ -1,11 +1,9 @@
-package io.bdrproxy.it.switchover;
+package io.bdrproxy.it.harness;
 
 import static org.awaitility.Awaitility.await;
 
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
-import io.bdrproxy.it.harness.Driver;
-import io.bdrproxy.it.harness.Login;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
@@ -17,13 +15,13 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 
 /** An application on HikariCP with server-side prepared statements: four writers on each JDBC driver. */
-final class Writers implements AutoCloseable {
-    static final int COUNT = 8;
+public final class Writers implements AutoCloseable {
+    public static final int COUNT = 8;
     private static final int MOST_ROUNDS = 100_000;
 
-    final Queue<String> acknowledged = new ConcurrentLinkedQueue<>();
-    final Queue<SQLException> errors = new ConcurrentLinkedQueue<>();
-    final AtomicLong longestWaitNanos = new AtomicLong();
+    public final Queue<String> acknowledged = new ConcurrentLinkedQueue<>();
+    public final Queue<SQLException> errors = new ConcurrentLinkedQueue<>();
+    public final AtomicLong longestWaitNanos = new AtomicLong();
 
     private final List<HikariDataSource> pools = new ArrayList<>();
     private final List<Thread> threads = new ArrayList<>();
@@ -31,7 +29,7 @@ final class Writers implements AutoCloseable {
     private volatile boolean stopped;
 
     /** With one row to a transaction, they write in autocommit. */
-    Writers(Login login, int rowsPerTransaction) {
+    public Writers(Login login, int rowsPerTransaction) {
         this.rowsPerTransaction = rowsPerTransaction;
         for (Driver driver : Driver.values()) {
             var config = new HikariConfig();
@@ -73,7 +71,7 @@ final class Writers implements AutoCloseable {
         }
     }
 
-    void awaitProgress() {
+    public void awaitProgress() {
         int before = acknowledged.size();
         await().until(() -> acknowledged.size() > before + 200);
     }

@@ -1,6 +1,6 @@
-package io.bdrproxy.it.links;
+package io.bdrproxy.it.harness;
 
-import io.bdrproxy.it.harness.Login;
+import io.bdrproxy.cluster.service.Address;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -9,20 +9,30 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** Carries connections to a test server, and can drop all that they send without closing them. */
-final class SilentRelay implements AutoCloseable {
+public final class SilentRelay implements AutoCloseable {
     private final ServerSocket listener = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
     private final Set<Socket> sockets = ConcurrentHashMap.newKeySet();
     private final Set<Socket> silent = ConcurrentHashMap.newKeySet();
     private volatile boolean dark;
 
-    SilentRelay(Login to) throws IOException {
+    public SilentRelay(Login to) throws IOException {
+        this(new Address(to.host(), to.port()));
+    }
+
+    public SilentRelay(Address to) throws IOException {
         Thread.startVirtualThread(() -> {
             try {
                 while (true) {
                     Socket client = listener.accept();
                     sockets.add(client);
                     if (!dark) {
-                        var server = new Socket(to.host(), to.port());
+                        Socket server;
+                        try {
+                            server = new Socket(to.host(), to.port());
+                        } catch (IOException refused) {
+                            client.close();
+                            continue;
+                        }
                         sockets.add(server);
                         Thread.startVirtualThread(() -> carry(client, server));
                         Thread.startVirtualThread(() -> carry(server, client));
@@ -34,19 +44,24 @@ final class SilentRelay implements AutoCloseable {
         });
     }
 
-    int port() {
+    public int port() {
         return listener.getLocalPort();
     }
 
     /** The present connections go silent for good, as when a firewall forgets them. */
-    void forgetConnections() {
+    public void forgetConnections() {
         silent.addAll(sockets);
     }
 
     /** New ones get no answer either. */
-    void goDark() {
+    public void goDark() {
         dark = true;
         forgetConnections();
+    }
+
+    /** New connections are carried again. */
+    public void heal() {
+        dark = false;
     }
 
     private void carry(Socket from, Socket to) {
