@@ -25,6 +25,7 @@ final class Changes {
             "ALTER TABLE events TRUNCATE PARTITION p1",
             "TRUNCATE TABLE events",
             "RENAME TABLE events TO old_events, spare TO events",
+            "CREATE TABLE copied SELECT token, UUID() AS random FROM events",
             "DROP TABLE old_events");
 
     private Changes() {}

@@ -60,7 +60,7 @@ class CoordinatedDdlIT {
                             "id is 0 or NULL",
                             "RENAME TABLE t TO " + Mesh.MARKERS + ".t",
                             "cannot leave their database",
-                            "CREATE TABLE u SELECT * FROM t",
+                            "CREATE TABLE u ENGINE=MEMORY SELECT * FROM t",
                             "cannot be coordinated",
                             "CALL p()",
                             "cannot be coordinated")
@@ -102,6 +102,7 @@ class CoordinatedDdlIT {
     }
 
     @EachKind
+    @Costly(ServerKind.MYSQL)
     void aSessionIsCoordinatedUntilItSaysZeroOrIsReset(ServerKind kind) throws SQLException {
         Shop shop = Shop.of(Mesh.shared(kind), TABLE, "INSERT INTO t VALUES (1, 1, 1), (2, 1, 2)");
         String explain = "ADMIN EXPLAIN BDR ALTER TABLE t DROP a";

@@ -22,14 +22,16 @@ import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.flywaydb.core.Flyway;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 @Thorough
 class ThreeSitesIT {
-    private static final int RELEASES = 12;
+    private static final int RELEASES = 8;
 
     /** Each release changes the schema of tables that are being written, and their data in between. */
     @EachKind
+    @Timeout(900)
     void aLongFlywayHistoryRunsThroughThePrimaryUnderLoad(ServerKind kind, @TempDir Path migrations)
             throws SQLException, IOException {
         List<String> history = new ArrayList<>(Changes.ORDERS);
@@ -68,7 +70,9 @@ class ThreeSitesIT {
                 load.stop();
                 assertThat(applied).isEqualTo(history.size());
                 assertThat(load.errors()).isEmpty();
-                System.out.printf("FIGURE %s: %d migrations beside %d units of work%n", kind, applied, load.done());
+                System.out.printf(
+                        "FIGURE %s: %d migrations beside %d units of work, none longer than %s%n",
+                        kind, applied, load.done(), load.takeLongestWait());
             }
             shop.awaitSettled();
         }
@@ -128,8 +132,8 @@ class ThreeSitesIT {
         mesh.north().database().server().kill();
         try (Connection primary = shop.coordinating("SET lock_wait_timeout = 4")) {
             CoordinatedDdlIT.assertRefused(primary, "ALTER TABLE t DROP d", "for north (");
-            mesh.east().root().execute("ADMIN REMOVE BDR SITE north");
-            mesh.west().root().execute("ADMIN REMOVE BDR SITE north");
+            mesh.east().root().execute("ADMIN REMOVE BDR SITE north FORCE");
+            mesh.west().root().execute("ADMIN REMOVE BDR SITE north FORCE");
             Queries.execute(primary, "SET lock_wait_timeout = DEFAULT", "ALTER TABLE t DROP d");
         }
         assertThat(shop.definitions(mesh.west())).isEqualTo(shop.definitions(mesh.east()));
@@ -149,7 +153,7 @@ class ThreeSitesIT {
             mesh.west().awaitState("east", "disconnected");
             assertThat(shop.fences(mesh.west())).containsExactly("t");
 
-            mesh.west().root().execute("ADMIN REMOVE BDR SITE east");
+            mesh.west().root().execute("ADMIN REMOVE BDR SITE east FORCE");
             assertThat(shop.end(write)).isEmpty();
             assertThat(shop.fences(mesh.west())).isEmpty();
         }

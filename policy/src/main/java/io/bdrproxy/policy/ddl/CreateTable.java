@@ -44,7 +44,9 @@ final class CreateTable {
         Token rest = cursor.peek();
         boolean understood = cursor.atEnd() || cursor.at("PARTITION", "BY");
         if (restHoldsQuery()) {
-            return Rule.TABLE_FROM_QUERY.on(clause, "... SELECT");
+            // The binlog has the definition and the rows as the primary made them, and no query.
+            Verdict filled = Rule.TABLE_FROM_QUERY.on(clause, "... SELECT");
+            return byEngine().ddlClass() == DdlClass.REPLICABLE ? filled : filled.uncoordinated();
         }
         if (!understood) {
             throw new NotUnderstood(rest);

@@ -151,7 +151,8 @@ public final class Footprint {
                 }
                 yield renames || dropsPartitions ? List.of("ALTER", "DROP") : List.of("ALTER");
             }
-            case "CREATE" -> List.of("CREATE", "DROP");
+            case "CREATE" ->
+                statement.tokens().at("CREATE", "OR", "REPLACE") ? List.of("CREATE", "DROP") : List.of("CREATE");
             default -> List.of("DROP");
         };
     }

@@ -189,6 +189,7 @@ enum Rule {
             case DROP_DATABASE,
                     ALTER_DATABASE,
                     REPLACE,
+                    TABLE_FROM_QUERY,
                     DROP_TABLE,
                     TRUNCATE,
                     RENAME_TABLE,

@@ -33,7 +33,8 @@ class FootprintTest {
             false | ALTER TABLE t RENAME TO other.t
             false | RENAME TABLE a TO b, c TO other.c
             false | DROP TABLE t, mysql.t
-            false | CREATE OR REPLACE TABLE t SELECT 1
+            true  | CREATE OR REPLACE TABLE t SELECT 1
+            false | CREATE TABLE t ENGINE=MyISAM SELECT 1
             false | CREATE OR REPLACE TABLE t (id INT) ENGINE=Aria
             false | ALTER DATABASE shop READ ONLY = 1
             false | DROP TRIGGER _bdr_fence_0_insert
