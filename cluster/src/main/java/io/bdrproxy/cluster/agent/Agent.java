@@ -122,6 +122,12 @@ public final class Agent implements AutoCloseable {
             closed |= stopping;
             return false;
         }
+        if (records != null && !clerk.hasReadBack(records) && !lease.term().hasRunOut(System.nanoTime())) {
+            // The look keeps the connection open.
+            own.look(false);
+            watch.hurry();
+            return false;
+        }
         Observation seen = observe(own, document, records);
         if (own.isContested()) {
             journal.say("another agent looks after this server");
@@ -134,16 +140,18 @@ public final class Agent implements AutoCloseable {
         String session = lease.term().id();
         boolean acts = journal.admits(election.decision(), seen.now());
         if (acts) {
-            act(election, own, document, records, session);
-        } else if (records != null && seen.contact() != Contact.LOST && !session.isEmpty()) {
+            acts = act(election, own, document, records, session);
+        }
+        if (acts) {
+            return true;
+        }
+        if (records != null && seen.contact() != Contact.LOST && !session.isEmpty()) {
             publish(election.report(), own, document, records, session);
         }
         // A master that has made way stays to attach its server to the next, whose commits would otherwise wait.
-        closed |= stopping
-                && !acts
-                && seen.lock() != Lock.OURS
-                && (known.successor().isEmpty() || seen.contact() == Contact.LOST);
-        return acts;
+        closed |=
+                stopping && seen.lock() != Lock.OURS && (known.successor().isEmpty() || seen.contact() == Contact.LOST);
+        return false;
     }
 
     private @Nullable Ward ward(Document document, @Nullable SiteRecords records) {
@@ -169,7 +177,13 @@ public final class Agent implements AutoCloseable {
         known = mandate;
         Roster roster = document.site(site);
         Map<String, Sight> sights = peers.watch(settings.server(), roster, mandate, isHurried() ? HURRIED : CALM_PEERS);
-        if (records != null && !records.active()) {
+        Mandate.Master master = mandate.master();
+        // News is due, and the read may be waiting at an address that has died.
+        if (records != null
+                && (!records.active()
+                        || (master != null
+                                && sights.get(master.name()) instanceof Sight sight
+                                && !(sight instanceof Sight.Seen seen && seen.writable())))) {
             watch.hurry();
         }
         sights.put(settings.server(), own.look(mandate.phase() == Mandate.Phase.LEAVING));
@@ -179,7 +193,6 @@ public final class Agent implements AutoCloseable {
         boolean current = records != null
                 && !term.id().isEmpty()
                 && clerk.registrar(records).equals(term.id())
-                && clerk.hasReadBack(records)
                 && document.content() != null;
         return new Observation(
                 now,
@@ -212,7 +225,8 @@ public final class Agent implements AutoCloseable {
         }
     }
 
-    private void act(Election election, Ward own, Document document, @Nullable SiteRecords records, String session)
+    /** Returns false if Consul has changed since it was read. */
+    private boolean act(Election election, Ward own, Document document, @Nullable SiteRecords records, String session)
             throws IOException, SQLException {
         switch (election.decision().action()) {
             case Decision.Stay stay -> {}
@@ -232,17 +246,21 @@ public final class Agent implements AutoCloseable {
                 } else {
                     server.protect();
                 }
-                if (clerk.write(promote, election.report(), requireNonNull(records), session)) {
-                    server.open();
+                if (!clerk.write(promote, election.report(), requireNonNull(records), session)) {
+                    return false;
                 }
+                server.open();
             }
             case Decision.Write write -> {
-                if (clerk.write(write, election.report(), requireNonNull(records), session)
-                        && write instanceof Decision.GoAlone) {
+                if (!clerk.write(write, election.report(), requireNonNull(records), session)) {
+                    return false;
+                }
+                if (write instanceof Decision.GoAlone) {
                     own.steering().goAlone();
                 }
             }
         }
+        return true;
     }
 
     /** A master first makes way, so that no election has to wait for its session to end. */

@@ -10,6 +10,8 @@ import io.bdrproxy.cluster.consul.Transaction;
 import io.bdrproxy.cluster.election.Decision;
 import io.bdrproxy.cluster.election.Report;
 import java.io.IOException;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 
@@ -19,8 +21,8 @@ final class Clerk {
     private final ConsulSettings keys;
     private final String site;
     private final String server;
-    /** The mandate as it was before the agent's last write to it. */
-    private long superseded = -1;
+    /** The index that each key had before the agent's last write that others act on. */
+    private final Map<String, Long> superseded = new HashMap<>();
 
     Clerk(Consul consul, String site, String server) {
         this.consul = consul;
@@ -35,7 +37,8 @@ final class Clerk {
     }
 
     boolean hasReadBack(SiteRecords read) {
-        return read.listing().indexOf(keys.mandateKey(site)) != superseded;
+        superseded.entrySet().removeIf(key -> read.listing().indexOf(key.getKey()) != key.getValue());
+        return superseded.isEmpty();
     }
 
     /** The first under a session shows that the agent knows the present mandate: others took it for gone. */
@@ -44,7 +47,10 @@ final class Clerk {
         if (!registrar(read).equals(session)) {
             transaction.unchanged(keys.mandateKey(site), read.listing());
         }
-        consul.commit(transaction.lock(keys.reportKey(site, server), Stored.write(report), session));
+        String key = keys.reportKey(site, server);
+        if (consul.commit(transaction.lock(key, Stored.write(report), session)).isPresent()) {
+            superseded.put(key, read.listing().indexOf(key));
+        }
     }
 
     /** Returns whether it was written. */
@@ -66,7 +72,7 @@ final class Clerk {
         OptionalLong index = consul.commit(transaction.lock(reportKey, Stored.write(report), session));
         // Consul leaves a key's index alone when its value is the same.
         if (index.isPresent() && !write.mandate().equals(read.mandate())) {
-            superseded = read.listing().indexOf(key);
+            superseded.put(key, read.listing().indexOf(key));
         }
         return index.isPresent();
     }

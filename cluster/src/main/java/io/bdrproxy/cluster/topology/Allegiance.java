@@ -44,7 +44,12 @@ record Allegiance(
             case CLOSED ->
                 watched != null && watched.equals(appointed.address()) && sight != null
                         ? take(appointed, watched, sight, now, hold)
-                        : with(Access.CLOSED, why, now);
+                        : with(
+                                Access.CLOSED,
+                                appointed.address() == null
+                                        ? why
+                                        : appointed.server() + " is named as master, and has not answered yet.",
+                                now);
         };
     }
 

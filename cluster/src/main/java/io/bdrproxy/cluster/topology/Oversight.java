@@ -13,6 +13,9 @@ public interface Oversight {
     /** Whether all that the server has said so far may reach the client. It may have said OK for a commit that no replica has. */
     CompletionStage<String> confirm();
 
+    /** Whether the server is out of use, so that no client's command goes there any more. */
+    boolean isOver();
+
     /** Whether even a prompt reply must be confirmed. */
     boolean doubtsEveryReply();
 }

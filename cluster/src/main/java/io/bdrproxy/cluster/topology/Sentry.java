@@ -30,6 +30,7 @@ final class Sentry implements Oversight, AutoCloseable {
     private final Supplier<Appointment> appointment;
     private final Custody custody;
     private History confirmed = History.EMPTY;
+    private long confirmedIn;
     private @Nullable Sight doubted;
     private volatile boolean doubting;
 
@@ -130,6 +131,10 @@ final class Sentry implements Oversight, AutoCloseable {
         if (!(sight instanceof Sight.Seen seen)) {
             return false;
         }
+        if (mandate.term() != confirmedIn) {
+            confirmedIn = mandate.term();
+            confirmed = History.EMPTY;
+        }
         if (Custody.isSure(seen, mandate) || confirmed.holds(wanted)) {
             return true;
         }
@@ -138,6 +143,11 @@ final class Sentry implements Oversight, AutoCloseable {
             custody.atReplica(mandate, held -> held.holds(wanted)).ifPresent(held -> confirmed = held);
         }
         return confirmed.holds(wanted);
+    }
+
+    @Override
+    public boolean isOver() {
+        return lookout.isClosed();
     }
 
     @Override

@@ -1,9 +1,8 @@
 package io.bdrproxy.proxy.dial;
 
-import io.bdrproxy.cluster.topology.Oversight;
-
 import io.bdrproxy.cluster.service.Address;
 import io.bdrproxy.cluster.topology.Access;
+import io.bdrproxy.cluster.topology.Oversight;
 import io.bdrproxy.cluster.topology.Snapshot;
 import io.bdrproxy.protocol.message.ErrorPacket;
 import io.bdrproxy.protocol.message.Greeting;
@@ -59,7 +58,8 @@ final class Dialling implements Phase {
         tried = dialer.topology().current();
         ticksSinceAttempt = 0;
         Oversight oversight = dialer.topology().oversight();
- InetSocketAddress server = tried.server(); if (server == null || !isUsable(tried)) {
+        InetSocketAddress server = tried.server();
+        if (server == null || !isUsable(tried)) {
             return;
         }
         SocketChannel channel = dialer.channels().apply(legs.loop());

@@ -198,7 +198,14 @@ public final class Leg {
     }
 
     /** Returns whether there was anything to send. */
- boolean flush() { boolean due = unflushed; if (due) { unflushed = false; channel.flush(); } return due; }
+    boolean flush() {
+        boolean due = unflushed;
+        if (due) {
+            unflushed = false;
+            channel.flush();
+        }
+        return due;
+    }
 
     void setReading(boolean wanted) {
         if (wanted != reading) {

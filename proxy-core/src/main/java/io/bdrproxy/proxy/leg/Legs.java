@@ -1,11 +1,8 @@
 package io.bdrproxy.proxy.leg;
 
-import io.bdrproxy.cluster.topology.Oversight;
-import java.util.concurrent.CompletionStage;
-import java.net.InetSocketAddress;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.bdrproxy.cluster.topology.Oversight;
 import io.bdrproxy.protocol.frame.MalformedPacketException;
 import io.bdrproxy.protocol.message.ErrorPacket;
 import io.netty.buffer.ByteBuf;
@@ -15,8 +12,10 @@ import io.netty.channel.EventLoop;
 import io.netty.channel.socket.SocketChannel;
 import io.netty.handler.codec.CodecException;
 import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.Objects;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
@@ -46,9 +45,9 @@ public final class Legs {
     private @Nullable Leg backend;
     private @Nullable Listener backendListener;
     private @Nullable Phase phase;
- private @Nullable InetSocketAddress dialled;
- private @Nullable Oversight oversight;
- private @Nullable Withholding withholding;
+    private @Nullable InetSocketAddress dialled;
+    private @Nullable Oversight oversight;
+    private @Nullable Withholding withholding;
     private boolean assembling;
     private boolean quitting;
     private boolean ended;
@@ -63,7 +62,9 @@ public final class Legs {
 
     /** Makes this new channel the backend leg. */
     public Leg attach(SocketChannel channel, InetSocketAddress server, @Nullable Oversight serversOversight) {
- dialled = server; oversight = serversOversight; withholding = null;
+        dialled = server;
+        oversight = serversOversight;
+        withholding = null;
         var leg = new Leg(channel, budget);
         backendListener = new Listener(leg);
         channel.pipeline().addLast(backendListener);
@@ -72,21 +73,40 @@ public final class Legs {
     }
 
     /** The backend's address, with the name by which it was found. */
-    public InetSocketAddress dialled() { return Objects.requireNonNull(dialled); }
+    public InetSocketAddress dialled() {
+        return Objects.requireNonNull(dialled);
+    }
 
     /** The server has accepted a login. Goes on if that account may stay, and watches over the replies from then on. */
     public void admit(String user, Runnable admitted, Consumer<String> refused) {
         Oversight asked = oversight;
-        if (asked == null) { admitted.run(); return; }
+        if (asked == null) {
+            admitted.run();
+            return;
+        }
         whenAnswered(asked.admit(user), refusal -> {
-            if (refusal.isEmpty()) { withholding = new Withholding(asked); admitted.run(); } else { refused.accept(refusal); }
+            if (refusal.isEmpty()) {
+                withholding = asked.isOver() ? null : new Withholding(asked);
+                admitted.run();
+            } else {
+                refused.accept(refusal);
+            }
         });
+    }
+
+    /** From here on the backend leg carries only the proxy's own queries. */
+    public void stopWithholding() {
+        withholding = null;
     }
 
     /** The answer counts only while the session has the same backend leg. */
     private void whenAnswered(CompletionStage<String> answer, Consumer<String> step) {
         Leg leg = backend();
-        answer.thenAccept(text -> execute(() -> { if (!ended && leg.equals(backend)) { step.accept(text); } }));
+        answer.thenAccept(text -> execute(() -> {
+            if (!ended && leg.equals(backend)) {
+                step.accept(text);
+            }
+        }));
     }
 
     private void backendRead() {
@@ -95,17 +115,22 @@ public final class Legs {
             whenAnswered(held.oversight.confirm(), doubt -> {
                 held.settle();
                 if (!doubt.isEmpty()) {
-                    // No packet is sent, since a reply may be half told. A lost connection says that the outcome is unknown.
+                    // No packet is sent, since a reply may be half told. A lost connection says that the outcome is
+                    // unknown.
                     end(CloseCause.UNCONFIRMED, doubt);
                 } else if (!held.isOn()) {
                     phase().backendReady();
                 }
             });
         }
-        if (!isWithholding()) { phase().backendReady(); }
+        if (!isWithholding()) {
+            phase().backendReady();
+        }
     }
 
-    private boolean isWithholding() { return withholding != null && withholding.isOn() && !ended; }
+    private boolean isWithholding() {
+        return withholding != null && withholding.isOn() && !ended;
+    }
 
     public boolean hasBackend() {
         return backend != null;
@@ -240,8 +265,10 @@ public final class Legs {
         client.flush();
         Leg server = backend;
         if (server != null) {
-            if (server.flush() && withholding != null) { withholding.sent(); }
- server.setReading(ended || (client.isWritable() && !isWithholding()));
+            if (server.flush() && withholding != null) {
+                withholding.sent();
+            }
+            server.setReading(ended || (client.isWritable() && !isWithholding()));
         }
         boolean room = assembling || client.inbox().size() < WAITING_BYTES;
         client.setReading(ended || (room && (server == null || server.isWritable())));
@@ -304,7 +331,8 @@ public final class Legs {
                 detachedReader.accept(leg);
                 leg.flush();
             } else if (!isClient) {
-                leg.inbox().add(bytes); backendRead();
+                leg.inbox().add(bytes);
+                backendRead();
             } else if (ended) {
                 bytes.release();
             } else {

@@ -1,7 +1,7 @@
 package io.bdrproxy.proxy.leg;
 
-import java.time.Duration;
 import io.bdrproxy.cluster.topology.Oversight;
+import java.time.Duration;
 
 /**
  * Keeps a server's replies from the client until they are confirmed. A server tells a client OK when its wait for a

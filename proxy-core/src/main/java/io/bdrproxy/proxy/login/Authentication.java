@@ -22,7 +22,7 @@ public final class Authentication implements Phase {
     private final Consumer<byte[]> next;
     private AuthPlugin plugin = AuthPlugin.OTHER;
     private boolean answerDue;
- private String user = "";
+    private String user = "";
     private int packets;
     private byte[] firstAnswer = new byte[0];
 
@@ -39,7 +39,8 @@ public final class Authentication implements Phase {
                 ? sent.namingItsPlugin(handshake.capabilities(), true)
                 : sent;
         plugin = AuthPlugin.named(request.plugin());
-        firstAnswer = request.answer(); user = request.user();
+        firstAnswer = request.answer();
+        user = request.user();
         boolean withhold = bridge.isNeeded() && (plugin == AuthPlugin.SHA256 || plugin == AuthPlugin.CLEAR_TEXT);
         withhold |= plugin == AuthPlugin.NATIVE && !plugin.takesAnswerOf(request.answerLength());
         byte[] payload = withhold ? request.askingForSwitch() : request.payload();
@@ -60,7 +61,13 @@ public final class Authentication implements Phase {
             }
             AuthStep step = AuthStep.parse(packet, plugin);
             if (step instanceof AuthStep.Accepted || step instanceof AuthStep.Denied) {
-                answerDue = false; if (step instanceof AuthStep.Denied) { next.accept(packet); } else { legs.admit(user, () -> next.accept(packet), this::turnAway); } return;
+                answerDue = false;
+                if (step instanceof AuthStep.Denied) {
+                    next.accept(packet);
+                } else {
+                    legs.admit(user, () -> next.accept(packet), this::turnAway);
+                }
+                return;
             }
             answerDue = !(step instanceof AuthStep.CacheHit);
             if (step instanceof AuthStep.Switch change) {
@@ -125,7 +132,9 @@ public final class Authentication implements Phase {
     }
 
     private void turnAway(String why) {
-        legs.fail(ClientError.BACKEND_UNAVAILABLE.saying("bdr-proxy cannot let this session in: " + why), CloseCause.BACKEND_UNREACHABLE);
+        legs.fail(
+                ClientError.BACKEND_UNAVAILABLE.saying("bdr-proxy cannot let this session in: " + why),
+                CloseCause.BACKEND_UNREACHABLE);
     }
 
     private void refuse(String why) {

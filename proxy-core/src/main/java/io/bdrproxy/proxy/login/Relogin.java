@@ -27,7 +27,7 @@ public final class Relogin implements Phase {
     private AuthPlugin plugin = AuthPlugin.OTHER;
     private byte[] scramble = new byte[0];
     private boolean answerDue;
- private String account = "";
+    private String account = "";
 
     public Relogin(
             Legs legs,
@@ -46,7 +46,8 @@ public final class Relogin implements Phase {
 
     /** The client's own handshake response is sent again, so that the session keeps its flags and attributes. */
     public void start(Greeting greeting, LoginRequest original, String user) {
-        account = user; Capabilities agreed = handshake.capabilities();
+        account = user;
+        Capabilities agreed = handshake.capabilities();
         if (!agreed.limitedTo(greeting.capabilities()).equals(agreed)
                 || (handshake.backendTls() && !greeting.capabilities().has(Capabilities.SSL))) {
             AbandonedLogin.beforeResponse(legs, greeting);
@@ -68,7 +69,8 @@ public final class Relogin implements Phase {
                 packet = legs.backend().receive()) {
             AuthStep step = AuthStep.parse(packet, plugin);
             if (step instanceof AuthStep.Accepted) {
-                byte[] ok = packet; legs.admit(account, () -> onAccepted.accept(ok), onFailed);
+                byte[] ok = packet;
+                legs.admit(account, () -> onAccepted.accept(ok), onFailed);
                 return;
             }
             if (step instanceof AuthStep.Denied) {

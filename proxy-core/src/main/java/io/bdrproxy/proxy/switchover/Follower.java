@@ -225,6 +225,7 @@ public final class Follower {
         }
         take();
         hold.start(this::heldTooLong);
+        legs.stopWithholding();
         move = new Move(shared, line, books, standing.identity(), this::moved, this::close);
         move.start();
     }

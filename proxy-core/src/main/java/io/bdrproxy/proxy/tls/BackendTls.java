@@ -1,5 +1,4 @@
 package io.bdrproxy.proxy.tls;
-import java.net.InetSocketAddress;
 
 import io.bdrproxy.cluster.service.Address;
 import io.bdrproxy.cluster.service.BackendSettings;
@@ -7,6 +6,7 @@ import io.bdrproxy.cluster.service.TextFile;
 import io.netty.handler.ssl.SslHandler;
 import io.netty.handler.ssl.util.InsecureTrustManagerFactory;
 import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
