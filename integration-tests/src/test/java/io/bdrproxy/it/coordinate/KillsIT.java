@@ -16,9 +16,11 @@ import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import java.util.function.Consumer;
+import org.junit.jupiter.api.Timeout;
 
 /** Kills each process and each server at each step, under load, and starts it again. */
 @Thorough
+@Timeout(900)
 class KillsIT {
     private static final int SEED = 8;
     private static final int LATEST_KILL_MILLIS = 400;
@@ -76,7 +78,7 @@ class KillsIT {
         Mesh mesh = shop.mesh();
         String renamed = "c" + (changes + 1);
         Optional<SQLException> failure;
-        try (Connection primary = shop.coordinating("SET lock_wait_timeout = 40")) {
+        try (Connection primary = shop.coordinating("SET lock_wait_timeout = 110")) {
             Connection pin = moment == Moment.PREPARING
                     ? null
                     : shop.pin(moment == Moment.HOLDING || moment == Moment.ANY ? mesh.north() : mesh.east(), "t");

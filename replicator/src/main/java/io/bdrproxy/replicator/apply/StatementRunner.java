@@ -31,6 +31,7 @@ import org.jspecify.annotations.Nullable;
 public final class StatementRunner {
     private static final int NO_SCHEMA = 1046;
     private static final int UNKNOWN_SCHEMA = 1049;
+    private static final int UNKNOWN_TABLE = 1051;
     private static final int FIRST_LOCK_WAIT_SECONDS = 2;
     private static final int LONGEST_LOCK_WAIT_SECONDS = 256;
 
@@ -161,6 +162,9 @@ public final class StatementRunner {
                 pipe.flush();
                 return;
             } catch (SQLException failure) {
+                if (droppedTheRest(command, failure)) {
+                    return;
+                }
                 if (!Failures.isContention(failure)) {
                     throw failure;
                 }
@@ -184,6 +188,13 @@ public final class StatementRunner {
                                 null);
             }
         }
+    }
+
+    /** Given several tables, MariaDB drops those that exist, fails for the others, and logs the whole list as a success. */
+    private boolean droppedTheRest(Command command, SQLException failure) {
+        return failure.getErrorCode() == UNKNOWN_TABLE
+                && target.pipe().server().mariaDb()
+                && Logged.of(command.sql(), command.schema()).emptied().size() > 1;
     }
 
     /** The source's default schema need not exist here, unless the statement relies on it. */

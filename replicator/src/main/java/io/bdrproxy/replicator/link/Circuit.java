@@ -1,9 +1,7 @@
 package io.bdrproxy.replicator.link;
 
-import io.bdrproxy.cluster.topology.Shipping;
-import java.util.function.Supplier;
-
 import io.bdrproxy.cluster.gtid.GtidPosition;
+import io.bdrproxy.cluster.topology.Shipping;
 import io.bdrproxy.replicator.LinkSettings;
 import io.bdrproxy.replicator.Stop;
 import io.bdrproxy.replicator.apply.Halt;
@@ -22,10 +20,17 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.InstantSource;
 import java.util.Set;
+import java.util.function.Supplier;
 
 /** Joins the parts that carry transactions, for one run of a link whose servers have been checked. */
 record Circuit(
-        Target target, LinkSettings settings, Supplier<Shipping> shipping, Plugins plugins, Reporter reporter, Path scratch, InstantSource clock) {
+        Target target,
+        LinkSettings settings,
+        Supplier<Shipping> shipping,
+        Plugins plugins,
+        Reporter reporter,
+        Path scratch,
+        InstantSource clock) {
     /** Ends only by an exception. */
     void run(Source source, Checkpoint start, Watch watch) throws SQLException, Stop, Halt {
         plugins.requireNoneHung();

@@ -1,8 +1,7 @@
 package io.bdrproxy.replicator.link;
 
-import io.bdrproxy.cluster.topology.Shipping;
-
 import io.bdrproxy.cluster.gtid.GtidPosition;
+import io.bdrproxy.cluster.topology.Shipping;
 import io.bdrproxy.replicator.Failures;
 import io.bdrproxy.replicator.LinkSettings;
 import io.bdrproxy.replicator.Stop;
@@ -30,7 +29,7 @@ final class Feed implements AutoCloseable {
 
     private final Binlog binlog;
     private final Fold fold;
- private final Shipping shipping;
+    private final Shipping shipping;
     private final Triage triage;
     private final GtidPosition dealtWith;
     private final Thread thread;
@@ -45,7 +44,8 @@ final class Feed implements AutoCloseable {
         this.binlog = Binlog.open(source.login(), from.position(), scratch, Fold.keeping(settings.tables()));
         this.fold = new Fold(source.site(), from);
         this.triage = new Triage(settings);
-        this.dealtWith = dealtWith; this.shipping = shipping;
+        this.dealtWith = dealtWith;
+        this.shipping = shipping;
         this.thread = Thread.ofPlatform()
                 .name(Thread.currentThread().getName() + "-source")
                 .daemon()
@@ -57,7 +57,9 @@ final class Feed implements AutoCloseable {
     }
 
     private void run() {
-        try (fold; binlog; shipping) {
+        try (fold;
+                binlog;
+                shipping) {
             boolean replaying = !fold.state().position().equals(dealtWith);
             while (true) {
                 Entry entry = binlog.next();

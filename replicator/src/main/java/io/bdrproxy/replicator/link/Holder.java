@@ -1,8 +1,5 @@
 package io.bdrproxy.replicator.link;
 
-import io.bdrproxy.cluster.topology.Shipping;
-import java.util.function.Supplier;
-
 import io.bdrproxy.cluster.coordinate.CoordinationTables;
 import io.bdrproxy.cluster.coordinate.Fences;
 import io.bdrproxy.cluster.link.LinkRow;
@@ -11,6 +8,7 @@ import io.bdrproxy.cluster.link.LinkTables;
 import io.bdrproxy.cluster.link.Order;
 import io.bdrproxy.cluster.service.Queries;
 import io.bdrproxy.cluster.site.SiteSchema;
+import io.bdrproxy.cluster.topology.Shipping;
 import io.bdrproxy.cluster.topology.SourceServers;
 import io.bdrproxy.replicator.LinkSettings;
 import io.bdrproxy.replicator.Stop;
@@ -30,6 +28,7 @@ import java.time.InstantSource;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -61,7 +60,9 @@ final class Holder {
     Holder(
             Target target,
             LinkSettings settings,
-            SourceServers upstream, Supplier<Shipping> shipping, Plugins plugins,
+            SourceServers upstream,
+            Supplier<Shipping> shipping,
+            Plugins plugins,
             Gauges gauges,
             Path scratch,
             InstantSource clock) {

@@ -1,15 +1,13 @@
 package io.bdrproxy.replicator.link;
 
 import io.bdrproxy.cluster.consul.Cluster;
-import io.bdrproxy.cluster.topology.Oversight;
-import io.bdrproxy.cluster.topology.Shipping;
-import java.util.function.Supplier;
-
 import io.bdrproxy.cluster.dns.DnsSettings;
 import io.bdrproxy.cluster.link.LinkState;
 import io.bdrproxy.cluster.service.BackendSettings;
 import io.bdrproxy.cluster.service.ServiceLogin;
 import io.bdrproxy.cluster.topology.Access;
+import io.bdrproxy.cluster.topology.Oversight;
+import io.bdrproxy.cluster.topology.Shipping;
 import io.bdrproxy.cluster.topology.Snapshot;
 import io.bdrproxy.cluster.topology.SourceServers;
 import io.bdrproxy.cluster.topology.Topology;
@@ -29,6 +27,7 @@ import java.time.Duration;
 import java.time.InstantSource;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -47,7 +46,7 @@ public final class Link implements AutoCloseable {
     private final Path scratch;
     private final InstantSource clock = InstantSource.system();
     private final SourceServers upstream;
- private final Supplier<Shipping> shipping;
+    private final Supplier<Shipping> shipping;
     private final Plugins plugins;
     private final Gauges gauges;
     private final Thread thread;
@@ -60,7 +59,8 @@ public final class Link implements AutoCloseable {
             String site,
             BackendSettings backend,
             Topology topology,
-            DnsSettings dns, @Nullable Cluster cluster,
+            DnsSettings dns,
+            @Nullable Cluster cluster,
             LinkSettings settings,
             Path scratch) {
         this.site = site;
@@ -69,7 +69,7 @@ public final class Link implements AutoCloseable {
         this.settings = settings;
         this.scratch = scratch;
         this.upstream = SourceServers.of(settings.source(), dns, cluster, settings.site(), settings.replicaOnly());
- this.shipping = () -> new Shipping(settings.source(), dns, cluster, settings.site());
+        this.shipping = () -> new Shipping(settings.source(), dns, cluster, settings.site());
         this.plugins = new Plugins(settings.site(), settings.plugins());
         this.gauges = new Gauges(settings.site(), clock);
         this.thread =
@@ -133,7 +133,7 @@ public final class Link implements AutoCloseable {
         try (Connection opened = login.getConnection();
                 var pipe = new Pipe(opened)) {
             requireAdmission();
- if (use(opened, snapshot)) {
+            if (use(opened, snapshot)) {
                 var target = new Target(site, backend.user(), login, pipe, new OwnRow(site, settings.site(), pipe));
                 new Holder(target, settings, upstream, shipping, plugins, gauges, scratch, clock).hold();
             }
@@ -142,8 +142,12 @@ public final class Link implements AutoCloseable {
 
     private void requireAdmission() throws SQLException {
         Oversight oversight = topology.oversight();
-        String refusal = oversight == null ? "" : oversight.admit(backend.user()).toCompletableFuture().join();
-        if (!refusal.isEmpty()) { throw new SQLException(refusal); }
+        String refusal = oversight == null
+                ? ""
+                : oversight.admit(backend.user()).toCompletableFuture().join();
+        if (!refusal.isEmpty()) {
+            throw new SQLException(refusal);
+        }
     }
 
     private synchronized boolean use(Connection opened, Snapshot snapshot) {

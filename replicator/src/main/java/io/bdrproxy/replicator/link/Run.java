@@ -1,8 +1,5 @@
 package io.bdrproxy.replicator.link;
 
-import io.bdrproxy.cluster.topology.Shipping;
-import java.util.function.Supplier;
-
 import static java.util.stream.Collectors.joining;
 
 import io.bdrproxy.cluster.gtid.GtidPosition;
@@ -10,6 +7,7 @@ import io.bdrproxy.cluster.link.LinkRow;
 import io.bdrproxy.cluster.link.Order;
 import io.bdrproxy.cluster.service.ServiceLogin;
 import io.bdrproxy.cluster.site.SiteSchema;
+import io.bdrproxy.cluster.topology.Shipping;
 import io.bdrproxy.cluster.topology.SourceServers;
 import io.bdrproxy.replicator.LinkSettings;
 import io.bdrproxy.replicator.Stop;
@@ -36,6 +34,7 @@ import java.time.InstantSource;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One run of a link, from its row as it stands: checks both servers, opens both logs, and pumps until something ends it. */
@@ -54,7 +53,9 @@ final class Run {
     Run(
             Target target,
             LinkSettings settings,
-            SourceServers upstream, Supplier<Shipping> shipping, Keeper keeper,
+            SourceServers upstream,
+            Supplier<Shipping> shipping,
+            Keeper keeper,
             Plugins plugins,
             Reporter reporter,
             Path scratch,

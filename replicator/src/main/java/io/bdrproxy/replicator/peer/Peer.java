@@ -1,8 +1,6 @@
 package io.bdrproxy.replicator.peer;
 
 import io.bdrproxy.cluster.consul.Cluster;
-import org.jspecify.annotations.Nullable;
-
 import io.bdrproxy.cluster.dns.DnsSettings;
 import io.bdrproxy.cluster.link.LinkReport;
 import io.bdrproxy.cluster.link.LinkRow;
@@ -15,6 +13,7 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** The source of one of this process's links. Each call blocks, on a connection of its own. */
 public final class Peer {
@@ -30,9 +29,10 @@ public final class Peer {
 
     private final LinkSettings settings;
     private final DnsSettings dns;
- private final @Nullable Cluster cluster;
+    private final @Nullable Cluster cluster;
 
-    public Peer(LinkSettings settings, DnsSettings dns, @Nullable Cluster cluster) { this.cluster = cluster;
+    public Peer(LinkSettings settings, DnsSettings dns, @Nullable Cluster cluster) {
+        this.cluster = cluster;
         this.settings = settings;
         this.dns = dns;
     }

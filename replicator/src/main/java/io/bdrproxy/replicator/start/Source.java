@@ -1,15 +1,13 @@
 package io.bdrproxy.replicator.start;
 
-import io.bdrproxy.cluster.server.Server;
-
 import io.bdrproxy.cluster.link.LinkRow;
+import io.bdrproxy.cluster.server.Server;
 import io.bdrproxy.cluster.service.Queries;
 import io.bdrproxy.cluster.service.ServiceLogin;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /**
  * The site that a link reads, at one of its servers.
@@ -40,9 +38,7 @@ public record Source(String site, ServiceLogin login, Connection connection) {
     }
 
     public boolean isReadOnly() throws SQLException {
-        return Queries.list(
-                        connection,
-                        "SELECT " + Server.READ_ONLY, row -> row.getBoolean(1))
+        return Queries.list(connection, "SELECT " + Server.READ_ONLY, row -> row.getBoolean(1))
                 .getFirst();
     }
 }
