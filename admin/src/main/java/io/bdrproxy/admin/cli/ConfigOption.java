@@ -6,7 +6,7 @@ import java.nio.file.Path;
 import picocli.CommandLine.Option;
 
 /** The option that names the settings file. */
-final class ConfigOption {
+public final class ConfigOption {
     @Option(
             names = {"-c", "--config"},
             paramLabel = "FILE",
@@ -14,7 +14,7 @@ final class ConfigOption {
             description = "The settings, in YAML.")
     private Path file = Path.of("");
 
-    Settings load() throws SettingsException {
+    public Settings load() throws SettingsException {
         return Settings.load(file, System.getenv());
     }
 }

@@ -3,6 +3,7 @@ package io.bdrproxy.admin.cli;
 import io.bdrproxy.admin.config.SettingsException;
 import io.bdrproxy.admin.demo.DemoCommand;
 import io.bdrproxy.admin.lint.LintCommand;
+import io.bdrproxy.admin.verify.VerifyCommand;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Objects;
@@ -27,7 +28,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
         mixinStandardHelpOptions = true,
         versionProvider = Main.Version.class,
         scope = ScopeType.INHERIT,
-        subcommands = {DemoCommand.class, RunCommand.class, CheckCommand.class, LintCommand.class})
+        subcommands = {DemoCommand.class, RunCommand.class, CheckCommand.class, LintCommand.class, VerifyCommand.class})
 public final class Main implements Runnable {
     private static final int WRONG_CALL = 2;
 

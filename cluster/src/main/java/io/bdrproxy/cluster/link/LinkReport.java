@@ -50,7 +50,7 @@ public record LinkReport(
     }
 
     /** Whether some process runs the link. */
-    static boolean isRun(Connection connection, String site, String source) throws SQLException {
+    public static boolean isRun(Connection connection, String site, String source) throws SQLException {
         String lock = LinkTables.lockName(site, source);
         return Queries.list(connection, "SELECT IS_USED_LOCK(?) IS NOT NULL", row -> row.getBoolean(1), lock)
                 .getFirst();

@@ -10,7 +10,7 @@ import java.util.UUID;
 
 /** The links' tables in {@code _bdr}. A site with no link has none of them. */
 public final class LinkTables {
-    private static final String OPTIONS = " ENGINE=InnoDB CHARACTER SET utf8mb4 COLLATE utf8mb4_bin";
+    public static final String OPTIONS = " ENGINE=InnoDB CHARACTER SET utf8mb4 COLLATE utf8mb4_bin";
 
     private static final List<String> DEFINITIONS = List.of("""
             CREATE TABLE IF NOT EXISTS _bdr.link_version (

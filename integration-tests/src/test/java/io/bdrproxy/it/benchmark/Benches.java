@@ -1,6 +1,7 @@
 package io.bdrproxy.it.benchmark;
 
 import io.bdrproxy.admin.sandbox.ServerKind;
+import io.bdrproxy.it.harness.Mesh;
 import java.sql.SQLException;
 
 /** Starts the servers that a measure needs, and stops the others, so that they take no CPU from it. */
@@ -32,6 +33,18 @@ final class Benches implements AutoCloseable {
             versions = versions.isEmpty() ? links.version() : versions;
         }
         return links;
+    }
+
+    /** Two linked sites with nothing beside them, for the caller to close. */
+    Mesh sites() throws SQLException {
+        close();
+        Mesh mesh = Mesh.of(kind, 2, "--innodb-buffer-pool-size=1G").start();
+        versions = versions.isEmpty() ? kind + " " + mesh.east().direct().value("SELECT VERSION()") : versions;
+        return mesh;
+    }
+
+    Plan plan() {
+        return plan;
     }
 
     String versions() {

@@ -13,7 +13,8 @@ enum Measure {
     CLASSIFY,
     DRAIN,
     LAG,
-    PLUGINS;
+    PLUGINS,
+    VERIFY;
 
     Table take(Benches benches) throws Exception {
         return switch (this) {
@@ -35,6 +36,7 @@ enum Measure {
             case DRAIN -> Drain.take(benches.links());
             case LAG -> Lag.take(benches.links());
             case PLUGINS -> PluginDrain.take(benches.links());
+            case VERIFY -> Verification.take(benches);
         };
     }
 }

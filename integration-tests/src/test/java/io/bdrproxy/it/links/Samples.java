@@ -12,13 +12,13 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /** Every column type, with values at its limits and random ones. */
-final class Samples {
+public final class Samples {
     /**
      * @param limits SQL expressions
      * @param keyed whether the type can be a whole key
      */
-    record Sample(String type, boolean keyed, List<String> limits, Supplier<String> random) {
-        String value(int row) {
+    public record Sample(String type, boolean keyed, List<String> limits, Supplier<String> random) {
+        public String value(int row) {
             return row < limits.size() ? limits.get(row) : row == limits.size() ? "NULL" : random.get();
         }
     }
@@ -30,7 +30,7 @@ final class Samples {
         this.random = random;
     }
 
-    static List<Sample> of(ServerVersion server, long seed) {
+    public static List<Sample> of(ServerVersion server, long seed) {
         var samples = new Samples(new Random(seed));
         samples.numbers();
         samples.times();

@@ -6,6 +6,7 @@ import io.bdrproxy.replicator.LinkSettings;
 import io.bdrproxy.replicator.Stop;
 import io.bdrproxy.replicator.binlog.Offset;
 import io.bdrproxy.replicator.conflict.LocalReader;
+import io.bdrproxy.replicator.conflict.Overrules;
 import io.bdrproxy.replicator.conflict.VersionList;
 import io.bdrproxy.replicator.conflict.VersionMap;
 import io.bdrproxy.replicator.fold.Step;
@@ -26,6 +27,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Applies rows inside the target's open transaction, a chunk at a time. A chunk's keys are locked, then the target's own
@@ -50,6 +52,7 @@ public final class RowApplier implements AutoCloseable {
     private final Keys keys;
     private final RowWriter writer;
     private final VersionMap won;
+    private final Overrules overrules;
     private final Set<ObjectName> cascadedInto = new HashSet<>();
     private final Set<Table> cascading = new HashSet<>();
     private List<Item> chunk = new ArrayList<>();
@@ -67,6 +70,8 @@ public final class RowApplier implements AutoCloseable {
         this.keys = new Keys(target.pipe());
         this.writer = new RowWriter(target.pipe(), target.serviceUser());
         this.won = new VersionMap(scratch);
+        this.overrules = new Overrules(target.pipe().connection(), target.site(), settings.site());
+        target.pipe().connection().rollback();
     }
 
     public void begin() {
@@ -159,7 +164,9 @@ public final class RowApplier implements AutoCloseable {
         var parents = new ReplacedParents(items, destinations, keys, writer, reader.writes());
         for (int i = 0; i < items.size(); i++) {
             Item item = items.get(i);
-            Resolver.Applied applied = resolver.resolve(item, locked.before(i), locked.after(i));
+            Resolver.Applied applied = isOverruled(item, locked.before(i), locked.after(i))
+                    ? Resolver.Applied.NONE
+                    : resolver.resolve(item, locked.before(i), locked.after(i));
             if (applied.after()) {
                 parents.requireNone(i);
             }
@@ -174,6 +181,13 @@ public final class RowApplier implements AutoCloseable {
         }
         rows += items.size();
         conflicts += resolver.conflicts().size();
+    }
+
+    private boolean isOverruled(Item item, @Nullable Slot from, @Nullable Slot to) {
+        Slot slot = from == null ? to : from;
+        return slot != null
+                && (to == null || to.equals(slot))
+                && overrules.covers(slot.key, item.step().gtid());
     }
 
     /** The log's end comes from the file, since MySQL frees a transaction's locks before it counts its GTID. */

@@ -18,7 +18,7 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /** Reads one view of {@code information_schema} for every carried table, in a single query. */
-final class Inventory {
+public final class Inventory {
     private static final String USERS_SCHEMAS = SystemSchemas.NAMES.stream()
             .sorted()
             .collect(joining("', '", " WHERE CAST(table_schema AS BINARY) NOT IN ('", "')"));
@@ -31,7 +31,7 @@ final class Inventory {
      * @param columns what to select, which the reader finds by name
      * @return what the reader made of each row, by table in the order of their names
      */
-    static <T> Map<ObjectName, List<T>> read(
+    public static <T> Map<ObjectName, List<T>> read(
             Connection connection, TableFilter filter, String view, String columns, Queries.RowReader<T> reader)
             throws SQLException {
         Map<ObjectName, List<T>> tables =
@@ -54,7 +54,7 @@ final class Inventory {
     }
 
     /** Such as {@code BASE TABLE}, {@code VIEW} and {@code SEQUENCE}. */
-    static Map<ObjectName, String> types(Connection connection, TableFilter filter) throws SQLException {
+    public static Map<ObjectName, String> types(Connection connection, TableFilter filter) throws SQLException {
         Map<ObjectName, String> types = new LinkedHashMap<>();
         read(connection, filter, "tables", "table_type", row -> row.getString("table_type"))
                 .forEach((table, type) -> types.put(table, type.getFirst()));

@@ -44,6 +44,11 @@ public final class LinkGrants {
         this.account = Account.of(server);
     }
 
+    /** What the account lacks to read the carried tables and the log. */
+    public static Optional<Finding> toRead(Server server, TableFilter filter) throws SQLException {
+        return new LinkGrants(server, filter).atSource(false);
+    }
+
     /** Only a grant on every schema shows that none is hidden from the account, unless the filter names them all. */
     Optional<Finding> atSource(boolean hasState) throws SQLException {
         List<String> sql = new ArrayList<>();

@@ -28,6 +28,11 @@ public final class Json {
         return ofBinary(JsonParser.toBinary(text));
     }
 
+    /** From the server's own text, which it would not always read back as a document that prints the same. */
+    public static byte[] ofPrinted(byte[] text) {
+        return ofBinary(JsonParser.toBinary(text, true));
+    }
+
     public static byte[] text(byte[] value) {
         int end = textLength(value);
         return end == value.length ? value : Arrays.copyOf(value, end);

@@ -29,14 +29,21 @@ final class JsonParser {
     private record Value(int type, byte[] bytes) {}
 
     private final String text;
+    private final boolean printed;
     private int position;
 
-    private JsonParser(String text) {
+    private JsonParser(String text, boolean printed) {
         this.text = text;
+        this.printed = printed;
     }
 
     static byte[] toBinary(byte[] text) {
-        var parser = new JsonParser(new String(text, UTF_8));
+        return toBinary(text, false);
+    }
+
+    /** @param printed whether the server wrote the text, so that a number which no double prints as is a DECIMAL */
+    static byte[] toBinary(byte[] text, boolean printed) {
+        var parser = new JsonParser(new String(text, UTF_8), printed);
         Value value = parser.value(0);
         parser.skipSpace();
         parser.require(parser.position == parser.text.length(), "more text");
@@ -121,7 +128,11 @@ final class JsonParser {
         double real = Double.parseDouble(number.group());
         // Seventeen digits are what some programs print for any double.
         if (Double.isFinite(real)
-                && (real == 0 ? exact.signum() == 0 : exact.stripTrailingZeros().precision() <= 17)) {
+                && (printed
+                        ? JsonPrinter.prints(real, number.group())
+                        : real == 0
+                                ? exact.signum() == 0
+                                : exact.stripTrailingZeros().precision() <= 17)) {
             return new Value(
                     JsonNode.DOUBLE,
                     new Buffer()
@@ -130,7 +141,7 @@ final class JsonParser {
         }
         int scale = Math.max(0, exact.scale());
         long precision = Math.max(1, (long) exact.precision() - exact.scale()) + scale;
-        require(precision <= MOST_DIGITS && scale <= MOST_DECIMALS, "a number that would be rounded");
+        require(printed || (precision <= MOST_DIGITS && scale <= MOST_DECIMALS), "a number that would be rounded");
         var decimal = new Buffer().add((int) precision).add(scale);
         Decimals.encode(exact.toPlainString().getBytes(US_ASCII), (int) precision, scale, decimal);
         return new Value(JsonNode.OPAQUE, sized(new Buffer().add(TypeCode.DECIMAL), decimal.take()));

@@ -1,5 +1,6 @@
 package io.bdrproxy.replicator.value;
 
+import java.nio.charset.StandardCharsets;
 import java.util.Base64;
 
 /** Prints a binary document as the server does, and notes whether the server would read that text back unchanged. */
@@ -16,6 +17,12 @@ final class JsonPrinter {
     /** The server reads a whole number as unsigned from 2^32 on. */
     static boolean isReadAsUnsigned(long value) {
         return value >= 1L << 32;
+    }
+
+    static boolean prints(double value, String text) {
+        var out = new Buffer();
+        new JsonPrinter(out).real(value);
+        return new String(out.take(), StandardCharsets.US_ASCII).equals(text);
     }
 
     boolean isFaithful() {
