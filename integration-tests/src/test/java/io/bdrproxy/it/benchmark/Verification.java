@@ -72,6 +72,8 @@ final class Verification {
                             "pt-table-sync",
                             "--print",
                             "--no-version-check",
+                            // Its check is a statement that MySQL 8.4 no longer has.
+                            "--no-check-slave",
                             source(mesh.east(), schema),
                             source(mesh.west(), schema))
                     .timeout(Duration.ofMinutes(10))));

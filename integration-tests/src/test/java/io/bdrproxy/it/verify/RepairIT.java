@@ -12,6 +12,7 @@ import io.bdrproxy.it.harness.Database;
 import io.bdrproxy.it.harness.EachKind;
 import io.bdrproxy.it.harness.Login;
 import io.bdrproxy.it.harness.Mesh;
+import io.bdrproxy.it.harness.MeshConfiguration;
 import io.bdrproxy.it.harness.MeshSite;
 import io.bdrproxy.it.harness.NativeChannel;
 import io.bdrproxy.it.harness.Thorough;
@@ -279,11 +280,14 @@ class RepairIT {
     @Thorough
     @EachKind
     void repairsThreeManagedSitesAndTheirReplicas(ServerKind kind) throws SQLException {
-        try (Mesh mesh = Mesh.of(kind, 3, "--max-allowed-packet=4M")
-                        .managed()
-                        .links("exclude", List.of("mesh_*.local"))
-                        .start();
-                Database replica = Database.start(kind, ServerOptions.DEFAULT)) {
+        MeshConfiguration sites = Mesh.of(kind, 3, "--max-allowed-packet=4M").managed();
+        for (String source : Mesh.NAMES) {
+            Mesh.NAMES.stream()
+                    .filter(target -> !target.equals(source))
+                    .forEach(target -> sites.link(source, target, "exclude", List.of("mesh_*.local")));
+        }
+        try (Database replica = replicaOf(sites.database("west"));
+                Mesh mesh = sites.start()) {
             String[] definitions = {
                 "CREATE TABLE t (id INT PRIMARY KEY, n INT, at TIMESTAMP NULL, body LONGBLOB, secret INT INVISIBLE)",
                 "INSERT INTO t SELECT n, 0, FROM_UNIXTIME(1698541200), NULL FROM " + numbers(9),
@@ -292,14 +296,7 @@ class RepairIT {
                 "INSERT INTO fired VALUES (1, 0)"
             };
             String schema = mesh.newSchema(definitions);
-            replica.root().execute("CREATE DATABASE " + schema);
-            replica.root().in(schema).execute(definitions);
-            replica.root()
-                    .execute(
-                            kind == ServerKind.MYSQL
-                                    ? "DO 0"
-                                    : "SET GLOBAL replicate_wild_do_table = '" + schema + ".t'");
-            NativeChannel.start(replica, mesh.west().database(), "west");
+
             mesh.north().direct().execute("SET GLOBAL time_zone = '-08:00'");
             mesh.east().in(schema).execute("INSERT INTO local VALUES (1)");
             for (MeshSite site : mesh.sites()) {
@@ -341,5 +338,11 @@ class RepairIT {
                     "the replica has the repair",
                     () -> "3500000".equals(replica.root().in(schema).value("SELECT LENGTH(body) FROM t WHERE id = 4")));
         }
+    }
+
+    private static Database replicaOf(Database master) throws SQLException {
+        Database replica = Database.start(master.kind(), ServerOptions.DEFAULT);
+        NativeChannel.start(replica, master, "west");
+        return replica;
     }
 }

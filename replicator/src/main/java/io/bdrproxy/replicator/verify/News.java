@@ -7,16 +7,18 @@ import org.jspecify.annotations.Nullable;
 
 /** What a comparison tells as it goes. Keys and values are JSON objects, and maps are by site. */
 public sealed interface News {
-    /** @param part such as {@code column name}; empty if the whole object is missing somewhere */
+    /** The part is such as {@code column name}, or empty if the whole object is missing somewhere. */
     record SchemaDifference(String object, String part, Map<String, @Nullable String> definitions) implements News {}
 
     /** All that was told of the table before is replaced by what follows. */
     record Begun(ObjectName table, int number, int of) implements News {}
 
-    /** @param estimate the server's guess at the table's rows, or 0 */
+    /** The estimate is the server's guess at the table's rows, or 0. */
     record Scanned(ObjectName table, long rows, long estimate) implements News {}
 
     /**
+     * A row that differs, with no write on its way to explain it.
+     *
      * @param copies how many such rows each site has
      * @param values of the columns that differ, less the long ones
      * @param remark which link cannot pass it, or empty
@@ -30,7 +32,7 @@ public sealed interface News {
             String remark)
             implements News {}
 
-    /** @param key empty if the doubt is about more than one row */
+    /** The key is empty if the doubt is about more than one row. */
     record UndecidedRows(ObjectName table, String key, String reason) implements News {}
 
     record Ended(ObjectName table, long rows) implements News {}
@@ -41,7 +43,7 @@ public sealed interface News {
     /** It does not bear on the verdict. */
     record Note(String text) implements News {}
 
-    /** @param action {@code insert}, {@code update}, {@code delete}, or {@code keep} if only a link is affected */
+    /** The action is {@code insert}, {@code update}, {@code delete}, or {@code keep} if only a link is affected. */
     record Planned(String site, String action, ObjectName table, String key, long copies, String remark)
             implements News {}
 
