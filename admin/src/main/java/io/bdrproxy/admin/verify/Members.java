@@ -1,6 +1,9 @@
 package io.bdrproxy.admin.verify;
 
+import static java.util.Objects.requireNonNull;
+
 import io.bdrproxy.admin.config.Settings;
+import io.bdrproxy.cluster.consul.Cluster;
 import io.bdrproxy.cluster.service.BackendSettings;
 import io.bdrproxy.cluster.service.Queries;
 import io.bdrproxy.cluster.topology.SourceServers;
@@ -37,7 +40,8 @@ final class Members {
             boolean replica,
             TableFilter tables,
             Consumer<News> news) {
-        try (var servers = new SourceServers(backend, settings.dns(), site, replica)) {
+        try (Cluster cluster = backend.address().isElected() ? Cluster.open(requireNonNull(settings.consul())) : null;
+                var servers = SourceServers.of(backend, settings.dns(), cluster, site, replica)) {
             return Optional.of(new Member(site, backend, servers.choose(), tables));
         } catch (SQLException failure) {
             news.accept(new News.Undecided(site, Queries.describe(failure)));
