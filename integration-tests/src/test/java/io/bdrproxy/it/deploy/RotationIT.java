@@ -27,7 +27,7 @@ class RotationIT {
     Path directory;
 
     @EachKind
-    void aLinkAndTheServiceAccountFollowNewPasswordsAndAuthorities(ServerKind kind) throws Exception {
+    void linksSessionsAndTheServiceAccountFollowNewPasswordsAndAuthorities(ServerKind kind) throws Exception {
         MeshConfiguration configuration =
                 Mesh.of(kind, 2).withoutLink("west", "east").patience(Duration.ofSeconds(90));
         for (String site : List.of("east", "west")) {
@@ -64,6 +64,11 @@ class RotationIT {
                             .value("SELECT COUNT(*) FROM t")
                             .equals("1"));
             mesh.sites().forEach(MeshSite::awaitReady);
+            for (MeshSite site : mesh.sites()) {
+                await().ignoreExceptions()
+                        .until(() ->
+                                site.in(schema).value("SELECT COUNT(*) FROM t").equals("1"));
+            }
         }
     }
 

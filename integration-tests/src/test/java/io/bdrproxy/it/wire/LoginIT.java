@@ -406,6 +406,8 @@ class LoginIT {
                     authority,
                     Files.readAllBytes(database.server().certificates().authority()));
             proxy.awaitReady();
+            await().ignoreExceptions()
+                    .until(() -> proxy.root().value("SELECT 1").equals("1"));
         }
     }
 

@@ -2,27 +2,23 @@ package io.bdrproxy.proxy.tls;
 
 import io.bdrproxy.cluster.service.Address;
 import io.bdrproxy.cluster.service.BackendSettings;
-import io.bdrproxy.cluster.service.TextFile;
 import io.netty.handler.ssl.SslHandler;
 import io.netty.handler.ssl.util.InsecureTrustManagerFactory;
 import java.io.IOException;
 import java.net.InetSocketAddress;
-import java.nio.file.Path;
 import java.security.GeneralSecurityException;
-import java.security.KeyStore;
-import java.security.cert.Certificate;
 import java.security.cert.CertificateException;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLEngine;
 import javax.net.ssl.SSLParameters;
-import javax.net.ssl.TrustManagerFactory;
+import org.jspecify.annotations.Nullable;
 
 /** TLS on a session's backend leg. Without a CA it encrypts and verifies nothing, as the mysql client does. */
 public final class BackendTls {
     private final Address address;
     private final boolean required;
     private final boolean verifyName;
-    private final SSLContext context;
+    private final @Nullable Authorities authorities;
     private final SSLContext unverified;
     private final Distrust distrust = new Distrust();
 
@@ -32,26 +28,13 @@ public final class BackendTls {
         this.required = verification != null;
         this.verifyName = verification != null && verification.verifyName();
         try {
-            TrustManagerFactory trust =
-                    verification == null ? InsecureTrustManagerFactory.INSTANCE : trusting(verification.ca());
-            this.context = SSLContext.getInstance("TLS");
-            context.init(null, trust.getTrustManagers(), null);
+            this.authorities =
+                    verification == null ? null : new Authorities(verification.ca(), distrust::authoritiesChanged);
             this.unverified = SSLContext.getInstance("TLS");
             unverified.init(null, InsecureTrustManagerFactory.INSTANCE.getTrustManagers(), null);
         } catch (GeneralSecurityException e) {
             throw new IOException("cannot set up TLS to the database: " + e.getMessage(), e);
         }
-    }
-
-    private static TrustManagerFactory trusting(Path file) throws GeneralSecurityException, IOException {
-        KeyStore store = KeyStore.getInstance("JKS");
-        store.load(null, null);
-        for (Certificate authority : PemFiles.certificates(TextFile.read(file), file)) {
-            store.setCertificateEntry("authority-" + store.size(), authority);
-        }
-        TrustManagerFactory factory = TrustManagerFactory.getInstance("PKIX");
-        factory.init(store);
-        return factory;
     }
 
     /** Whether every backend leg must have TLS, whatever the client's has. */
@@ -60,6 +43,7 @@ public final class BackendTls {
     }
 
     public SslHandler newHandler(InetSocketAddress server) {
+        SSLContext context = authorities == null ? unverified : authorities.context();
         SSLEngine engine = context.createSSLEngine(address.certifiedHost(server), server.getPort());
         engine.setUseClientMode(true);
         if (verifyName) {
@@ -82,6 +66,9 @@ public final class BackendTls {
 
     /** Whether the server's certificate was rejected, and nothing suggests that it would now pass. */
     public boolean distrustsServer() {
+        if (authorities != null) {
+            authorities.refresh();
+        }
         return distrust.holds();
     }
 

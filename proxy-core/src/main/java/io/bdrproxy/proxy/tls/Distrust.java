@@ -17,6 +17,10 @@ final class Distrust {
         backoff.failed();
     }
 
+    void authoritiesChanged() {
+        backoff.lift();
+    }
+
     synchronized void accepted() {
         backoff.reset();
         shown = null;
