@@ -231,7 +231,7 @@ public final class Agent implements AutoCloseable {
         switch (election.decision().action()) {
             case Decision.Stay stay -> {}
             case Decision.Fence(String server)
-            when server.equals(settings.server()) -> own.steering().fence();
+            when server.equals(settings.server()) -> own.steering().fence(known.phase() == Mandate.Phase.LEAVING);
             case Decision.Fence(String server) -> peers.fence(server, journal::failed);
             case Decision.Follow follow ->
                 own.steering().follow(follow.source(), follow.anew(), follow.acknowledging());

@@ -68,7 +68,7 @@ final class Peers implements AutoCloseable {
         requireNonNull(lookouts.get(name)).ask((sight, probe) -> {
             try {
                 if (sight instanceof Sight.Seen && System.nanoTime() - decidedAt < STALE.toNanos()) {
-                    new Steering(probe).fence();
+                    new Steering(probe).fence(false);
                 }
             } catch (SQLException failure) {
                 onFailure.accept(failure);

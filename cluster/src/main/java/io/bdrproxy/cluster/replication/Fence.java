@@ -43,14 +43,6 @@ final class Fence {
         } finally {
             blocked.abort(Runnable::run);
         }
-        cutExempt(server);
-    }
-
-    /** MariaDB has no {@code super_read_only}. The proxies let no such account in again. */
-    static void cutExempt(Connection server) throws SQLException {
-        if (Flavor.of(server) == Flavor.MARIADB) {
-            Sessions.cut(server, Sessions.exempt(server), 0);
-        }
     }
 
     /** Ending the wait tells each client OK, so the clients go first. On MySQL their threads wait on, with their locks. */

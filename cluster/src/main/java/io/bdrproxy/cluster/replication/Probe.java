@@ -36,12 +36,14 @@ public final class Probe implements AutoCloseable {
 
     private final BackendSettings account;
     private final @Nullable NameResolver resolver;
+    final ExemptSessions exempt;
     private @Nullable Connection connection;
     private @Nullable InetSocketAddress socket;
 
     /** Logs in with the account, at this address in place of its own. */
     public Probe(BackendSettings account, Address address, DnsSettings dns) {
         this.account = new BackendSettings(address, account.user(), account.password(), account.tls());
+        this.exempt = new ExemptSessions(account.user());
         this.resolver = address.literal().isPresent() ? null : new NameResolver(address.host(), dns);
     }
 
@@ -68,6 +70,7 @@ public final class Probe implements AutoCloseable {
                 connection = another(TIMEOUT);
                 Queries.update(connection, "SET SESSION wait_timeout = " + IDLE_SECONDS);
             }
+            exempt.expire(connection);
             return read(connection, askedAt, countProxies);
         } catch (SQLException failure) {
             disconnect();

@@ -58,6 +58,11 @@ public final class Sessions {
         return user -> names.contains(user) || names.contains("PUBLIC") || names.contains("");
     }
 
+    /** The accounts that have a client's session. */
+    static List<String> users(Connection server) throws SQLException {
+        return list(server, 0).stream().map(Session::user).toList();
+    }
+
     static boolean waitsForLock(Connection server, long id) throws SQLException {
         return !Queries.list(
                         server,
@@ -72,14 +77,16 @@ public final class Sessions {
                 .getFirst();
     }
 
-    /** Closes the connections of these accounts' clients, but this one and that. Those who read the binlog stay. */
-    static void cut(Connection server, Predicate<String> users, long spared) throws SQLException {
-        List<Session> sessions =
-                Queries.list(server, """
+    private static List<Session> list(Connection server, long spared) throws SQLException {
+        return Queries.list(server, """
                 SELECT ID, USER FROM information_schema.PROCESSLIST
                 WHERE ID NOT IN (CONNECTION_ID(), ?) AND USER <> 'system user'
                   AND COMMAND NOT IN ('Daemon', 'Killed', 'Binlog Dump', 'Binlog Dump GTID')""", row -> new Session(row.getLong(1), row.getString(2)), spared);
-        for (Session session : sessions) {
+    }
+
+    /** Closes the connections of these accounts' clients, but this one and that. Those who read the binlog stay. */
+    static void cut(Connection server, Predicate<String> users, long spared) throws SQLException {
+        for (Session session : list(server, spared)) {
             try {
                 if (users.test(session.user())) {
                     Queries.update(server, "KILL CONNECTION " + session.id());

@@ -61,9 +61,13 @@ public final class Steering {
         }
     }
 
-    /** Afterwards it takes no write and reads from no source, and goes on applying what it has received. */
-    public void fence() throws SQLException {
-        requireReadOnly();
+    /**
+     * Afterwards it takes no write and reads from no source, and goes on applying what it has received.
+     *
+     * @param planned whether proxies are about to move their sessions from it
+     */
+    public void fence(boolean planned) throws SQLException {
+        requireReadOnly(planned);
         Replication channel = Probe.replication(server, flavor);
         boolean reading = channel.reading() != Replication.Reading.STOPPED;
         // MariaDB drops the relay log when a thread starts while neither runs.
@@ -75,18 +79,24 @@ public final class Steering {
         }
     }
 
-    private void requireReadOnly() throws SQLException {
+    private void requireReadOnly(boolean planned) throws SQLException {
         if (!isTrue(flavor == Flavor.MYSQL ? "@@global.super_read_only" : Server.READ_ONLY)) {
             Fence.close(probe);
+            if (planned) {
+                probe.exempt.block(server);
+            } else {
+                probe.exempt.cut(server);
+            }
         }
     }
 
     /** @param anew whether to set the channel up, which drops its relay log */
     public void follow(Address source, boolean anew, boolean acknowledging) throws SQLException {
-        requireReadOnly();
+        requireReadOnly(false);
+        probe.exempt.release(server);
         SemiSyncNames names = SemiSyncNames.read(server);
         if (anew || isTrue("@@global." + names.source() + "enabled")) {
-            Fence.cutExempt(server);
+            probe.exempt.cut(server);
             // Left on, it would make the applier wait for replicas of this server.
             run("SET GLOBAL " + names.source() + "enabled = OFF");
         }
@@ -157,6 +167,7 @@ public final class Steering {
 
     /** Ends its replication for good, so that a restart does not take it up again. */
     public void detach() throws SQLException {
+        probe.exempt.release(server);
         if (Probe.replication(server, flavor).source() != null) {
             replica("STOP", "");
             replica("RESET", " ALL");

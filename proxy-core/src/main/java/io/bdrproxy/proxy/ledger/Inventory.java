@@ -8,6 +8,7 @@ import io.bdrproxy.policy.lex.CharacterSet;
 import io.bdrproxy.policy.lex.Dialect;
 import io.bdrproxy.policy.lex.Sql;
 import io.bdrproxy.policy.session.Change;
+import io.bdrproxy.protocol.message.ErrorPacket;
 import io.bdrproxy.protocol.message.Status;
 import io.bdrproxy.protocol.message.TextResult;
 import io.bdrproxy.proxy.conversation.Conversation;
@@ -21,6 +22,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** Completes a session's books as it leaves a server, by asking that server what its commands did not show. */
 public final class Inventory {
@@ -40,6 +42,10 @@ public final class Inventory {
             "max_user_connections",
             "sql_log_bin");
 
+    /** Whether a variable has a value for each session, by the server's version and the variable's name. */
+    private static final Map<String, Boolean> IN_SESSION = new ConcurrentHashMap<>();
+
+    private static final int GLOBAL_ONLY = 1238;
     private static final int INSERT_ID = 0;
     private static final int NAMED_LOCKS = 1;
     private static final int SCHEMA = 2;
@@ -149,7 +155,7 @@ public final class Inventory {
         for (Map.Entry<String, String> own : pairs("SHOW SESSION VARIABLES").entrySet()) {
             String name = own.getKey();
             boolean differs = !global.getOrDefault(name, own.getValue()).equals(own.getValue());
-            if (differs && !NOT_CARRIED.contains(name) && !READ_FIRST.contains(name)) {
+            if (differs && !NOT_CARRIED.contains(name) && !READ_FIRST.contains(name) && isSessions(name)) {
                 assignments.add(assignment(name, own.getValue()));
             }
         }
@@ -167,6 +173,19 @@ public final class Inventory {
             assignments.add("sql_log_bin = 0");
         }
         return setting("(settings)", assignments.toString(), true);
+    }
+
+    /** The session's list holds global variables too, and one such as {@code gtid_executed} changes between the two. */
+    private boolean isSessions(String name) {
+        String key = ledger.server + " " + name;
+        Boolean known = IN_SESSION.get(key);
+        if (known == null) {
+            byte[] reply =
+                    conversation.query("DO @@session." + ObjectName.quote(name)).getLast();
+            known = !ErrorPacket.is(reply) || ErrorPacket.parse(reply).code() != GLOBAL_ONLY;
+            IN_SESSION.put(key, known);
+        }
+        return known;
     }
 
     private static String assignment(String name, String value) throws Immovable {
