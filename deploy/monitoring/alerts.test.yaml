@@ -100,3 +100,33 @@ tests:
         exp_alerts:
           - exp_labels: {severity: critical, site: east, source: stopped, instance: a, state: stopped}
             exp_annotations: {summary: The link from stopped to east has stopped}
+
+  - name: the election
+    interval: 1m
+    input_series:
+      - {series: 'bdr_site_info{instance="master", site="east"}', values: 1x40}
+      - {series: 'bdr_consul_reachable{instance="master"}', values: 1x40}
+      - {series: 'bdr_consul_document_valid{instance="master"}', values: 1x40}
+      - {series: 'bdr_site_has_master{instance="master"}', values: 1x40}
+      - {series: 'bdr_agent_master{instance="master"}', values: 1x40}
+      - {series: 'bdr_agent_semi_synchronous{instance="master"}', values: 0x25 1x15}
+
+      - {series: 'bdr_site_info{instance="replica", site="east"}', values: 1x40}
+      - {series: 'bdr_agent_master{instance="replica"}', values: 0x40}
+      - {series: 'bdr_agent_semi_synchronous{instance="replica"}', values: 0x40}
+      - {series: 'bdr_agent_kept_out{instance="replica"}', values: 1x25 0x15}
+
+      - {series: 'bdr_site_info{instance="cut off", site="west"}', values: 1x40}
+      - {series: 'bdr_consul_reachable{instance="cut off"}', values: 0x25 1x15}
+      - {series: 'bdr_consul_document_valid{instance="cut off"}', values: 0x25 1x15}
+      - {series: 'bdr_site_has_master{instance="cut off"}', values: 0x25 1x15}
+    promql_expr_test:
+      - expr: *firing
+        eval_time: 20m
+        exp_samples:
+          - {labels: '{alertname="BdrMasterAlone", site="east", instance="master"}', value: 1}
+          - {labels: '{alertname="BdrServerKeptOut", site="east", instance="replica"}', value: 1}
+          - {labels: '{alertname="BdrConsulUnreachable", site="west"}', value: 1}
+          - {labels: '{alertname="BdrClusterDocumentInvalid", site="west"}', value: 1}
+          - {labels: '{alertname="BdrSiteHasNoMaster", site="west"}', value: 1}
+      - {expr: *firing, eval_time: 35m, exp_samples: []}

@@ -114,3 +114,41 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "{{ $labels.site }} and {{ $labels.source }} keep writing the same rows"
+  - name: bdr-proxy-election
+    rules:
+      - alert: BdrConsulUnreachable
+        expr: |
+          min by (namespace, site) (bdr_consul_reachable * on (job, instance) group_left (site) bdr_site_info) == 0
+        for: 1m
+        labels: {severity: critical}
+        annotations:
+          summary: "Processes at {{ $labels.site }} cannot reach Consul"
+      - alert: BdrClusterDocumentInvalid
+        expr: |
+          min by (namespace, site) (bdr_consul_document_valid * on (job, instance) group_left (site) bdr_site_info) == 0
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "The cluster document cannot be used at {{ $labels.site }}"
+      - alert: BdrSiteHasNoMaster
+        expr: |
+          max by (namespace, site) (bdr_site_has_master * on (job, instance) group_left (site) bdr_site_info) == 0
+        for: 1m
+        labels: {severity: critical}
+        annotations:
+          summary: "The site {{ $labels.site }} has no master"
+      - alert: BdrMasterAlone
+        expr: |
+          (bdr_agent_semi_synchronous == 0 and on (job, instance) bdr_agent_master == 1)
+          * on (job, instance) group_left (site) bdr_site_info
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: "No replica acknowledges the commits of the master of {{ $labels.site }}"
+      - alert: BdrServerKeptOut
+        expr: |
+          (bdr_agent_kept_out == 1) * on (job, instance) group_left (site) bdr_site_info
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "The server of {{ $labels.instance }} at {{ $labels.site }} cannot become the master"

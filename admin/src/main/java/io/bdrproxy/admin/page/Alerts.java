@@ -2,6 +2,7 @@ package io.bdrproxy.admin.page;
 
 import static io.bdrproxy.admin.page.Element.tag;
 
+import io.bdrproxy.cluster.consul.SiteView;
 import io.bdrproxy.cluster.link.LinkState;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,10 +29,29 @@ final class Alerts {
                 && (status.drained() || status.health().detail().isEmpty())) {
             alerts.add(alert("stopped", "The database cannot be read", status.problem()));
         }
+        SiteView election = status.election();
+        if (election != null) {
+            alerts.addAll(of(election));
+        }
         status.flows().stream().filter(Flow::needsAttention).map(Alerts::of).forEach(alerts::add);
         for (Status.Place other : status.sites()) {
             if (!other.problem().isEmpty()) {
                 alerts.add(alert("disconnected", "The links into " + other.name() + " are not known", other.problem()));
+            }
+        }
+        return alerts;
+    }
+
+    static List<Element> of(SiteView election) {
+        List<Element> alerts = new ArrayList<>();
+        if (!election.problem().isEmpty()) {
+            alerts.add(alert("stopped", "Consul needs attention", election.problem()));
+        } else if (election.servers().stream().noneMatch(SiteView.Server::master)) {
+            alerts.add(alert("stopped", "The site has no master", election.reason()));
+        }
+        for (SiteView.Server server : election.servers()) {
+            if (ServersCard.isOut(server)) {
+                alerts.add(alert("paused", "The server " + server.name() + ": " + server.state(), server.detail()));
             }
         }
         return alerts;

@@ -2,13 +2,16 @@ package io.bdrproxy.admin.page;
 
 import static io.bdrproxy.admin.page.Element.tag;
 
+import io.bdrproxy.cluster.consul.SiteView;
 import io.bdrproxy.cluster.service.Address;
 import io.bdrproxy.cluster.topology.Access;
 import io.bdrproxy.cluster.topology.BackendStatus;
 import io.bdrproxy.cluster.topology.Handover;
 import io.bdrproxy.cluster.topology.Snapshot;
 import java.net.InetSocketAddress;
+import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 
 /** Which of the site's servers is the master, and why. */
 final class ServersCard {
@@ -17,22 +20,12 @@ final class ServersCard {
     static Element of(Status status) {
         BackendStatus backend = status.backend();
         Snapshot snapshot = backend.snapshot();
-        InetSocketAddress server = snapshot.server();
+        SiteView election = status.election();
         Element card = Cards.card("servers", "Servers of " + status.here().name(), "");
 
-        String address = server == null ? "" : Address.of(server).toString();
-        String name = backend.name().toString();
-        card.add(tag("div", "servers")
-                .add(tile(
-                        name,
-                        server == null
-                                ? "no server"
-                                : snapshot.access() == Access.OPEN
-                                        ? "in use"
-                                        : snapshot.access().name().toLowerCase(Locale.ROOT),
-                        server != null && snapshot.access() == Access.OPEN ? "running" : "stopped",
-                        name.equals(address) ? "A fixed address" : address)));
-        if (snapshot.access() != Access.OPEN) {
+        card.add(election == null ? List.of(tag("div", "servers").add(inUse(backend))) : elected(election));
+        if (snapshot.access() != Access.OPEN
+                && (election == null || !election.reason().equals(snapshot.reason()))) {
             card.add(tag("p", "why").text(snapshot.reason()));
         }
 
@@ -47,6 +40,43 @@ final class ServersCard {
                             + Figures.span(handover.paused().toMillis() / 1000.0) + "."));
         }
         return card;
+    }
+
+    private static Element inUse(BackendStatus backend) {
+        String name = backend.name().toString();
+        InetSocketAddress server = backend.snapshot().server();
+        if (server == null) {
+            return tile(name, "no server", "stopped", "");
+        }
+        Access access = backend.snapshot().access();
+        String address = Address.of(server).toString();
+        String detail = name.equals(address) ? "A fixed address" : address;
+        return access == Access.OPEN
+                ? tile(name, "in use", "running", detail)
+                : tile(name, access.name().toLowerCase(Locale.ROOT), "stopped", detail);
+    }
+
+    static List<Element> elected(SiteView election) {
+        return List.of(
+                tag("div", "servers")
+                        .add(election.servers().stream().map(ServersCard::tile).toList()),
+                tag("p", "why").text(election.reason()));
+    }
+
+    static boolean isOut(SiteView.Server server) {
+        return Set.of("kept out", "down", "no agent").contains(server.state());
+    }
+
+    private static Element tile(SiteView.Server server) {
+        String kind = server.master()
+                ? "master"
+                : isOut(server) ? "stopped" : server.state().equals("replica") ? "running" : "paused";
+        Long lag = server.lagSeconds();
+        String facts = server.address() + " · weight " + server.weight()
+                + (lag == null || server.master() ? "" : " · lag " + Figures.span(lag.doubleValue()))
+                + (server.acknowledges() ? " · acknowledges commits" : "");
+        return tile(server.name(), server.master() ? "master" : server.state(), kind, facts)
+                .add(tag("p", "quiet").text(server.detail()));
     }
 
     private static Element tile(String name, String state, String kind, String detail) {

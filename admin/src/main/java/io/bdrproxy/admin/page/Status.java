@@ -1,5 +1,6 @@
 package io.bdrproxy.admin.page;
 
+import io.bdrproxy.cluster.consul.SiteView;
 import io.bdrproxy.cluster.site.Health;
 import io.bdrproxy.cluster.topology.BackendStatus;
 import java.time.Instant;
@@ -11,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * All that one view of the page shows.
  *
  * @param records null if {@code _bdr} could not be read, and {@code problem} then says why
+ * @param election null unless Consul names the master
  * @param sessions empty if this process has no proxy
  * @param sites this one first
  */
@@ -19,6 +21,7 @@ record Status(
         Health health,
         boolean drained,
         BackendStatus backend,
+        @Nullable SiteView election,
         OptionalLong sessions,
         @Nullable Records records,
         String problem,

@@ -2,6 +2,8 @@ package io.bdrproxy.admin.page;
 
 import io.bdrproxy.admin.page.Cached.Reading;
 import io.bdrproxy.admin.page.Status.Place;
+import io.bdrproxy.cluster.consul.Cluster;
+import io.bdrproxy.cluster.consul.SiteView;
 import io.bdrproxy.cluster.link.LinkReport;
 import io.bdrproxy.cluster.site.SiteException;
 import io.bdrproxy.proxy.stats.ProxyStats;
@@ -13,6 +15,7 @@ import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.TreeMap;
 import java.util.function.Supplier;
@@ -30,6 +33,7 @@ final class StatusReader {
     private final InstantSource clock;
     private final LagHistory history;
     private final Cached<Records> records;
+    private final @Nullable Cached<SiteView> election;
     private final Map<String, Cached<Peer.Standing>> peers = new TreeMap<>();
 
     StatusReader(StatusSources sources, LagHistory history, InstantSource clock) {
@@ -38,6 +42,8 @@ final class StatusReader {
         this.clock = clock;
         this.history = history;
         this.records = new Cached<>(this::readRecords, OWN_INTERVAL, clock);
+        Cluster cluster = sources.cluster();
+        this.election = cluster == null ? null : new Cached<>(() -> cluster.view(site), OWN_INTERVAL, clock);
         sources.peers().forEach(peer -> peers.put(peer.name(), new Cached<>(peer::standing, PEER_INTERVAL, clock)));
     }
 
@@ -57,6 +63,9 @@ final class StatusReader {
 
     Status read() {
         records.refresh();
+        if (election != null) {
+            election.refresh();
+        }
         peers.values().forEach(Cached::refresh);
         Reading<Records> reading = records.get();
         Records own = reading.value();
@@ -84,11 +93,17 @@ final class StatusReader {
                 sources.health().get(),
                 sources.drained().getAsBoolean(),
                 sources.backend().get(),
+                election == null ? null : viewOf(election.get()),
                 proxy == null ? OptionalLong.empty() : OptionalLong.of(proxy.openSessions()),
                 own,
                 reading.problem(),
                 sites,
                 flows);
+    }
+
+    private static SiteView viewOf(Reading<SiteView> reading) {
+        return Objects.requireNonNullElse(
+                reading.value(), new SiteView(List.of(), "", "Consul was asked, and " + reading.problem() + "."));
     }
 
     private static Place ask(Reading<Peer.Standing> reading, Place known, List<Flow> flows) {

@@ -41,7 +41,7 @@ class DrainIT {
 
     /** The statement comes through a proxy that runs no link, and the transaction is open on another. */
     @EachKind
-    @Costly(ServerKind.MYSQL)
+    @Costly(ServerKind.MARIADB)
     void aDrainWaitsForEveryProxyAndSiteAndOutlastsARestart(ServerKind kind) throws Exception {
         Mesh mesh = Mesh.shared(kind);
         MeshSite east = mesh.east();

@@ -3,9 +3,12 @@ package io.bdrproxy.it.monitoring;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.JsonParser;
+import io.bdrproxy.admin.sandbox.Loopback;
 import io.bdrproxy.it.harness.Command;
 import io.bdrproxy.it.harness.Mesh;
+import io.bdrproxy.it.harness.MeshSite;
 import io.bdrproxy.it.harness.Needs;
+import io.bdrproxy.it.harness.Proxy;
 import io.bdrproxy.it.harness.Thorough;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -17,6 +20,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.yaml.snakeyaml.Yaml;
@@ -30,9 +34,30 @@ class MonitoringFilesIT {
 
     private static final String METRIC = "\\b((?:bdr|process|jvm)_[a-z_]+)";
 
+    /** Each process's own answer: one with a proxy and a link, and an agent. */
+    private static List<String> answers;
+
+    @BeforeAll
+    static void scrape() throws Exception {
+        MeshSite east = Mesh.shared(Needs.anyKind()).east();
+        // With no Consul there, the agent knows of no server to touch.
+        try (Proxy agent = Proxy.on(east.database())
+                .set("listen", null)
+                .set("backend.address", null)
+                .set("consul.addresses", List.of(Loopback.HOST + ":" + Loopback.freePort()))
+                .set("consul.cluster", "shop")
+                .set("agent.server", "e1")
+                .launch()) {
+            agent.awaitLive();
+            answers = List.of(
+                    east.proxy().get("/metrics").body(), agent.get("/metrics").body());
+        }
+    }
+
     @Test
     void eachMetricAndLabelThatTheyNameIsExported() throws Exception {
-        String scraped = scrape();
+
+        String scraped = String.join("", answers);
         String queries = Files.readString(RULES) + String.join("\n", dashboardQueries());
         assertThat(find(METRIC, queries)).hasSizeGreaterThan(20).isSubsetOf(find("(?m)^" + METRIC, scraped));
         assertThat(find("([a-z]+=\"[a-z_]+\")", queries.replace("!=", "=")))
@@ -53,7 +78,8 @@ class MonitoringFilesIT {
     @Test
     @Thorough
     void promtoolAcceptsTheMetricsTheRulesAndTheQueries(@TempDir Path scratch) throws Exception {
-        Command.tool("promtool", "check", "metrics").input(scrape()).run().success();
+        answers.forEach(answer ->
+                Command.tool("promtool", "check", "metrics").input(answer).run().success());
         Command.tool("promtool", "test", "rules", RULE_TESTS.toString()).run().success();
 
         List<Map<String, String>> rules = new ArrayList<>();
@@ -66,10 +92,6 @@ class MonitoringFilesIT {
         Command.tool("promtool", "check", "rules", RULES.toString(), panels.toString())
                 .run()
                 .success();
-    }
-
-    private static String scrape() throws Exception {
-        return Mesh.shared(Needs.anyKind()).east().proxy().get("/metrics").body();
     }
 
     private static List<String> dashboardQueries() throws IOException {
