@@ -1,5 +1,6 @@
 package io.bdrproxy.proxy.switchover;
 
+import io.bdrproxy.cluster.routine.RoutineTraces;
 import io.bdrproxy.cluster.service.Password;
 import io.bdrproxy.policy.lex.ServerVersion;
 import io.bdrproxy.protocol.message.Command;
@@ -65,9 +66,10 @@ final class Move {
     }
 
     void start() {
-        patience = legs.schedule(OLD_SERVER_PATIENCE, legs::closeBackend);
         Conversation.startOutlivingBackend(line, this::takeStock, failure -> {
-            Objects.requireNonNull(patience).cancel(false);
+            if (patience != null) {
+                patience.cancel(false);
+            }
             if (legs.hasBackend()) {
                 legs.backend().sendCommand(new byte[] {Command.QUIT});
                 legs.detachBackend(old -> old.inbox().clear());
@@ -81,7 +83,10 @@ final class Move {
             Password source = shared.accounts.get(identity.user());
             password = Objects.requireNonNull(source).read();
             if (hasOldServer) {
-                Inventory.take(ledger, conversation, shared.traces());
+                // These come from the new server, whose slowness is not to count against the old.
+                RoutineTraces traces = shared.traces();
+                patience = legs.schedule(OLD_SERVER_PATIENCE, legs::closeBackend);
+                Inventory.take(ledger, conversation, traces);
                 inventoryTaken = true;
             }
             return Optional.empty();
