@@ -53,7 +53,7 @@ final class Repair implements AutoCloseable {
             }
         }
         // Rows that go may free a unique value for others.
-        plan.sort(Comparator.comparing(
+        plan.sort(Comparator.comparingLong(
                 mend -> mend.wanted().copies() - mend.found().copies()));
         plan.forEach(mend -> news.accept(mend.describe(shape)));
         if (apply) {

@@ -7,10 +7,12 @@ import java.util.Map;
 sealed interface Verdict {
     record Equal() implements Verdict {}
 
-    /** @param hopeless whether only the operator can end the doubt */
+    /** A doubt is hopeless if only the operator can end it. */
     record Open(String reason, boolean hopeless) implements Verdict {}
 
     /**
+     * A difference that was seen twice.
+     *
      * @param blocks empty if no write to the row is on its way
      * @param writers how many sites have writes to the row on their way
      */
