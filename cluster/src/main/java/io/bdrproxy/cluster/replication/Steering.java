@@ -138,12 +138,18 @@ public final class Steering {
             options.put("SSL_CA", tls.ca().toAbsolutePath().toString());
         }
         // The driver quotes the values: the server takes no parameters here.
-        Queries.update(
-                server,
-                flavor.change(options.keySet().stream()
-                        .map(option -> flavor.source() + "_" + option + " = ?")
-                        .collect(joining(", "))),
-                options.values().toArray());
+        try {
+            Queries.update(
+                    server,
+                    flavor.change(options.keySet().stream()
+                            .map(option -> flavor.source() + "_" + option + " = ?")
+                            .collect(joining(", "))),
+                    options.values().toArray());
+        } catch (SQLException failure) {
+            // The server's own words may quote the password.
+            throw new SQLException("the replication channel cannot be set up (error " + failure.getErrorCode()
+                    + "); run bdr-proxy check");
+        }
     }
 
     /** It reads from its source no more. Whether it acknowledges stays as it is, to show that it has not restarted. */
