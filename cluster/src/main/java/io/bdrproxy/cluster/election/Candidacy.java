@@ -4,14 +4,21 @@ import io.bdrproxy.cluster.election.Report.Readiness;
 import java.time.Duration;
 import java.util.Optional;
 
-/** Whether the agent's own server could be master. */
-record Candidacy(Observation seen, Recollection past, Sight.Seen own) {
+/**
+ * Whether the agent's own server could be master.
+ *
+ * @param exclusion why the server must not replicate from the site, nor be its master
+ */
+record Candidacy(Observation seen, Recollection past, Sight.Seen own, Optional<String> exclusion) {
     private static final Duration CAUGHT_UP = Duration.ofSeconds(3);
     /** A handover's pause lasts until the successor has applied the rest. */
     private static final Duration CLOSE_BEHIND = Duration.ofMillis(300);
 
-    /** Why the server must not replicate from the site, nor be its master. */
-    Optional<String> exclusion() {
+    Candidacy(Observation seen, Recollection past, Sight.Seen own) {
+        this(seen, past, own, exclusion(seen, own));
+    }
+
+    private static Optional<String> exclusion(Observation seen, Sight.Seen own) {
         if (!own.defect().isEmpty()) {
             return Optional.of(own.defect());
         }
@@ -31,7 +38,8 @@ record Candidacy(Observation seen, Recollection past, Sight.Seen own) {
                     "it has transactions that the master lacks (" + strays + "); rebuild it from the master");
         }
         // Replication passes over a server's own transactions, so it would never get them back.
-        History lost = line.known().plus(line.reached(seen)).from(own.origin()).without(own.executed());
+        History lost =
+                line.known().plus(line.reached(seen)).without(own.executed()).from(own.origin());
         return lost.isEmpty()
                 ? Optional.empty()
                 : Optional.of("it has lost transactions that it wrote as master (" + lost
@@ -63,7 +71,8 @@ record Candidacy(Observation seen, Recollection past, Sight.Seen own) {
         if (unfitness().isPresent()) {
             return Readiness.UNFIT;
         }
-        if (!lagsLessThan(CAUGHT_UP) || (hasLiveMaster() && !keepsUp())) {
+        // A master's death breaks the channel before it shows in the last look at that master.
+        if (!lagsLessThan(CAUGHT_UP) || past.hasLasted(Recollection.Condition.DETACHED, CAUGHT_UP)) {
             return Readiness.BEHIND;
         }
         Duration delay = seen.automatic() ? member().delay() : Duration.ZERO;
@@ -72,13 +81,18 @@ record Candidacy(Observation seen, Recollection past, Sight.Seen own) {
                 : Readiness.CAUGHT_UP;
     }
 
-    /** Whether it should take over from the live master, once its delay is over. */
+    /** Whether it should take over from the live master, once its delay is over. A restart, however brief, ends this. */
     boolean contends() {
         return hasLiveMaster()
                 && unfitness().isEmpty()
                 && keepsUp()
+                && own.semiSync().acknowledging()
                 && lagsLessThan(CAUGHT_UP)
                 && Ranking.outranksMaster(member(), seen.automatic(), seen);
+    }
+
+    boolean isDetached() {
+        return hasLiveMaster() && !keepsUp();
     }
 
     private boolean hasLiveMaster() {

@@ -62,18 +62,30 @@ sealed interface Estate {
                 .toList();
         Sight.Seen former = seen.masterSeen().orElse(null);
         if (former == null) {
-            return replicas;
+            return Stream.concat(replicas.stream(), returned(seen)).distinct().toList();
         }
         // Semi-synchronous replication does not outlast a restart, in which such a server may have lost commits.
-        boolean whole = former.durable() || former.semiSync().enabled() || record.alone();
+        boolean whole = former.durable() || former.semiSync().waiting() || record.alone();
         return Stream.concat(Stream.of(master.name()), whole ? Stream.empty() : replicas.stream())
                 .toList();
+    }
+
+    /** A replica that was dropped for its silence acknowledges again when it returns, before the master has noted it. */
+    private static Stream<String> returned(Observation seen) {
+        return seen.roster().members().stream()
+                .map(Roster.Member::name)
+                .filter(name -> seen.seen(name)
+                        .filter(server -> server.semiSync().acknowledging() && seen.followsMaster(server))
+                        .isPresent());
     }
 
     private static String obstacle(Observation seen, List<String> consulted) {
         Mandate.Master master = seen.record().master();
         boolean masterLost = master != null && seen.masterSeen().isEmpty();
-        if (master != null && masterLost && (seen.record().alone() || consulted.isEmpty())) {
+        if (master != null
+                && masterLost
+                && (seen.record().alone()
+                        || consulted.stream().noneMatch(seen.record().replicas()::containsKey))) {
             return master.name()
                     + " was master with no replica to acknowledge its writes, and does not answer. Bring it"
                     + " back, or take it out of the document to give up the writes that it alone holds";
@@ -110,7 +122,7 @@ sealed interface Estate {
                                 !seen.seen(member.name()).orElseThrow().drained()))
                 .<Estate>map(holder -> new Settled(owed, holder, consulted))
                 .orElseGet(() -> new Unsettled("no server in good order holds " + owed.without(line.reached(seen))
-                        + ", which may have been acknowledged. Bring the last master back, or take it out of the"
+                        + ", which may have been acknowledged. Bring the last master back, or stop it and take it out of the"
                         + " document to give those up"));
     }
 }

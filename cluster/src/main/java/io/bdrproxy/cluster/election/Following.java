@@ -24,8 +24,18 @@ record Following(Observation seen, Recollection past, Sight.Seen own, Mandate.Ma
         boolean acknowledging = candidacy.mayWitness()
                 && said != null
                 && said.witness()
-                && seen.record().replicas().containsKey(seen.self());
+                && seen.record().replicas().containsKey(seen.self())
+                && hasAllItAcknowledged();
         return attach(acknowledging, stopped);
+    }
+
+    /** A restart loses the relay log. An election trusts a server that acknowledges, so it must first have that back. */
+    private boolean hasAllItAcknowledged() {
+        Sight.Seen source = seen.masterSeen().orElseThrow();
+        return own.semiSync().acknowledging()
+                || !seen.followsMaster(own)
+                || (past.isDuring(Recollection.Condition.MUTE, source)
+                        && own.held().holds(source.executed()));
     }
 
     private Decision attach(boolean acknowledging, boolean stopped) {

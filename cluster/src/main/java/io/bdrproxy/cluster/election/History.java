@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import io.bdrproxy.cluster.gtid.Gtid;
 import io.bdrproxy.cluster.gtid.GtidPosition;
 import io.bdrproxy.cluster.gtid.MariaDbHistory;
+import java.util.Comparator;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -17,6 +18,9 @@ import java.util.stream.Stream;
 public record History(GtidPosition set, List<Gtid.MariaDb> streams) {
     public static final History EMPTY = new History(GtidPosition.EMPTY, List.of());
 
+    private static final Comparator<Gtid.MariaDb> BY_STREAM =
+            Comparator.comparingLong(Gtid.MariaDb::domain).thenComparingLong(Gtid.MariaDb::server);
+
     /** Reads either notation, in which a server or a domain may stand more than once. */
     public static History parse(String text) {
         return text.contains(":")
@@ -25,9 +29,8 @@ public record History(GtidPosition set, List<Gtid.MariaDb> streams) {
     }
 
     private static History ofStreams(Stream<Gtid.MariaDb> gtids) {
-        SortedMap<String, Gtid.MariaDb> last = new TreeMap<>();
-        gtids.forEach(gtid -> last.merge(
-                gtid.domain() + "-" + gtid.server(), gtid, (one, other) -> reaches(one, other) ? one : other));
+        SortedMap<Gtid.MariaDb, Gtid.MariaDb> last = new TreeMap<>(BY_STREAM);
+        gtids.forEach(gtid -> last.merge(gtid, gtid, (one, other) -> reaches(one, other) ? one : other));
         return new History(GtidPosition.EMPTY, List.copyOf(last.values()));
     }
 
@@ -40,9 +43,13 @@ public record History(GtidPosition set, List<Gtid.MariaDb> streams) {
     }
 
     public History plus(History other) {
-        return set.isEmpty() && other.set.isEmpty()
-                ? ofStreams(Stream.concat(streams.stream(), other.streams.stream()))
-                : new History(GtidPosition.parse(set + "," + other.set), List.of());
+        if (set.isEmpty() && other.set.isEmpty()) {
+            return ofStreams(Stream.concat(streams.stream(), other.streams.stream()));
+        }
+        if (set.containsAll(other.set)) {
+            return this;
+        }
+        return other.set.containsAll(set) ? other : new History(GtidPosition.parse(set + "," + other.set), List.of());
     }
 
     public boolean holds(History wanted) {
@@ -68,10 +75,17 @@ public record History(GtidPosition set, List<Gtid.MariaDb> streams) {
     /** Those that began on the server with this UUID or server id. */
     public History from(String origin) {
         return new History(
-                GtidPosition.parse(Stream.of(set.toString().split(",", -1))
-                        .filter(part -> part.startsWith(origin + ":"))
-                        .collect(joining(","))),
+                setFrom(set, origin),
                 streams.stream().filter(gtid -> isFrom(gtid, origin)).toList());
+    }
+
+    private static GtidPosition setFrom(GtidPosition set, String origin) {
+        if (set.ranges().keySet().stream().allMatch(origin::equals)) {
+            return set;
+        }
+        return GtidPosition.parse(Stream.of(set.toString().split(",", -1))
+                .filter(part -> part.startsWith(origin + ":"))
+                .collect(joining(",")));
     }
 
     /**
@@ -81,8 +95,9 @@ public record History(GtidPosition set, List<Gtid.MariaDb> streams) {
      * @param own that of the server itself
      */
     public History strays(History known, String master, String own) {
+        GtidPosition unknown = set.without(known.set);
         return new History(
-                set.without(known.set).without(from(master).set),
+                unknown.without(setFrom(unknown, master)),
                 streams.stream()
                         .filter(gtid -> !isFrom(gtid, master) && !known.explains(gtid, own))
                         .toList());

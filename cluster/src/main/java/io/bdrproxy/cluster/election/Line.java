@@ -35,8 +35,10 @@ record Line(History known, String origin) {
 
     /** @param following whether it reads from the master, which may have gained more since it was looked at */
     History strays(Sight.Seen server, boolean following) {
-        History explained = following ? known.plus(server.replication().received()) : known;
-        return server.executed().strays(explained, origin, server.origin());
+        History strays = server.executed().strays(known, origin, server.origin());
+        return following && !strays.isEmpty()
+                ? strays.strays(known.plus(server.replication().received()), origin, server.origin())
+                : strays;
     }
 
     boolean includes(Sight.Seen server, Observation seen) {

@@ -20,6 +20,10 @@ public final class Recollection {
         MANDATE_UNCHANGED,
         /** The server outranks the master, and is fit to take over. */
         CONTENDING,
+        /** The master seems well, and the server does not replicate from it. */
+        DETACHED,
+        /** The server does not acknowledge, as after a restart. */
+        MUTE,
         SEMI_SYNC_ON,
         /** No replica is acknowledging. */
         STALLED
@@ -56,7 +60,10 @@ public final class Recollection {
         Sight.Seen server = seen.seen(seen.self()).orElse(null);
         noteSemiSync(server == null ? SemiSync.NONE : server.semiSync());
         noteLag(server, seen);
-        time(Condition.CONTENDING, server != null && new Candidacy(seen, this, server).contends());
+        Candidacy candidacy = server == null ? null : new Candidacy(seen, this, server);
+        time(Condition.CONTENDING, candidacy != null && candidacy.contends());
+        time(Condition.DETACHED, candidacy != null && candidacy.isDetached());
+        time(Condition.MUTE, server != null && !server.semiSync().acknowledging());
     }
 
     private void noteServers(Observation seen) {
@@ -92,12 +99,15 @@ public final class Recollection {
             return;
         }
         History reached = Line.of(seen).map(line -> line.reached(seen)).orElse(History.EMPTY);
+        // What a lost master alone held is never reached.
+        while (!ahead.isEmpty() && !reached.holds(ahead.getLast().position())) {
+            ahead.removeLast();
+        }
         if (ahead.isEmpty() || !ahead.getLast().position().equals(reached)) {
             ahead.add(new Mark(
                     ahead.size() < MOST_MARKS ? now : ahead.removeLast().time(), reached));
         }
-        // What a lost master alone held is never reached.
-        ahead.removeIf(mark -> !reached.holds(mark.position()));
+
         while (!ahead.isEmpty() && server.executed().holds(ahead.getFirst().position())) {
             ahead.removeFirst();
             lagKnown = true;
@@ -128,10 +138,18 @@ public final class Recollection {
         return start != null && now - start >= time.toNanos();
     }
 
+    /** Whether the look began while this condition held. */
+    boolean isDuring(Condition condition, Sight sight) {
+        return beganAfter(sight, since.get(condition));
+    }
+
     /** Whether the look began once the server's agent had seen this term, or had gone. */
     boolean isAfterPromise(String server, Sight sight) {
-        Long promised = promisedAt.get(server);
-        return promised != null && sight.askedAt() - promised >= 0;
+        return beganAfter(sight, promisedAt.get(server));
+    }
+
+    private static boolean beganAfter(Sight sight, @Nullable Long time) {
+        return time != null && sight.askedAt() - time >= 0;
     }
 
     Optional<Duration> lag() {

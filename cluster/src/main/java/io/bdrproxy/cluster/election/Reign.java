@@ -19,6 +19,7 @@ record Reign(Observation seen, Recollection past, Sight.Seen own) {
     private static final Duration SETTLING = Duration.ofMillis(500);
 
     private static final Duration FLOOR_PACE = Duration.ofSeconds(5);
+    private static final Duration FRESH = Duration.ofMillis(1500);
 
     Decision rule() {
         Mandate record = seen.record();
@@ -55,7 +56,7 @@ record Reign(Observation seen, Recollection past, Sight.Seen own) {
         if (seen.stopping()) {
             return announce(best == null ? "" : best.name(), "the agent of " + seen.self() + " was stopped");
         }
-        if (best == null) {
+        if (best == null || !answers(best.name())) {
             return Optional.empty();
         }
         if (seen.roster().find(seen.self()).isEmpty()) {
@@ -64,6 +65,13 @@ record Reign(Observation seen, Recollection past, Sight.Seen own) {
         boolean due = best.report().readiness() == Readiness.DUE
                 && Ranking.outranksMaster(best.member(), best.report().automatic(), seen);
         return due ? announce(best.name(), seen.self() + " made way") : Optional.empty();
+    }
+
+    /** A report outlasts its server's host by as long as a session. */
+    private boolean answers(String server) {
+        return seen.seen(server)
+                .filter(sight -> seen.now() - sight.askedAt() < FRESH.toNanos())
+                .isPresent();
     }
 
     private Optional<Decision> announce(String successor, String why) {
