@@ -37,9 +37,8 @@ record Candidacy(Observation seen, Recollection past, Sight.Seen own, Optional<S
             return Optional.of(
                     "it has transactions that the master lacks (" + strays + "); rebuild it from the master");
         }
-        // Replication passes over a server's own transactions, so it would never get them back.
-        History lost =
-                line.known().plus(line.reached(seen)).without(own.executed()).from(own.origin());
+        // A replica has a master's waiting commits before the master shows them.
+        History lost = own.writable() ? History.EMPTY : line.lostBy(own, seen);
         return lost.isEmpty()
                 ? Optional.empty()
                 : Optional.of("it has lost transactions that it wrote as master (" + lost

@@ -2,6 +2,7 @@ package io.bdrproxy.cluster.election;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 
 /**
  * The site's history, from which no server may stray.
@@ -36,9 +37,12 @@ record Line(History known, String origin) {
     /** @param following whether it reads from the master, which may have gained more since it was looked at */
     History strays(Sight.Seen server, boolean following) {
         History strays = server.executed().strays(known, origin, server.origin());
-        return following && !strays.isEmpty()
-                ? strays.strays(known.plus(server.replication().received()), origin, server.origin())
-                : strays;
+        if (!following || strays.isEmpty()) {
+            return strays;
+        }
+        // On MariaDB a channel's position starts as the server's, its own strays included.
+        return strays.strays(known.plus(server.replication().received()), origin, server.origin())
+                .plus(strays.from(server.origin()));
     }
 
     boolean includes(Sight.Seen server, Observation seen) {
@@ -47,12 +51,23 @@ record Line(History known, String origin) {
 
     /** As much of it as the servers that answer have applied. */
     History reached(Observation seen) {
-        History reached = History.EMPTY;
+        return gathered(seen, Sight.Seen::executed);
+    }
+
+    /** Its own that it no longer has. Replication passes over those, so it would never get them back. */
+    History lostBy(Sight.Seen server, Observation seen) {
+        return known.plus(gathered(seen, Sight.Seen::held))
+                .strays(server.executed(), "", "")
+                .from(server.origin());
+    }
+
+    private History gathered(Observation seen, Function<Sight.Seen, History> part) {
+        History all = History.EMPTY;
         for (Sight sight : seen.sights().values()) {
             if (sight instanceof Sight.Seen server && includes(server, seen)) {
-                reached = reached.plus(server.executed());
+                all = all.plus(part.apply(server));
             }
         }
-        return reached;
+        return all;
     }
 }

@@ -27,6 +27,11 @@ record Reign(Observation seen, Recollection past, Sight.Seen own) {
             // It may have restarted, and lost commits that a replica has.
             return release(seen.self() + " had turned read-only");
         }
+        if (!record.alone() && !own.semiSync().enabled()) {
+            // So may one that starts writable. An election finds out.
+            return new Decision(
+                    new Decision.Fence(seen.self()), "it has restarted, or its commits no longer wait for a replica");
+        }
         return makeWay()
                 .or(this::keepPromise)
                 .or(this::keepOrder)

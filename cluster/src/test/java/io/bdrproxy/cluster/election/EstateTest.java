@@ -55,6 +55,22 @@ class EstateTest {
     }
 
     @Test
+    void aChannelThatWasSetUpAfterAnErrantWriteDoesNotExplainIt() {
+        site.server("s3", "0-1-5,0-3-6", "0-3-6", true);
+        assertSettled("0-1-5", "s2", "s2", "s3");
+    }
+
+    @Test
+    void aHigherNumberDoesNotHideThatAServerHasLostItsOwn() {
+        site.floor = "0-3-7,0-1-9";
+        Observation seen = site.server("s3", "0-3-5,0-1-9", "", true).observation();
+        assertThat(new Candidacy(seen, new Recollection(), seen.seen("s3").orElseThrow())
+                        .exclusion()
+                        .orElseThrow())
+                .contains("lost transactions that it wrote as master (0-3-7)");
+    }
+
+    @Test
     void aLoneMastersWritesAreGivenUpOnlyByTakingItOutOfTheDocument() {
         site.alone = true;
         site.floor = "0-1-9";

@@ -100,9 +100,11 @@ record Faults(ModelSite site, Random random) {
             case PARTITION -> site.isolate(List.of(name, other()));
             case ERRANT_WRITE ->
                 once(() -> {
+                    // One that has lost its own would give a number out twice, which nothing can detect.
                     if (server.runs()
                             && !site.master().isEmpty()
-                            && !site.master().equals(name)) {
+                            && !site.master().equals(name)
+                            && Referee.canFollow(server, site.server(site.master()))) {
                         server.commit(true);
                     }
                 });

@@ -50,6 +50,9 @@ final class ModelServer {
     boolean slowToRead;
     int starts;
     boolean writable;
+    /** It started writable, and the proxies send it nothing. */
+    boolean shunned;
+
     boolean waiting;
     boolean acknowledging;
     boolean reading;

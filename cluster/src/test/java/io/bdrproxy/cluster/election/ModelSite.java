@@ -79,9 +79,13 @@ final class ModelSite {
     }
 
     void crash(String name) {
+        crash(name, random.nextInt(4));
+    }
+
+    void crash(String name, int unsynced) {
         ModelServer server = server(name);
         if (server.up) {
-            referee.crashed(server, server.crash(random.nextInt(4)));
+            referee.crashed(server, server.crash(unsynced));
         }
     }
 
@@ -153,7 +157,7 @@ final class ModelSite {
     }
 
     private void work(ModelServer server) {
-        if (server.writable && server.blocked.size() < 3 && random.nextInt(5) == 0) {
+        if (server.writable && !server.shunned && server.blocked.size() < 3 && random.nextInt(5) == 0) {
             server.blocked.add(server.commit(false));
             setWaiting(server, server.waiting);
         }
@@ -194,6 +198,7 @@ final class ModelSite {
 
     void open(ModelServer server) {
         server.writable = true;
+        server.shunned = false;
         referee.opened(server);
     }
 

@@ -16,7 +16,11 @@ record ScenarioTest(boolean mariaDb) {
     private static final Duration DELAY = Duration.ofSeconds(5);
 
     private ModelSite site(int... weights) {
-        var site = new ModelSite(new Random(1), mariaDb, true, true, DELAY, weights);
+        return site(true, weights);
+    }
+
+    private ModelSite site(boolean durable, int... weights) {
+        var site = new ModelSite(new Random(1), mariaDb, durable, true, DELAY, weights);
         site.replicateByHand();
         settle(site, 20);
         site.run(Duration.ofSeconds(2));
@@ -150,6 +154,24 @@ record ScenarioTest(boolean mariaDb) {
         replica.slowToRead = false;
         site.restart("s1");
         settle(site, 10);
+    }
+
+    @Test
+    void aMasterThatRestartsWritableAndShortOfCommitsIsReplaced() {
+        ModelSite site = site(false, 2, 1);
+        site.server("s2").slowToApply = true;
+        run(site, 2);
+        site.crash("s1", 3);
+        site.restart("s1");
+        site.server("s1").writable = true;
+        site.server("s1").shunned = true;
+        run(site, 2);
+        assertThat(site.server("s1").source).as("what it replicates from").isNull();
+        assertThat(site.server("s1").writable).isFalse();
+        site.server("s2").slowToApply = false;
+        awaitMaster(site, "s2", 3);
+        run(site, 10);
+        assertThat(site.agent("s1").said).contains("it has lost transactions");
     }
 
     @Test
