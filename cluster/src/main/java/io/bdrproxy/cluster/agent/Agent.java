@@ -178,12 +178,10 @@ public final class Agent implements AutoCloseable {
         Roster roster = document.site(site);
         Map<String, Sight> sights = peers.watch(settings.server(), roster, mandate, isHurried() ? HURRIED : CALM_PEERS);
         Mandate.Master master = mandate.master();
+        Sight masters = master == null ? null : sights.get(master.name());
+        boolean troubled = masters != null && !(masters instanceof Sight.Seen seen && seen.writable());
         // News is due, and the read may be waiting at an address that has died.
-        if (records != null
-                && (!records.active()
-                        || (master != null
-                                && sights.get(master.name()) instanceof Sight sight
-                                && !(sight instanceof Sight.Seen seen && seen.writable())))) {
+        if (records != null && (troubled || !records.active())) {
             watch.hurry();
         }
         sights.put(settings.server(), own.look(mandate.phase() == Mandate.Phase.LEAVING));

@@ -16,6 +16,7 @@ public record Listing(long index, Map<String, Entry> entries) {
      *
      * @param session the one that holds its lock, or the empty string
      */
+    @SuppressWarnings("ArrayRecordComponent") // Entries are compared by their index.
     public record Entry(byte[] bytes, long index, String session) {
         public String text() {
             return new String(bytes, UTF_8);

@@ -13,7 +13,7 @@ import java.util.Map;
  * @param reports those of agents that still have their session
  */
 public record SiteRecords(Listing listing, Mandate mandate, String holder, Map<String, Report> reports) {
-    /** @throws IOException if a key cannot be understood */
+    /** Throws an IOException for the operator if a key cannot be understood. */
     public static SiteRecords of(ConsulSettings settings, String site, Listing listing) throws IOException {
         String key = settings.mandateKey(site);
         Listing.Entry stored = listing.entries().get(key);

@@ -82,7 +82,7 @@ enum Flavor {
             return "SET GLOBAL read_only = ON";
         }
 
-        /** A former master's own transactions are not in the position from which it replicates. */
+        // A former master's own transactions are not in the position from which it replicates.
         @Override
         List<String> prelude() {
             return List.of("SET GLOBAL gtid_slave_pos = @@global.gtid_current_pos");

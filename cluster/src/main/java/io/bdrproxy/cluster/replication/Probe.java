@@ -60,7 +60,7 @@ public final class Probe implements AutoCloseable {
         return look(false);
     }
 
-    /** @param countProxies which takes a walk through all the server's sessions */
+    /** The same. Counting the proxies takes a walk through all the server's sessions. */
     public Sight look(boolean countProxies) {
         long askedAt = System.nanoTime();
         boolean reused = connection != null;

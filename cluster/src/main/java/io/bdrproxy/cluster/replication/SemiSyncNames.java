@@ -57,6 +57,11 @@ record SemiSyncNames(String source, String replica, Map<String, String> status) 
         return values;
     }
 
+    /** A harmless setting that an agent makes, and a restart forgets even if an option file switches acknowledgements on. */
+    String mark() {
+        return replica + "trace_level = 0";
+    }
+
     /** Three columns for {@link #state}. */
     String columns(Flavor flavor) {
         String own = source.isEmpty()
@@ -65,7 +70,7 @@ record SemiSyncNames(String source, String replica, Map<String, String> status) 
                         + waiting(flavor).entrySet().stream()
                                 .map(value -> "@@global." + value.getKey() + " = " + value.getValue())
                                 .collect(joining(" AND "));
-        return own + ", " + (replica.isEmpty() ? "0" : "@@global." + replica + "enabled");
+        return own + ", " + (replica.isEmpty() ? "0" : "@@global." + replica + "enabled AND @@global." + mark());
     }
 
     SemiSync state(ResultSet row, int first) throws SQLException {

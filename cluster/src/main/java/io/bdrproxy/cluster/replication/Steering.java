@@ -90,7 +90,7 @@ public final class Steering {
         }
     }
 
-    /** @param anew whether to set the channel up, which drops its relay log */
+    /** Replicates from the source. Setting the channel up anew drops its relay log. */
     public void follow(Address source, boolean anew, boolean acknowledging) throws SQLException {
         requireReadOnly(false);
         probe.exempt.release(server);
@@ -104,7 +104,8 @@ public final class Steering {
         if ((anew || switching) && Probe.replication(server, flavor).source() != null) {
             replica("STOP", anew ? "" : " IO_THREAD");
         }
-        run("SET GLOBAL " + names.replica() + "enabled = " + (acknowledging ? "ON" : "OFF"));
+        run("SET GLOBAL " + names.replica() + "enabled = " + (acknowledging ? "ON" : "OFF") + ", GLOBAL "
+                + names.mark());
         if (anew) {
             for (String statement : flavor.prelude()) {
                 run(statement);

@@ -11,7 +11,6 @@ import java.net.InetSocketAddress;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Another site's servers, as Consul names them. */
@@ -51,7 +50,7 @@ final class ElectedServers implements SourceServers {
     private List<Address> suitable(Appointment appointment) {
         Address master = appointment.address();
         if (master == null || !replicaWanted) {
-            return Stream.ofNullable(master).toList();
+            return master == null ? List.of() : List.of(master);
         }
         return appointment.elected()
                 ? List.copyOf(new TreeMap<>(appointment.mandate().replicas()).values())

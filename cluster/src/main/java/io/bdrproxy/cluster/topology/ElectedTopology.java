@@ -7,7 +7,6 @@ import io.bdrproxy.cluster.election.Sight;
 import io.bdrproxy.cluster.service.Address;
 import io.bdrproxy.cluster.service.BackendSettings;
 import java.time.Duration;
-import java.util.List;
 import java.util.Objects;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
@@ -69,7 +68,7 @@ final class ElectedTopology implements TopologySource {
     }
 
     private void step() {
-        List<CompletableFuture<Snapshot>> due = List.copyOf(looked);
+        int due = looked.size();
         Appointment appointment = cluster.appointment(site);
         boolean done = acknowledged.isDone();
         // Letting go of the old server tells its agent that this process has finished there.
@@ -95,8 +94,9 @@ final class ElectedTopology implements TopologySource {
                 cluster.hurry(site);
             }
         }
-        looked.removeAll(due);
-        due.forEach(reply -> reply.complete(current));
+        for (int i = 0; i < due; i++) {
+            looked.remove().complete(current);
+        }
     }
 
     private void publish(Allegiance before, Snapshot snapshot) {

@@ -65,7 +65,7 @@ final class Sentry implements Oversight, AutoCloseable {
         if (!master.origin().equals(server.origin())) {
             return "the server at " + Address.of(server.socket()) + " is not the one that was elected";
         }
-        return server.semiSync().enabled() || mandate.alone()
+        return server.semiSync().waiting() || mandate.alone()
                 ? ""
                 : master.name() + " has restarted, and its agent has not put it back in service";
     }

@@ -42,7 +42,7 @@ public final class Shipping implements AutoCloseable {
         this.custody = new Custody(account, dns);
     }
 
-    /** @throws SQLException after some seconds, saying what it waits for */
+    /** Returns once it may be shipped. After some seconds it throws, saying what it waits for. */
     public void await(Gtid gtid) throws SQLException {
         if (cluster == null || safe.includes(gtid)) {
             return;
