@@ -65,7 +65,8 @@ sealed interface Estate {
             return Stream.concat(replicas.stream(), returned(seen)).distinct().toList();
         }
         // Semi-synchronous replication does not outlast a restart, in which such a server may have lost commits.
-        boolean whole = former.durable() || former.semiSync().waiting() || record.alone();
+        // Even if it was alone, it must not give out again the numbers of those that a replica has.
+        boolean whole = former.durable() || former.semiSync().waiting();
         return Stream.concat(Stream.of(master.name()), whole ? Stream.empty() : replicas.stream())
                 .toList();
     }

@@ -61,9 +61,7 @@ final class Referee {
         diskLostWrites |= !lost.isEmpty();
         contender(server.name).eligibleSince = site.now;
         contender(server.name).applied = 0;
-        if (site.consul.mandate().isMaster(server.name) && site.consul.mandate().alone()) {
-            excused.addAll(lost);
-        }
+
         if (!server.durable) {
             told.stream()
                     .map(Told::write)

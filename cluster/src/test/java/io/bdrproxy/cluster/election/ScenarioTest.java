@@ -175,6 +175,19 @@ record ScenarioTest(boolean mariaDb) {
     }
 
     @Test
+    void aLoneMasterThatMayHaveLostCommitsWaitsForItsReplica() {
+        var site = new ModelSite(new Random(1), mariaDb, false, true, DELAY, 2, 1);
+        site.replicateByHand();
+        site.runUntil(DELAY, () -> !site.consul.mandate().replicas().isEmpty());
+        assertThat(site.consul.mandate().alone()).isTrue();
+        site.crash("s1", 0);
+        site.crash("s2");
+        site.restart("s1");
+        run(site, 10);
+        assertThat(site.agent("s1").said).contains("s2 does not answer");
+    }
+
+    @Test
     void aMasterThatWasAloneIsWaitedFor() {
         ModelSite site = site(2, 1);
         site.crash("s2");
