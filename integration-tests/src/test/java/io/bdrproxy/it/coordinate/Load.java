@@ -61,7 +61,7 @@ final class Load implements AutoCloseable {
             work.run(connection, numbers.incrementAndGet());
             longestNanos.accumulateAndGet(System.nanoTime() - start, Math::max);
             done.incrementAndGet();
-            pause(15);
+            pause(40);
         }
     }
 

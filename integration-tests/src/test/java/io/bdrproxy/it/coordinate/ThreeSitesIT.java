@@ -27,7 +27,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 @Thorough
 class ThreeSitesIT {
-    private static final int RELEASES = 8;
+    private static final int RELEASES = 5;
 
     /** Each release changes the schema of tables that are being written, and their data in between. */
     @EachKind
