@@ -12,6 +12,8 @@ sealed interface Estate {
     record Unsettled(String reason) implements Estate {}
 
     /**
+     * All is known.
+     *
      * @param holder a server that holds all of it
      * @param consulted those that must be quiet for it to be final
      */

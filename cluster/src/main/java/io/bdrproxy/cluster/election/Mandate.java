@@ -38,7 +38,11 @@ public record Mandate(
         VACANT
     }
 
-    /** @param origin what stands for it in GTIDs */
+    /**
+     * A server that was elected.
+     *
+     * @param origin what stands for it in GTIDs
+     */
     public record Master(String name, Address address, String origin) {}
 
     public boolean isMaster(String server) {

@@ -9,7 +9,11 @@ import java.util.Optional;
 public record Roster(List<Member> members) {
     public static final Roster EMPTY = new Roster(List.of());
 
-    /** @param flagged whether it has {@code master: true} */
+    /**
+     * One server.
+     *
+     * @param flagged whether it has {@code master: true}
+     */
     public record Member(String name, Address address, int weight, Duration delay, boolean flagged) {}
 
     public Optional<Member> find(String name) {

@@ -7,7 +7,11 @@ public sealed interface Sight {
     /** When the look began, by the monotonic clock, in nanoseconds. */
     long askedAt();
 
-    /** @param refused whether its host said that nothing listens there */
+    /**
+     * The server did not answer.
+     *
+     * @param refused whether its host said that nothing listens there
+     */
     record Unseen(long askedAt, String cause, boolean refused) implements Sight {}
 
     /**

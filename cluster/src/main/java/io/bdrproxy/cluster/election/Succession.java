@@ -7,7 +7,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.SortedMap;
 
 /** While the site has no master: standing for it, and winning. */
 record Succession(Observation seen, Recollection past, Sight.Seen own, Report report) {
@@ -143,7 +142,7 @@ record Succession(Observation seen, Recollection past, Sight.Seen own, Report re
 
     private Decision promote(Estate.Settled estate) {
         Mandate record = seen.record();
-        SortedMap<String, Address> witnesses = seen.witnesses();
+        Map<String, Address> witnesses = seen.witnesses();
         if (record.isMaster(seen.self())) {
             // They may still be attached.
             record.replicas().forEach(witnesses::putIfAbsent);

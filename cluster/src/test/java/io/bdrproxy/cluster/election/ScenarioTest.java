@@ -63,6 +63,22 @@ record ScenarioTest(boolean mariaDb) {
     }
 
     @Test
+    void aMasterWithAFrozenAgentLosesItsLastWitnessBeforeAnotherIsPromoted() {
+        ModelSite site = site(9, 2, 1);
+        site.agent("s1").paused = true;
+        site.agent("s3").ended = true;
+        site.cut(List.of("s1"), List.of("s2"));
+        awaitMaster(site, "s2", 30);
+        run(site, 10);
+        assertThat(site.server("s1").blocked)
+                .as("commits that nobody acknowledges")
+                .isNotEmpty();
+        site.agent("s1").paused = false;
+        run(site, 1);
+        assertThat(site.server("s1").writable).isFalse();
+    }
+
+    @Test
     void losingConsulFencesOnlyAfterTheLeaseAndMendsItself() {
         ModelSite site = site(1, 1, 1);
         site.consul.up = false;
