@@ -71,6 +71,7 @@ public final class DirectSockets extends ConfigurableSocketFactory {
 
         Unreachable(IOException cause) {
             super(cause.getMessage());
+            initCause(cause);
         }
     }
 }

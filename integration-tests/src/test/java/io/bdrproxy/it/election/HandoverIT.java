@@ -135,8 +135,7 @@ class HandoverIT {
                 site.awaitReport("e3", "\"lagSeconds\":7");
                 assertThat(site.isWritable("e1")).isTrue();
                 site.servers.get("e1").server().kill();
-                site.until(
-                        "e3 lacks nothing that e2 lacks", () -> site.mandate().contains("\"agent\":\"e2\""));
+                site.until("e2 stands", () -> site.mandate().contains("\"agent\":\"e2\""));
                 site.document(weight(30), weight(20), weight(10));
             }
             site.awaitMaster("e2");
@@ -191,8 +190,8 @@ class HandoverIT {
                     site.signal("e3", "CONT");
                     site.awaitReport("e3", "e1 does not answer");
                     site.servers.get("e2").server().start();
-                    site.awaitMaster("e2");
                     site.servers.get("e1").server().start();
+                    site.awaitMaster("e2");
                     site.awaitProtected(2);
 
                     site.servers.get("e2").server().kill();
