@@ -40,6 +40,7 @@ public final class Recollection {
     private final Deque<Mark> own = new ArrayDeque<>();
     private Mandate mandate = Mandate.NONE;
     private boolean lagKnown;
+    private boolean masterAnswered;
     private long acknowledged;
     private long now;
 
@@ -99,6 +100,10 @@ public final class Recollection {
             return;
         }
         History reached = Line.of(seen).map(line -> line.reached(seen)).orElse(History.EMPTY);
+        // A master that returns may show transactions of any age.
+        boolean answers = seen.masterSeen().isPresent();
+        lagKnown &= masterAnswered || !answers;
+        masterAnswered = answers;
         // What a lost master alone held is never reached.
         while (!ahead.isEmpty() && !reached.holds(ahead.getLast().position())) {
             ahead.removeLast();

@@ -25,6 +25,9 @@ final class Referee {
 
     private final Map<String, Contender> contenders = new HashMap<>();
     private final Set<ModelServer> unattended = new HashSet<>();
+    /** Those that each master last had on record. */
+    private final Map<String, Set<String>> witnesses = new HashMap<>();
+
     private @Nullable ModelServer latest;
     boolean diskLostWrites;
     int promotions;
@@ -47,7 +50,7 @@ final class Referee {
     void acknowledged(ModelServer.Write write, ModelServer witness) {
         if (unattended.contains(witness)
                 && !witness.equals(write.origin)
-                && !site.consul.mandate().replicas().containsKey(witness.name)) {
+                && !witnesses.getOrDefault(write.origin.name, Set.of()).contains(witness.name)) {
             excused.add(write);
         } else if (!write.origin.equals(latest)) {
             throw site.failure("two masters: " + write + " was acknowledged by " + witness.name
@@ -62,6 +65,13 @@ final class Referee {
         contender(server.name).eligibleSince = site.now;
         contender(server.name).applied = 0;
 
+        Mandate mandate = site.consul.mandate();
+        if (mandate.isMaster(server.name) && mandate.alone()) {
+            lost.stream()
+                    .filter(write -> mandate.replicas().keySet().stream()
+                            .noneMatch(name -> site.server(name).holds(write)))
+                    .forEach(excused::add);
+        }
         if (!server.durable) {
             told.stream()
                     .map(Told::write)
@@ -86,6 +96,9 @@ final class Referee {
     }
 
     void written(Mandate mandate, boolean stopping) {
+        if (mandate.master() != null) {
+            witnesses.put(mandate.master().name(), mandate.replicas().keySet());
+        }
         if (mandate.phase() != Mandate.Phase.LEAVING || stopping) {
             return;
         }
