@@ -10,6 +10,7 @@ import io.bdrproxy.it.harness.Database;
 import io.bdrproxy.it.harness.Login;
 import io.bdrproxy.it.harness.Proxy;
 import io.bdrproxy.it.harness.Result;
+import io.bdrproxy.it.harness.Thorough;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -19,6 +20,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** MariaDB's own tests of its C API. They drop tables freely, so the role is unset. */
+@Thorough
 class MariaDbClientTestIT {
     /** The settings that the program expects. */
     private static final ServerOptions SERVER = ServerOptions.DEFAULT.with(

@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 import io.bdrproxy.admin.sandbox.Loopback;
 import io.bdrproxy.admin.sandbox.ServerKind;
 import io.bdrproxy.it.harness.Command;
+import io.bdrproxy.it.harness.Costly;
 import io.bdrproxy.it.harness.EachKind;
 import io.bdrproxy.it.harness.Needs;
 import io.bdrproxy.it.harness.Queries;
@@ -24,6 +25,7 @@ import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@Costly(ServerKind.MARIADB)
 class DemoIT {
     @TempDir
     Path temporary;

@@ -18,6 +18,7 @@ import io.bdrproxy.it.harness.Mesh;
 import io.bdrproxy.it.harness.MeshConfiguration;
 import io.bdrproxy.it.harness.MeshServer;
 import io.bdrproxy.it.harness.MeshSite;
+import io.bdrproxy.it.harness.Thorough;
 import java.sql.SQLException;
 import java.time.Duration;
 import org.junit.jupiter.api.Tag;
@@ -25,6 +26,7 @@ import org.junit.jupiter.api.Test;
 
 /** Two sites go over from the servers' own replication to links while both take writes, and then lose logs. */
 @Costly(ServerKind.MARIADB)
+@Thorough
 class ConvertingIT {
     private final Traffic traffic = new Traffic();
 

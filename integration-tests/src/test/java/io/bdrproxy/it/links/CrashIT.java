@@ -10,6 +10,7 @@ import io.bdrproxy.it.harness.Mesh;
 import io.bdrproxy.it.harness.MeshSite;
 import io.bdrproxy.it.harness.Proxy;
 import io.bdrproxy.it.harness.Queries;
+import io.bdrproxy.it.harness.Thorough;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -77,6 +78,7 @@ class CrashIT {
     }
 
     @EachKind
+    @Thorough
     void shippedDdlRunsOnceWhenTheServerIsKilled(ServerKind kind) throws Exception {
         Mesh mesh = MESH.of(kind);
         crashAroundDdl(mesh, () -> {
@@ -109,6 +111,7 @@ class CrashIT {
     }
 
     @EachKind
+    @Thorough
     void eachStatementOfAReplacementRunsOnce(ServerKind kind) throws Exception {
         Mesh mesh = MESH.of(kind);
         String schema = mesh.newSchema("CREATE TABLE t (n INT)", "CREATE TABLE u (n INT)");

@@ -31,6 +31,7 @@ import io.bdrproxy.it.harness.MeshSite;
 import io.bdrproxy.it.harness.Proxy;
 import io.bdrproxy.it.harness.Queries;
 import io.bdrproxy.it.harness.ShownLink;
+import io.bdrproxy.it.harness.Thorough;
 import io.bdrproxy.it.links.Procedures.Dump;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -42,6 +43,7 @@ import org.junit.jupiter.api.Tag;
 
 /** Sites join from copies of a database that never stops taking writes, leave, and are rebuilt. */
 @Costly(ServerKind.MYSQL)
+@Thorough
 class JoiningIT {
     private static final Duration PATIENCE = Duration.ofSeconds(60);
 

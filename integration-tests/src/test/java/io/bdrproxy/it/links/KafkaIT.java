@@ -13,6 +13,7 @@ import io.bdrproxy.it.harness.Command;
 import io.bdrproxy.it.harness.Login;
 import io.bdrproxy.it.harness.Mesh;
 import io.bdrproxy.it.harness.MeshSite;
+import io.bdrproxy.it.harness.Thorough;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -292,6 +293,7 @@ class KafkaIT {
     }
 
     @Test
+    @Thorough
     void aRecordThatIsTooLargeStopsTheLinkUntilTheLimitsAreRaised() throws Exception {
         String schema = mesh.newSchema("CREATE TABLE t (id INT PRIMARY KEY, v INT, body MEDIUMBLOB)");
         byte[] noise = new byte[1_000_000];

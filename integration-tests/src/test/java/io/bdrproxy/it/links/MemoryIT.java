@@ -10,6 +10,7 @@ import io.bdrproxy.it.harness.Mesh;
 import io.bdrproxy.it.harness.MeshSite;
 import io.bdrproxy.it.harness.Needs;
 import io.bdrproxy.it.harness.Queries;
+import io.bdrproxy.it.harness.Thorough;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -19,6 +20,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** A link's heap need not grow with a transaction, or with the writes that a peer has missed. */
+@Thorough
 class MemoryIT {
     private static final int ROW_BYTES = 10_000;
     private static final int ROWS_A_TRANSACTION = 100;

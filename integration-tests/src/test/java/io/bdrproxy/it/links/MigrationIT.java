@@ -8,6 +8,7 @@ import static org.awaitility.Awaitility.await;
 import io.bdrproxy.admin.sandbox.Client;
 import io.bdrproxy.admin.sandbox.ServerKind;
 import io.bdrproxy.it.harness.Command;
+import io.bdrproxy.it.harness.Costly;
 import io.bdrproxy.it.harness.Database;
 import io.bdrproxy.it.harness.EachKind;
 import io.bdrproxy.it.harness.Login;
@@ -33,6 +34,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** One-way migration, from each kind of server to the other. */
+@Costly(ServerKind.MARIADB)
 class MigrationIT {
     private static final Map<ServerKind, Database> SERVERS = new EnumMap<>(ServerKind.class);
     private static final String UNTIDY = "'{\"b\":  [1.50, 1e2, \"\\\\u00e9\"],\\n\"a\":null, \"long key\":0.1}'";

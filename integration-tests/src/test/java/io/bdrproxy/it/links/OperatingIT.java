@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.bdrproxy.admin.sandbox.ServerKind;
 import io.bdrproxy.it.harness.Command;
+import io.bdrproxy.it.harness.Costly;
 import io.bdrproxy.it.harness.EachKind;
 import io.bdrproxy.it.harness.Login;
 import io.bdrproxy.it.harness.Mesh;
@@ -20,6 +21,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /** Showing and steering links that run. */
+@Costly(ServerKind.MARIADB)
 class OperatingIT {
     private static final String TABLE = "CREATE TABLE t (id INT PRIMARY KEY, v VARCHAR(20))";
 

@@ -3,6 +3,7 @@ package io.bdrproxy.it.roles;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.bdrproxy.admin.sandbox.ServerKind;
+import io.bdrproxy.it.harness.Costly;
 import io.bdrproxy.it.harness.Database;
 import io.bdrproxy.it.harness.EachKind;
 import io.bdrproxy.it.harness.Login;
@@ -16,6 +17,7 @@ import java.util.List;
 import org.assertj.core.api.SoftAssertions;
 
 /** The server is the judge of which bytes are white space or controls, and of which can swallow a backslash. */
+@Costly(ServerKind.MYSQL)
 class CharacterSetIT {
     private static final int UNKNOWN_TABLE = 1051;
 

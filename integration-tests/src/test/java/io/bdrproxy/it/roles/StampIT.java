@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 import io.bdrproxy.admin.sandbox.Client;
 import io.bdrproxy.admin.sandbox.ServerKind;
 import io.bdrproxy.it.harness.Command;
+import io.bdrproxy.it.harness.Costly;
 import io.bdrproxy.it.harness.EachKind;
 import io.bdrproxy.it.harness.Login;
 import io.bdrproxy.it.harness.Needs;
@@ -16,6 +17,7 @@ import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
+@Costly(ServerKind.MARIADB)
 class StampIT {
     @EachKind
     void theStampStandsAroundItsDdlInTheBinlog(ServerKind kind) throws Exception {

@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 import io.bdrproxy.admin.sandbox.ServerKind;
 import io.bdrproxy.it.harness.Costly;
 import io.bdrproxy.it.harness.EachKind;
+import io.bdrproxy.it.harness.Thorough;
 import io.bdrproxy.it.harness.Writers;
 import io.bdrproxy.it.wire.WireClient;
 import java.sql.SQLException;
@@ -73,6 +74,7 @@ class UnderLoadIT {
 
     @Costly(ServerKind.MYSQL)
     @EachKind
+    @Thorough
     void aThousandSessionsMove(ServerKind kind) throws Exception {
         List<WireClient> clients = new ArrayList<>();
         try (Shop shop = Shop.open(kind, "15s")) {

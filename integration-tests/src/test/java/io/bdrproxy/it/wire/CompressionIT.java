@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.bdrproxy.admin.sandbox.Client;
 import io.bdrproxy.admin.sandbox.ServerKind;
 import io.bdrproxy.it.harness.Command;
+import io.bdrproxy.it.harness.Costly;
 import io.bdrproxy.it.harness.Driver;
 import io.bdrproxy.it.harness.EachKind;
 import io.bdrproxy.it.harness.Login;
@@ -19,6 +20,7 @@ import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.io.TempDir;
 
+@Costly(ServerKind.MYSQL)
 class CompressionIT {
     /** Past a frame's size, and hard to compress. */
     private static final String LARGE = randomHex(9 << 20);
