@@ -37,7 +37,9 @@ public final class Check {
         report.ok("the settings of site " + settings.site() + " are valid");
         checkCertificate(settings, report);
         checkPlugins(settings, report);
-        ElectionCheck.run(settings, report);
+        if (!ElectionCheck.run(settings, report)) {
+            return report;
+        }
         BackendSettings backend = settings.backend();
         InetSocketAddress address = SwitchoverCheck.findServer(backend, settings.site(), KEYS, settings, report)
                 .orElse(null);

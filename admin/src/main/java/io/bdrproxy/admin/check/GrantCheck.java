@@ -4,7 +4,6 @@ import static io.bdrproxy.admin.check.Report.Severity.PROBLEM;
 
 import io.bdrproxy.cluster.server.Account;
 import io.bdrproxy.cluster.server.Server;
-import io.bdrproxy.cluster.service.Grants;
 import io.bdrproxy.cluster.site.SiteSchema;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -25,9 +24,18 @@ final class GrantCheck {
             reportNoAccount("the server took " + user + " for its anonymous account", user, account.host(), report);
             return false;
         }
-        Grants grants = account.grants();
+        List<String> sql = missing(account);
+        if (sql.isEmpty()) {
+            report.ok(account + " has the grants that it needs");
+        } else {
+            report.add(PROBLEM, account + " lacks grants. As an administrator, run:", sql);
+        }
+        return account.has("SELECT", SiteSchema.NAME) && account.has("SELECT");
+    }
+
+    static List<String> missing(Account account) {
         List<String> sql = new ArrayList<>();
-        if (!GLOBAL.stream().allMatch(grants::hasGlobal)) {
+        if (!GLOBAL.stream().allMatch(account::has)) {
             sql.add(account.grant(GLOBAL));
         }
         account.revokedSchemas().stream()
@@ -36,12 +44,11 @@ final class GrantCheck {
         if (!ON_STATE.stream().allMatch(privilege -> account.has(privilege, SiteSchema.NAME))) {
             sql.add(account.grant(ON_STATE, SiteSchema.NAME));
         }
-        if (sql.isEmpty()) {
-            report.ok(account + " has the grants that it needs");
-        } else {
-            report.add(PROBLEM, account + " lacks grants. As an administrator, run:", sql);
-        }
-        return account.has("SELECT", SiteSchema.NAME) && grants.hasGlobal("SELECT");
+        return sql;
+    }
+
+    static String creation(Account account) {
+        return "CREATE USER " + account + " IDENTIFIED BY '<password>'";
     }
 
     static void reportNoAccount(String cause, String user, String host, Report report) {
@@ -51,7 +58,7 @@ final class GrantCheck {
     }
 
     static void reportNoAccount(String cause, String place, Account account, List<String> grants, Report report) {
-        List<String> sql = new ArrayList<>(List.of("CREATE USER " + account + " IDENTIFIED BY '<password>'"));
+        List<String> sql = new ArrayList<>(List.of(creation(account)));
         sql.addAll(grants);
         report.add(
                 PROBLEM,

@@ -23,7 +23,7 @@ final class VariableCheck {
     }
 
     void run(Settings settings) {
-        checkWritable();
+        checkWritable(settings.backend().address().isElected());
         // Links ask more of the binlog, and have a check of their own.
         if (settings.links().isEmpty()) {
             checkBinlog();
@@ -35,12 +35,13 @@ final class VariableCheck {
     }
 
     /** No SQL is offered: making a replica writable is how sites come to differ. */
-    private void checkWritable() {
+    private void checkWritable(boolean elected) {
         for (String variable : List.of("read_only", "innodb_read_only")) {
             if (server.isOn(variable)) {
                 report.add(
                         PROBLEM,
-                        variable + " is on, so the role and the stamps cannot be written. Point backend.address at"
+                        variable + " is on, so the role and the stamps cannot be written. "
+                                + (elected ? "Consul must name" : "Point backend.address at")
                                 + " the site's writable server.",
                         List.of());
                 return;

@@ -3,6 +3,7 @@ package io.bdrproxy.admin.config;
 import io.bdrproxy.cluster.agent.AgentSettings;
 import io.bdrproxy.cluster.consul.ConsulSettings;
 import java.net.URI;
+import java.net.URISyntaxException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -66,7 +67,7 @@ final class ConsulReader {
             if (port != 0 && port <= 65_535) {
                 return new URI(scheme, null, parts.group(2), port, null, null, null);
             }
-        } catch (java.net.URISyntaxException malformed) {
+        } catch (URISyntaxException malformed) {
             // The same complaint as for a wrong port.
         }
         throw item.error("must be " + expected);

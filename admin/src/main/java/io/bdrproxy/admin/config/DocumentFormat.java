@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -23,7 +24,7 @@ import org.snakeyaml.engine.v2.nodes.ScalarNode;
 
 /** The cluster document in YAML, and so in JSON too, read by the rules of the settings file. */
 final class DocumentFormat implements ClusterDocument.Format {
-    private static final Path NAME = Path.of("the cluster document");
+    static final Path NAME = Path.of("the cluster document");
     private static final int MOST_SERVERS = 32;
     private static final int MOST_WEIGHT = 999_999_999;
     private static final Duration DEFAULT_DELAY = Duration.ofSeconds(10);
@@ -45,7 +46,9 @@ final class DocumentFormat implements ClusterDocument.Format {
     }
 
     private static Map<String, Value> sites(String text) throws SettingsException {
-        Node root = YamlFile.parse(NAME, text, "sites");
+        // JSON may be laid out with tabs, which the parser refuses. No name or value here holds one.
+        boolean json = text.stripLeading().startsWith("{");
+        Node root = YamlFile.parse(NAME, json ? text.replace('\t', ' ') : text, "sites");
         return new Section(new Source(NAME, Map.of()), Keys.DOCUMENT, root)
                 .required("sites")
                 .named("east: {servers: ...}");
@@ -73,7 +76,7 @@ final class DocumentFormat implements ClusterDocument.Format {
                             delay -> delay.duration(Duration.ZERO, Duration.ofDays(1)),
                             DEFAULT_DELAY),
                     server.get("master", Value::flag, false));
-            String twin = addresses.put(member.address(), member.name());
+            String twin = addresses.put(canonical(member.address()), member.name());
             if (twin != null) {
                 throw server.required("address").error("is that of " + twin + " too; list each server once");
             }
@@ -85,6 +88,13 @@ final class DocumentFormat implements ClusterDocument.Format {
             members.add(member);
         }
         return new Roster(List.copyOf(members));
+    }
+
+    private static Address canonical(Address address) {
+        return address.literal()
+                .map(Address::of)
+                .orElseGet(() ->
+                        new Address(address.host().toLowerCase(Locale.ROOT).replaceFirst("\\.$", ""), address.port()));
     }
 
     /** It edits the text in place, so that comments and layout stay. */
@@ -99,8 +109,7 @@ final class DocumentFormat implements ClusterDocument.Format {
                 Optional<Value> flag = server.getValue().section().optional("master");
                 if (flag.isPresent() && flag.get().flag() != wanted) {
                     Node value = flag.get().entry().getValueNode();
-                    edits.add(new Edit(
-                            at(text, value.getStartMark()), at(text, value.getEndMark()), Boolean.toString(wanted)));
+                    edits.add(new Edit(at(text, value.getStartMark()), end(text, value), Boolean.toString(wanted)));
                 } else if (flag.isEmpty() && wanted) {
                     edits.add(addition(
                             text, (MappingNode) server.getValue().entry().getValueNode()));
@@ -111,23 +120,27 @@ final class DocumentFormat implements ClusterDocument.Format {
         }
         var edited = new StringBuilder(text);
         edits.reversed().forEach(edit -> edited.replace(edit.start(), edit.end(), edit.text()));
-        return edited.toString();
+        return stored.substring(0, stored.length() - text.length()) + edited;
     }
 
     private static Edit addition(String text, MappingNode server) {
         NodeTuple last = server.getValue().getLast();
         boolean quoted = ((ScalarNode) last.getKeyNode()).getScalarStyle() == ScalarStyle.DOUBLE_QUOTED;
         String flag = quoted ? "\"master\": true" : "master: true";
-        int end = at(text, last.getValueNode().getEndMark());
+        int end = end(text, last.getValueNode());
         if (server.getFlowStyle() == FlowStyle.FLOW) {
             return new Edit(end, end, ", " + flag);
         }
         while (end < text.length() && text.charAt(end) != '\r' && text.charAt(end) != '\n') {
             end++;
         }
-        String indent =
-                " ".repeat(last.getKeyNode().getStartMark().orElseThrow().getColumn());
+        String indent = " ".repeat(server.getStartMark().orElseThrow().getColumn());
         return new Edit(end, end, (text.contains("\r\n") ? "\r\n" : "\n") + indent + flag);
+    }
+
+    /** A block scalar's mark is past its line end. */
+    private static int end(String text, Node value) {
+        return text.substring(0, at(text, value.getEndMark())).stripTrailing().length();
     }
 
     private static int at(String text, Optional<Mark> mark) {

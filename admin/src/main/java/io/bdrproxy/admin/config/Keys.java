@@ -58,7 +58,7 @@ final class Keys {
             Map.entry("consul.tls", List.of("ca")),
             Map.entry("agent", List.of("server", "automaster")));
 
-    private static final Pattern NAMED = Pattern.compile("(?<=^sites\\.|\\.servers\\.)[^.]+");
+    private static final Pattern NAMED = Pattern.compile("(sites|servers)\\.[^.]+");
     private static final Pattern SHAPE = Pattern.compile("[\\p{L}\\p{N}_.-]{1,64}");
 
     private static final Map<String, List<String>> IN_DOCUMENT = Map.of(
@@ -72,7 +72,7 @@ final class Keys {
     private Keys() {}
 
     static List<String> of(String section) {
-        List<String> keys = IN_DOCUMENT.get(NAMED.matcher(section).replaceAll("*"));
+        List<String> keys = IN_DOCUMENT.get(NAMED.matcher(section).replaceAll("$1.*"));
         if (keys != null) {
             return keys;
         }

@@ -3,6 +3,7 @@ package io.bdrproxy.admin.config;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.snakeyaml.engine.v2.common.FlowStyle;
 import org.snakeyaml.engine.v2.nodes.MappingNode;
 import org.snakeyaml.engine.v2.nodes.Node;
@@ -28,8 +29,9 @@ final class Section {
             String key = entry.getKeyNode() instanceof ScalarNode scalar ? scalar.getValue() : "";
             if (!Keys.of(path).contains(key)) {
                 // Between braces, a comma in a password begins what YAML takes for the next key.
-                boolean mayBePassword = previous.equals("password") && mapping.getFlowStyle() == FlowStyle.FLOW;
-                throw source.error(entry.getKeyNode(), unknown(key, mayBePassword));
+                boolean afterSecret =
+                        Set.of("password", "token").contains(previous) && mapping.getFlowStyle() == FlowStyle.FLOW;
+                throw source.error(entry.getKeyNode(), unknown(key, afterSecret ? previous : ""));
             }
             NodeTuple first = entries.put(key, entry);
             if (first != null) {
@@ -40,13 +42,14 @@ final class Section {
         }
     }
 
-    private String unknown(String key, boolean mayBePassword) {
+    private String unknown(String key, String secret) {
         if (!Keys.looksLikeKey(key)) {
             return "expected 'key: value', with an ordinary space after the colon and ordinary spaces before the key, "
                     + itsKeys();
         }
-        return mayBePassword && !Keys.isNearOne(path, key)
-                ? "unknown key after " + path + ".password; if the password holds a comma, put it in single quotes"
+        return !secret.isEmpty() && !Keys.isNearOne(path, key)
+                ? "unknown key after " + path + "." + secret + "; if the " + secret
+                        + " holds a comma, put it in single quotes"
                 : Keys.unknown(path, key);
     }
 

@@ -130,6 +130,9 @@ record Value(Source source, String path, NodeTuple entry) {
         if (name == null) {
             throw error("holds a ${ that does not begin a ${NAME}; write $${ for a literal ${");
         }
+        if (source.file().equals(DocumentFormat.NAME)) {
+            throw error("holds a ${NAME}, and the cluster document takes no environment variables");
+        }
         String value = source.environment().get(name);
         if (value == null) {
             throw error("needs the environment variable " + name + ", which is not set");
@@ -166,7 +169,9 @@ record Value(Source source, String path, NodeTuple entry) {
     }
 
     Duration duration(Duration least, Duration most) throws SettingsException {
-        String expected = "a time from " + least.toMillis() + "ms to " + most.toSeconds() + "s, such as 8s or 500ms";
+        String expected =
+                "a time from " + (least.toMillisPart() == 0 ? least.toSeconds() + "s" : least.toMillis() + "ms")
+                        + " to " + most.toSeconds() + "s, such as 8s or 500ms";
         Matcher time = matching(DURATION, expected);
         long amount = Long.parseLong(time.group(1));
         Duration duration = switch (time.group(2)) {

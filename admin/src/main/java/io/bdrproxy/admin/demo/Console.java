@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.apache.commons.text.WordUtils;
 
 /** A session at one site, which prints each statement and the proxy's real answer. */
@@ -63,23 +64,28 @@ final class Console implements AutoCloseable {
 
     /** Waits until the query has a row. */
     void awaitRow(String sql) throws SQLException, InterruptedException {
-        await(() -> query(sql).size() > 1);
+        awaitResult(sql, rows -> rows.size() > 1);
+    }
+
+    /** Waits until the names of the columns and the rows pass the test. */
+    void awaitResult(String sql, Predicate<List<List<String>>> test) throws SQLException, InterruptedException {
+        await(() -> test.test(query(sql)), sql);
     }
 
     /** Waits until the query gives the same here as at the other site. */
     void awaitSame(String sql, Console other) throws SQLException, InterruptedException {
-        await(() -> query(sql).equals(other.query(sql)));
+        await(() -> query(sql).equals(other.query(sql)), "ADMIN SHOW BDR LINKS");
     }
 
     private interface Condition {
         boolean holds() throws SQLException;
     }
 
-    private void await(Condition condition) throws SQLException, InterruptedException {
+    private void await(Condition condition, String evidence) throws SQLException, InterruptedException {
         long deadline = System.nanoTime() + ARRIVAL_LIMIT.toNanos();
         while (!condition.holds()) {
             if (System.nanoTime() - deadline > 0) {
-                throw new SQLException("a change did not reach " + site + ": " + query("ADMIN SHOW BDR LINKS"));
+                throw new SQLException("a change did not reach " + site + ": " + query(evidence));
             }
             Thread.sleep(25);
         }

@@ -2,6 +2,7 @@ package io.bdrproxy.admin.demo;
 
 import ch.qos.logback.classic.Level;
 import ch.qos.logback.classic.Logger;
+import io.bdrproxy.admin.config.SettingsException;
 import io.bdrproxy.admin.sandbox.Loopback;
 import io.bdrproxy.admin.sandbox.Sandbox;
 import io.bdrproxy.admin.sandbox.SandboxException;
@@ -37,6 +38,11 @@ public final class DemoCommand implements Callable<Integer> {
     @Option(names = "--port", paramLabel = "PORT", description = "The first site's port. Default: 6033 if it is free.")
     private @Nullable Integer port;
 
+    @Option(
+            names = "--election",
+            description = "Start one site instead, whose three servers elect their master through a real Consul.")
+    private boolean election;
+
     private volatile boolean removing;
 
     @Override
@@ -54,15 +60,16 @@ public final class DemoCommand implements Callable<Integer> {
         Runtime.getRuntime().addShutdownHook(removal);
         try {
             Sandbox sandbox = new Sandbox(this::say);
-            int first = port == null ? USUAL_PROXY_PORT : port;
-            List<DemoSite> sites = DemoSite.startBoth(
-                    sandbox,
-                    kind == null ? availableKind(sandbox) : kind,
-                    number -> port != null && number == 0 ? first : preferably(first + number),
-                    number -> preferably(USUAL_HTTP_PORT + number),
-                    this::say);
-            new Tour(sites.getFirst(), sites.getLast(), sandbox, this::say).give();
-        } catch (IOException | SQLException | RuntimeException failure) {
+            ServerKind chosen = kind == null ? availableKind(sandbox) : kind;
+            if (election) {
+                var demo = ElectedDemo.start(sandbox, chosen, () -> proxyPort(0), () -> httpPort(0), this::say);
+                new ElectionTour(demo, sandbox, this::say).give();
+            } else {
+                List<DemoSite> sites =
+                        DemoSite.startBoth(sandbox, chosen, this::proxyPort, DemoCommand::httpPort, this::say);
+                new Tour(sites.getFirst(), sites.getLast(), sandbox, this::say).give();
+            }
+        } catch (IOException | SQLException | SettingsException | RuntimeException failure) {
             // Removal pulls the ground from under a start that is in progress, and that is no failure.
             if (!removing) {
                 Runtime.getRuntime().removeShutdownHook(removal);
@@ -82,6 +89,14 @@ public final class DemoCommand implements Callable<Integer> {
             say(e.getMessage() + "\nTrying MariaDB instead.");
             return ServerKind.MARIADB;
         }
+    }
+
+    private int proxyPort(int site) {
+        return port != null && site == 0 ? port : preferably((port == null ? USUAL_PROXY_PORT : port) + site);
+    }
+
+    private static int httpPort(int site) {
+        return preferably(USUAL_HTTP_PORT + site);
     }
 
     private static int preferably(int usual) {

@@ -1,11 +1,16 @@
 package io.bdrproxy.admin.demo;
 
+import static java.util.stream.Collectors.joining;
+
 import io.bdrproxy.admin.cli.Node;
 import io.bdrproxy.admin.config.Settings;
+import io.bdrproxy.admin.sandbox.Client;
 import io.bdrproxy.admin.sandbox.Loopback;
 import io.bdrproxy.admin.sandbox.Sandbox;
+import io.bdrproxy.admin.sandbox.SandboxException;
 import io.bdrproxy.admin.sandbox.SandboxServer;
 import io.bdrproxy.admin.sandbox.Scratch;
+import io.bdrproxy.admin.sandbox.SearchPath;
 import io.bdrproxy.admin.sandbox.ServerKind;
 import io.bdrproxy.admin.sandbox.ServerOptions;
 import io.bdrproxy.cluster.dns.DnsSettings;
@@ -86,7 +91,15 @@ record DemoSite(String name, ServerKind kind, Address proxy, Address http, Strin
                 ServerOptions.DEFAULT.with(
                         "--auto-increment-increment=" + NAMES.size(), "--auto-increment-offset=" + (number + 1)));
         String servicePassword = newPassword();
+        furnish(server, servicePassword, password, true);
+        return new BackendSettings(server.address(), "bdr", Password.of(servicePassword), null);
+    }
+
+    /** Makes the accounts and the shop, unlogged on a server that is to replicate from another with the same. */
+    static void furnish(SandboxServer server, String servicePassword, String password, boolean logged)
+            throws SQLException {
         server.execute(
+                "SET sql_log_bin = " + (logged ? 1 : 0),
                 "CREATE USER bdr IDENTIFIED BY '" + servicePassword + "'",
                 "GRANT ALL ON *.* TO bdr",
                 "CREATE USER demo IDENTIFIED BY '" + password + "'",
@@ -96,7 +109,6 @@ record DemoSite(String name, ServerKind kind, Address proxy, Address http, Strin
                 "CREATE DATABASE shop",
                 "CREATE TABLE shop.orders (id INT AUTO_INCREMENT PRIMARY KEY, customer VARCHAR(40) NOT NULL,"
                         + " total DECIMAL(8, 2))");
-        return new BackendSettings(server.address(), "bdr", Password.of(servicePassword), null);
     }
 
     private Settings settings(BackendSettings server, String otherSite, BackendSettings otherServer) {
@@ -125,7 +137,7 @@ record DemoSite(String name, ServerKind kind, Address proxy, Address http, Strin
                 null);
     }
 
-    private static void awaitReady(Node node) throws IOException, InterruptedException {
+    static void awaitReady(Node node) throws IOException, InterruptedException {
         long deadline = System.nanoTime() + READY_LIMIT.toNanos();
         while (!node.health().ready()) {
             if (System.nanoTime() - deadline > 0) {
@@ -136,7 +148,33 @@ record DemoSite(String name, ServerKind kind, Address proxy, Address http, Strin
         }
     }
 
-    private static String newPassword() {
+    static String newPassword() {
         return HexFormat.of().toHexDigits(RANDOM.nextLong());
+    }
+
+    String login(String client) {
+        return "  %s -h %s -P %d -u %s -p%s %s".formatted(client, proxy.host(), proxy.port(), USER, password, SCHEMA);
+    }
+
+    String url() {
+        return "  jdbc:mysql://%s/%s?user=%s&password=%s".formatted(proxy, SCHEMA, USER, password);
+    }
+
+    /** For a machine without {@code mysql}, the client that came with the server. */
+    String client(Sandbox sandbox, Consumer<String> out) {
+        if (SearchPath.find("mysql").isEmpty()) {
+            try {
+                return sandbox.command(Client.shell(kind)).stream()
+                        .map(DemoSite::quote)
+                        .collect(joining(" "));
+            } catch (SandboxException noClient) {
+                out.accept("\nThis machine has no mysql on its PATH; any MySQL or MariaDB client will do.");
+            }
+        }
+        return "mysql";
+    }
+
+    private static String quote(String word) {
+        return word.matches("[\\w/.:=+-]+") ? word : "'" + word.replace("'", "'\\''") + "'";
     }
 }

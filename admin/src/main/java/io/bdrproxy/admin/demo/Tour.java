@@ -1,11 +1,6 @@
 package io.bdrproxy.admin.demo;
 
-import static java.util.stream.Collectors.joining;
-
-import io.bdrproxy.admin.sandbox.Client;
 import io.bdrproxy.admin.sandbox.Sandbox;
-import io.bdrproxy.admin.sandbox.SandboxException;
-import io.bdrproxy.admin.sandbox.SearchPath;
 import java.sql.SQLException;
 import java.util.function.Consumer;
 
@@ -64,7 +59,7 @@ record Tour(DemoSite eastSite, DemoSite westSite, Sandbox sandbox, Consumer<Stri
     }
 
     private void invite() {
-        String client = client();
+        String client = eastSite.client(sandbox, out);
         out.accept("""
 
                 Try it yourself, from other terminals. At east:
@@ -87,45 +82,11 @@ record Tour(DemoSite eastSite, DemoSite westSite, Sandbox sandbox, Consumer<Stri
 
                 Metrics are at http://%s/metrics and http://%s/metrics
                 Ctrl-C stops both sites and removes their databases.""".formatted(
-                        login(client, eastSite),
-                        login(client, westSite),
-                        url(eastSite),
-                        url(westSite),
+                        eastSite.login(client),
+                        westSite.login(client),
+                        eastSite.url(),
+                        westSite.url(),
                         eastSite.http(),
                         westSite.http()));
-    }
-
-    private static String login(String client, DemoSite site) {
-        return "  %s -h %s -P %d -u %s -p%s %s"
-                .formatted(
-                        client,
-                        site.proxy().host(),
-                        site.proxy().port(),
-                        DemoSite.USER,
-                        site.password(),
-                        DemoSite.SCHEMA);
-    }
-
-    private static String url(DemoSite site) {
-        return "  jdbc:mysql://%s/%s?user=%s&password=%s"
-                .formatted(site.proxy(), DemoSite.SCHEMA, DemoSite.USER, site.password());
-    }
-
-    /** For a machine without {@code mysql}, the client that came with the server. */
-    private String client() {
-        if (SearchPath.find("mysql").isEmpty()) {
-            try {
-                return sandbox.command(Client.shell(eastSite.kind())).stream()
-                        .map(Tour::quote)
-                        .collect(joining(" "));
-            } catch (SandboxException noClient) {
-                out.accept("\nThis machine has no mysql on its PATH; any MySQL or MariaDB client will do.");
-            }
-        }
-        return "mysql";
-    }
-
-    private static String quote(String word) {
-        return word.matches("[\\w/.:=+-]+") ? word : "'" + word.replace("'", "'\\''") + "'";
     }
 }

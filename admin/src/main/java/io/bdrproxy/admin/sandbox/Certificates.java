@@ -36,11 +36,22 @@ public record Certificates(Path directory) {
     }
 
     public static Certificates create(Path directory) {
-        return create(directory, newKeys("RSA", 2048));
+        return create(directory, newKeys("RSA", 2048), loopback());
+    }
+
+    /** The certificate names this host, and no address. */
+    public static Certificates create(Path directory, String host) {
+        return create(directory, ServerKeys.SHARED, new GeneralNames(new GeneralName(GeneralName.dNSName, host)));
+    }
+
+    private static GeneralNames loopback() {
+        return new GeneralNames(new GeneralName[] {
+            new GeneralName(GeneralName.iPAddress, Loopback.HOST), new GeneralName(GeneralName.dNSName, "localhost")
+        });
     }
 
     static Certificates forServer(Path directory) {
-        return create(directory, ServerKeys.SHARED);
+        return create(directory, ServerKeys.SHARED, loopback());
     }
 
     private static KeyPair newKeys(String algorithm, int bits) {
@@ -53,14 +64,11 @@ public record Certificates(Path directory) {
         }
     }
 
-    private static Certificates create(Path directory, KeyPair serverKeys) {
+    private static Certificates create(Path directory, KeyPair serverKeys, GeneralNames names) {
         try {
             KeyPair authorityKeys = newKeys("EC", 256);
             ContentSigner signer = new JcaContentSignerBuilder("SHA256withECDSA").build(authorityKeys.getPrivate());
             X500Name issuer = new X500Name("CN=bdr-proxy sandbox " + UUID.randomUUID());
-            GeneralNames names = new GeneralNames(new GeneralName[] {
-                new GeneralName(GeneralName.iPAddress, Loopback.HOST), new GeneralName(GeneralName.dNSName, "localhost")
-            });
 
             Certificates files = new Certificates(Files.createDirectories(directory));
             write(

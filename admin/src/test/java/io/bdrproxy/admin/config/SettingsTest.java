@@ -198,7 +198,6 @@ class SettingsTest {
                 arguments(BASE + "  username: x", "the nearest is 'user'"),
                 arguments(BASE + "password: hunter2", "line 6: unknown key 'password'; it belongs under 'backend'"),
                 arguments(BASE + "site: west", "line 6: site is given twice, first on line 1"),
-                arguments(BASE + "consul: {token: hunter2}", "line 6: 'consul' is not supported by this version"),
                 arguments(LINK + "    plugins: [{name: nothing}]", "line 11: links.plugins.name names no plugin"),
                 arguments(LINK + "    plugins: [{name: mine, jar: absent.jar}]", "absent.jar does not exist"),
                 arguments(LINK + "    ddl: some", "line 11: links.ddl must be stamped or all"),

@@ -11,9 +11,11 @@ import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.Base64;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.function.Function;
@@ -38,7 +40,15 @@ public final class Consul implements AutoCloseable {
 
     /** The keys under the prefix now, from whichever address answers. */
     public Listing read(String prefix) throws IOException {
-        return listing(inTurn("kv/" + prefix + "?recurse&consistent", null));
+        return readable(prefix, listing(inTurn("kv/" + prefix + "?recurse&consistent", null)));
+    }
+
+    /** A listing leaves out in silence what the token may not read. A request for one key is refused instead. */
+    private Listing readable(String prefix, Listing listing) throws IOException {
+        if (listing.entries().isEmpty()) {
+            inTurn("kv/" + prefix, null);
+        }
+        return listing;
     }
 
     /** The same once they are newer than the index, or after some seconds. Empty if the wait was called off. */
@@ -51,7 +61,7 @@ public final class Consul implements AutoCloseable {
         CompletableFuture.anyOf(answer, calledOff, moved)
                 .exceptionally(failure -> null)
                 .join();
-        return answer.cancel(true) ? Optional.empty() : Optional.of(listing(get(answer)));
+        return answer.cancel(true) ? Optional.empty() : Optional.of(readable(prefix, listing(get(answer))));
     }
 
     /** Returns the index of what was written; empty if a condition failed. An exception leaves the outcome unknown. */
@@ -72,6 +82,25 @@ public final class Consul implements AutoCloseable {
                                 .get("ModifyIndex")
                                 .getAsLong())
                         .max());
+    }
+
+    /** Throws unless the token allows all that this agent does. It writes no key, and ends the session that it makes. */
+    public void tryAgentRights(String site, String server) throws IOException {
+        // No session has this id, so nothing is written. Consul weighs the policy first.
+        var doomed = new Transaction()
+                .held(settings.mandateKey(site), UUID.randomUUID().toString());
+        List.of(
+                        settings.documentKey(),
+                        settings.documentInForceKey(),
+                        settings.mandateKey(site),
+                        settings.reportKey(site, server))
+                .forEach(key -> doomed.set(key, ""));
+        commit(doomed);
+        try {
+            destroySession(createSession("bdr-proxy check"));
+        } catch (IOException failure) {
+            throw new IOException("the agent would get no session: " + failure.getMessage(), failure);
+        }
     }
 
     /** It ends only by its TTL or when it is destroyed, and its locks can then be taken at once. */

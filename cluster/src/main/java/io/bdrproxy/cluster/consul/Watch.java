@@ -7,9 +7,12 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Keeps a copy of the keys under a prefix, by blocking reads on a thread of its own. */
 public final class Watch implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Watch.class);
     private static final long RETRY = Duration.ofMillis(250).toNanos();
     private static final long BETWEEN_HURRIES = Duration.ofSeconds(1).toNanos();
 
@@ -54,6 +57,7 @@ public final class Watch implements AutoCloseable {
 
     private void run() {
         boolean blocking = false;
+        boolean failing = false;
         while (!closed) {
             var next = new CompletableFuture<Void>();
             calledOff = next;
@@ -64,6 +68,10 @@ public final class Watch implements AutoCloseable {
                         ? consul.await(prefix, Math.max(before.index(), 1), next)
                         : Optional.of(consul.read(prefix));
                 blocking = read.isPresent();
+                if (failing) {
+                    LOG.info("{} can be read again", prefix);
+                }
+                failing = false;
                 failure = "";
                 if (read.isPresent() && (before == null || !sameKeys(before, read.get()))) {
                     latest = read.get();
@@ -75,6 +83,10 @@ public final class Watch implements AutoCloseable {
                 // With one address of several gone, the next read succeeds.
                 if (!blocking) {
                     failure = String.valueOf(unreachable.getMessage());
+                    if (!failing && !closed) {
+                        LOG.warn("{} cannot be read for now: {}", prefix, failure);
+                    }
+                    failing = true;
                     LockSupport.parkNanos(RETRY);
                 }
                 blocking = false;

@@ -12,6 +12,7 @@ import io.bdrproxy.it.harness.Needs;
 import io.bdrproxy.it.harness.Queries;
 import io.bdrproxy.it.harness.Result;
 import io.bdrproxy.it.harness.Running;
+import io.bdrproxy.it.harness.Thorough;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -70,6 +71,32 @@ class DemoIT {
         }
     }
 
+    @EachKind
+    @Thorough
+    void theElectionSurvivesAWeightChangeAndAKillAndWhatItPrintsWorks(ServerKind kind) {
+        Needs.consul().close();
+        try (Running demo = start(kind, "--election")) {
+            demo.awaitUntil("it is up", () -> demo.out().contains("Ctrl-C"));
+
+            assertThat(demo.out())
+                    .containsPattern(
+                            "(?s)e1 +\\S+ +yes +master.*weight 40.*e2 +\\S+ +yes +master.*SIGKILL.*e1 +\\S+ +yes +master.*e2 +\\S+ +no +down")
+                    .containsSubsequence("SELECT * FROM orders", "Ada", "Grace", "Barbara")
+                    .doesNotContain("ERROR");
+            assertThat(typeWhatItSuggests(demo, "Through the proxy:"))
+                    .containsPattern("e2\\t\\S+\\tyes")
+                    .endsWith("\t4\n");
+
+            assertThat(Command.of("/bin/sh", "-c", last(demo, "(curl .*)"))
+                            .run()
+                            .success())
+                    .contains("true");
+            await().untilAsserted(() ->
+                    assertThat(typeWhatItSuggests(demo, "Through the proxy:")).containsPattern("e3\\t\\S+\\tyes"));
+            assertRemovedBy("INT", demo);
+        }
+    }
+
     @Test
     void aSignalWhileTheServerIsStartingRemovesEverything() {
         try (Running demo = start(Needs.anyKind())) {
@@ -114,8 +141,9 @@ class DemoIT {
                 .success();
     }
 
-    private Running start(ServerKind kind) {
+    private Running start(ServerKind kind, String... options) {
         return Command.bdrProxy("demo", "--server=" + kind.name(), "--port=" + Loopback.freePort())
+                .arguments(options)
                 .environment("BDR_JAVA_OPTS", Command.QUICK_START + " -Djava.io.tmpdir=" + temporary)
                 .timeout(Duration.ofMinutes(4))
                 .interruptible()
