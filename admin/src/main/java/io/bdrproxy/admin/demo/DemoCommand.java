@@ -54,7 +54,8 @@ public final class DemoCommand implements Callable<Integer> {
             throw new IOException("cannot listen on port " + port + "; choose another, or leave out --port");
         }
         if (System.getenv("BDR_LOG_LEVEL") == null) {
-            logFrom(Level.WARN);
+            // Each agent would warn of the faults that the tour brings about.
+            logFrom(election ? Level.ERROR : Level.WARN);
         }
         Thread removal = new Thread(this::remove, "demo-removal");
         Runtime.getRuntime().addShutdownHook(removal);

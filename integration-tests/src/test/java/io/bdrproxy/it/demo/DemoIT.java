@@ -82,7 +82,7 @@ class DemoIT {
                     .containsPattern(
                             "(?s)e1 +\\S+ +yes +master.*weight 40.*e2 +\\S+ +yes +master.*SIGKILL.*e1 +\\S+ +yes +master.*e2 +\\S+ +no +down")
                     .containsSubsequence("SELECT * FROM orders", "Ada", "Grace", "Barbara")
-                    .doesNotContain("ERROR");
+                    .doesNotContain("ERROR", "WARN");
             assertThat(typeWhatItSuggests(demo, "Through the proxy:"))
                     .containsPattern("e2\\t\\S+\\tyes")
                     .endsWith("\t4\n");
