@@ -104,7 +104,8 @@ final class LocalServer implements ServerProcess {
         List<String> command = new ArrayList<>(List.of("/bin/sh", "-c", limited, "server"));
         command.addAll(installation.command(plan.distribution().server()));
         command.addAll(List.of(
-                "--no-defaults",
+                // Unlike --no-defaults, this lets MySQL read what was set by SET PERSIST.
+                "--defaults-file=/dev/null",
                 "--basedir=" + installation.base(),
                 "--datadir=" + data,
                 "--tmpdir=" + directory,

@@ -24,12 +24,15 @@ import java.net.http.HttpResponse;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** A site of empty read-only servers e1, e2 and so on, each with an agent, and a proxy that only follows. */
@@ -202,6 +205,17 @@ final class ElectedSite implements AutoCloseable {
         until(
                 "the proxy uses " + name,
                 () -> app().in("").rows("SELECT @@port, @@read_only").equals(List.of(List.of(port, "0"))));
+    }
+
+    /** Among equals, any may win. Returns which did. */
+    String awaitSuccessorOf(String old) {
+        List<String> winner = new ArrayList<>();
+        until("another than " + old + " is master", () -> {
+            Matcher active = Pattern.compile("\"ACTIVE\",\"agent\":\"(\\w+)").matcher(mandate());
+            return active.find() && !active.group(1).equals(old) && winner.add(active.group(1));
+        });
+        awaitMaster(winner.getFirst());
+        return winner.getFirst();
     }
 
     void awaitProtected(int replicas) {

@@ -39,27 +39,27 @@ class FencingIT {
                                 site.app().as("boss", ElectedSite.PASSWORD).execute("INSERT INTO t (tag) VALUES ('x')"))
                         .hasMessageContaining("fenced");
             }
-            site.awaitMaster("e2");
+            String second = site.awaitSuccessorOf("e1");
             site.wires.get("e1").heal();
             site.awaitProtected(2);
 
-            site.agents.get("e2").process().signal("STOP");
-            site.awaitMaster("e1");
-            assertThat(site.isWritable("e2")).isFalse();
+            site.agents.get(second).process().signal("STOP");
+            String third = site.awaitSuccessorOf(second);
+            assertThat(site.isWritable(second)).isFalse();
             intruders.awaitProgress(site);
-            site.agents.get("e2").process().signal("CONT");
+            site.agents.get(second).process().signal("CONT");
             site.awaitProtected(2);
 
             long lost = System.nanoTime();
-            site.agents.get("e1").process().signal("STOP");
-            site.signal("e1", "STOP");
-            site.awaitMaster("e2");
+            site.agents.get(third).process().signal("STOP");
+            site.signal(third, "STOP");
+            String fourth = site.awaitSuccessorOf(third);
             measured(kind, "host lost", lost);
             // It wakes as a writable master, with no agent.
-            site.signal("e1", "CONT");
-            site.until("e1 is fenced", () -> !site.isWritable("e1"));
-            site.agents.get("e1").process().signal("CONT");
-            intruders.assertAllAt(site, "e2");
+            site.signal(third, "CONT");
+            site.until("it is fenced", () -> !site.isWritable(third));
+            site.agents.get(third).process().signal("CONT");
+            intruders.assertAllAt(site, fourth);
         }
     }
 
@@ -119,7 +119,7 @@ class FencingIT {
             site.root("e1").execute("SET GLOBAL read_only = OFF");
             assertThatThrownBy(() -> site.app().execute("INSERT INTO t (tag) VALUES ('proxied')"))
                     .hasMessageContaining("has restarted");
-            site.awaitMaster("e2");
+            site.awaitSuccessorOf("e1");
             assertThat(site.isWritable("e1")).isFalse();
             assertThat(site.tags("e1")).isEmpty();
         }
