@@ -12,6 +12,7 @@ import java.util.regex.Pattern;
 final class Reasons {
     private static final String GAP = " …";
     private static final String NOT_RUN = "No process runs this link. It last reported: ";
+    private static final String LOCKED_OUT = "Waiting for a transaction here to release the table of ";
 
     private static final Pattern PLUGIN = Pattern.compile("plugin \\S+ (failed|declines)");
     private static final Pattern SERVER = Pattern.compile("error (\\d{1,5}): ");
@@ -58,6 +59,9 @@ final class Reasons {
     static String withoutValues(String error, boolean aboutTransaction) {
         if (error.startsWith(NOT_RUN)) {
             return NOT_RUN + withoutValues(error.substring(NOT_RUN.length()), aboutTransaction);
+        }
+        if (error.startsWith(LOCKED_OUT)) {
+            return LOCKED_OUT + Literals.hide(error.substring(LOCKED_OUT.length()));
         }
         Matcher unshipped = UNSHIPPED.matcher(error);
         if (unshipped.matches()) {

@@ -75,6 +75,9 @@ class ReasonsTest {
                 assertHidden(error.substring(0, random.nextInt(error.length())), true);
             }
             assertHidden(unshipped(sql), true);
+            String lockedOut = "Waiting for a transaction here to release the table of " + sql;
+            assertHidden(lockedOut.substring(0, random.nextInt(lockedOut.length())), false);
+            assertHidden("No process runs this link. It last reported: " + lockedOut, false);
             assertHidden("The plugin kafka failed with java.lang.Exception: " + value, false);
             assertHidden("This site's server: error 1366: Incorrect value: " + value, false);
         }
