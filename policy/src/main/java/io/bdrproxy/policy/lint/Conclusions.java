@@ -5,11 +5,11 @@ import io.bdrproxy.policy.ddl.DeclaredCatalog;
 import io.bdrproxy.policy.ddl.DeclaredTables;
 import io.bdrproxy.policy.ddl.ObjectName;
 import io.bdrproxy.policy.ddl.Offline;
-import io.bdrproxy.policy.ddl.Subject;
 import io.bdrproxy.policy.ddl.Verdict;
 import io.bdrproxy.policy.lex.Sql;
 import io.bdrproxy.policy.lex.Token;
 import io.bdrproxy.policy.lex.Tokens;
+import io.bdrproxy.policy.role.Restore;
 import io.bdrproxy.policy.role.Role;
 import io.bdrproxy.policy.role.RoleMatrix;
 import java.util.Optional;
@@ -92,28 +92,10 @@ final class Conclusions {
         });
     }
 
-    /** A dump of a whole server replaces the accounts and the role, which no class stops. */
-    Optional<Finding> restore(Subject subject, Sql statement, int offset) {
-        boolean drops = subject.verb().equals("DROP") || statement.tokens().at("CREATE", "OR", "REPLACE");
-        for (ObjectName object : subject.objects()) {
-            boolean database = subject.type().equals(Subject.DATABASE);
-            boolean holdsRole = object.schema().equals("_bdr")
-                    && (database
-                            || (subject.type().equals(Subject.TABLE)
-                                    && object.name().equals("site")));
-            if ((drops && holdsRole)
-                    || (database
-                            && object.schema().equals("mysql")
-                            && !subject.verb().equals("ALTER"))) {
-                return Optional.of(finding(
-                        Finding.Kind.REFUSED,
-                        offset,
-                        subject.verb() + " " + subject.title(),
-                        "it replaces the site's accounts or its role, and a restore would stop half done at its first DROP TABLE",
-                        "ADMIN UNSET BDR ROLE before the restore"));
-            }
-        }
-        return Optional.empty();
+    Optional<Finding> restore(Sql statement, int offset) {
+        return Restore.of(statement, session.schema()::equals)
+                .map(restore ->
+                        finding(Finding.Kind.REFUSED, offset, restore.clause(), Restore.REASON, Restore.ADVICE));
     }
 
     Finding unknownRoutine(int offset, ObjectName routine) {

@@ -40,6 +40,7 @@ public final class DryRun {
     private final DeclaredRoutines routines = new DeclaredRoutines();
     private final DeclaredCatalog catalog;
     private final Judge judge;
+    private final Judge certainJudge;
 
     /** Every text that each prepared statement may have. */
     private final Map<String, List<Prepared.Known>> prepared = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
@@ -53,6 +54,7 @@ public final class DryRun {
         this.placeholders = placeholders;
         this.catalog = new DeclaredCatalog(tables, server);
         this.judge = new Judge(catalog, routines);
+        this.certainJudge = new Judge(catalog, routines, new Certainties(catalog));
         this.session = new ScriptSession(server, tables);
         this.conclusions = new Conclusions(session, placeholders);
     }
@@ -154,7 +156,10 @@ public final class DryRun {
         Judgement judgement = judge.judge(route, session);
         Verdict verdict = judgement.verdict();
         Optional<Finding> finding = conclusions.of(verdict, catalog.takeDoubt(), offset, text);
-        finding.ifPresent(findings::add);
+        finding.map(found -> found.kind() == Finding.Kind.UNDECIDED
+                        ? certainRefusal(route, text, offset).orElse(found)
+                        : found)
+                .ifPresent(findings::add);
         if (finding.isEmpty()) {
             routines.firstMissing().ifPresent(name -> findings.add(conclusions.unknownRoutine(offset, name)));
         }
@@ -168,6 +173,12 @@ public final class DryRun {
             findings.add(conclusions.unknownValue(offset, verdict.clause(), Placeholders.COMPUTED));
         }
         finish(verdict, text, offset);
+    }
+
+    private Optional<Finding> certainRefusal(Route route, Sql text, int offset) {
+        return conclusions
+                .of(certainJudge.judge(route, session).verdict(), Optional.empty(), offset, text)
+                .filter(finding -> finding.kind() == Finding.Kind.REFUSED);
     }
 
     /** Which branches ran is unknown, so any table that the program names may have changed, and any variable. */
@@ -194,7 +205,7 @@ public final class DryRun {
         }
         if (verdict.ddlClass() != DdlClass.NOT_DDL) {
             Subject subject = Subject.of(statement, session.schema());
-            conclusions.restore(subject, statement, offset).ifPresent(findings::add);
+            conclusions.restore(statement, offset).ifPresent(findings::add);
             routines.apply(subject, statement);
             tables.apply(statement, session);
             if (Offline.restsOnEveryWord(verdict)

@@ -4,6 +4,7 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.bdrproxy.policy.ddl.Catalog;
 import io.bdrproxy.policy.ddl.Classifier;
+import io.bdrproxy.policy.ddl.SessionFacts;
 import io.bdrproxy.policy.ddl.Verdict;
 import io.bdrproxy.policy.lex.CharacterSet;
 import io.bdrproxy.policy.lex.Dialect;
@@ -20,7 +21,12 @@ public final class Judge {
 
     private record Body(Definition definition, ServerVersion server) {}
 
-    final Classifier classifier;
+    /** Gives one statement its class. */
+    public interface Classification {
+        Verdict classify(Sql statement, SessionFacts facts);
+    }
+
+    final Classification classifier;
     final Catalog catalog;
     final Routines routines;
 
@@ -32,7 +38,11 @@ public final class Judge {
             .build();
 
     public Judge(Catalog catalog, Routines routines) {
-        this.classifier = new Classifier(catalog);
+        this(catalog, routines, new Classifier(catalog)::classify);
+    }
+
+    public Judge(Catalog catalog, Routines routines, Classification classifier) {
+        this.classifier = classifier;
         this.catalog = catalog;
         this.routines = routines;
     }

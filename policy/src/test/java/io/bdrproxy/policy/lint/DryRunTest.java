@@ -75,6 +75,23 @@ class DryRunTest {
     }
 
     @Test
+    void whatIsUndecidedHidesNoCertainRefusal() {
+        String call = "DROP PROCEDURE IF EXISTS p; CREATE PROCEDURE p() BEGIN %s; END; CALL p()";
+
+        assertThat(script.take(call.formatted("ALTER TABLE u MODIFY a INT; DROP TABLE v")))
+                .containsExactly("REFUSED DROP TABLE v in the routine p");
+        assertThat(script.take(call.formatted("ALTER TABLE u MODIFY a INT, DROP b")))
+                .containsExactly("REFUSED DROP COLUMN b in the routine p");
+        assertThat(script.take("CREATE TABLE t (n INT);"
+                        + call.formatted("ALTER TABLE t MODIFY n BIGINT; ALTER TABLE u MODIFY a INT")))
+                .containsExactly("REFUSED MODIFY COLUMN n in the routine p");
+        assertThat(script.take("PREPARE s FROM 'ALTER TABLE u MODIFY a INT, DROP b'; EXECUTE s"))
+                .containsExactly("REFUSED DROP COLUMN b");
+        assertThat(script.take(call.formatted("ALTER TABLE u MODIFY a INT, ADD b INT")))
+                .containsExactly("UNDECIDED MODIFY COLUMN a in the routine p");
+    }
+
+    @Test
     void preparedTextIsJudgedOnEveryBranch() {
         String execute = "; PREPARE s FROM @q; EXECUTE s; DEALLOCATE PREPARE s";
 
