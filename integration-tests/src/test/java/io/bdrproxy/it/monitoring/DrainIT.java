@@ -97,6 +97,44 @@ class DrainIT {
 
     @EachKind
     @Thorough
+    void theSessionThatDrainsGetsNoWriteIn(ServerKind kind) throws Exception {
+        Mesh mesh = Mesh.shared(kind);
+        MeshSite east = mesh.east();
+        String schema = mesh.newSchema(TABLE);
+        try (Connection admin =
+                        east.in(schema).connect(Driver.MYSQL, "useServerPrepStmts=true", "allowMultiQueries=true");
+                PreparedStatement insert = admin.prepareStatement("INSERT INTO t VALUES (2)");
+                PreparedStatement resume = admin.prepareStatement(RESUME)) {
+            Queries.execute(admin, "BEGIN", "INSERT INTO t VALUES (1)");
+            assertThat(Queries.failure(admin, DRAIN).getMessage()).contains("sessions in a transaction");
+            Queries.execute(admin, "COMMIT", DRAIN);
+            assertThat(mesh.west().in(schema).rows("SELECT id FROM t")).containsExactly(List.of("1"));
+
+            assertThatThrownBy(insert::execute).hasMessageContaining("is drained");
+            assertThat(Queries.failure(admin, "SELECT 1; INSERT INTO t VALUES (3)")
+                            .getMessage())
+                    .contains("is drained");
+            if (kind == ServerKind.MARIADB) {
+                assertThat(Queries.failure(admin, "SET STATEMENT max_statement_time=5 FOR INSERT INTO t VALUES (4)")
+                                .getMessage())
+                        .contains("is drained");
+                assertThat(Queries.failure(admin, "BEGIN NOT ATOMIC INSERT INTO t VALUES (5); END")
+                                .getMessage())
+                        .contains("is drained");
+            }
+            try (PreparedStatement read = admin.prepareStatement("SELECT ';', id FROM t")) {
+                assertThat(read.execute()).isTrue();
+            }
+            resume.execute();
+            insert.execute();
+            assertThat(east.direct().in(schema).value("SELECT SUM(id) FROM t")).isEqualTo("3");
+        } finally {
+            east.root().execute(RESUME);
+        }
+    }
+
+    @EachKind
+    @Thorough
     void aDrainThatCannotFinishNamesTheSiteAndTheProxy(ServerKind kind) throws Exception {
         Mesh mesh = Mesh.shared(kind);
         MeshSite east = mesh.east();

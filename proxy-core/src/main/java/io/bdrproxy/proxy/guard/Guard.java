@@ -1,6 +1,7 @@
 package io.bdrproxy.proxy.guard;
 
 import io.bdrproxy.policy.lex.ServerVersion;
+import io.bdrproxy.policy.route.Route;
 import io.bdrproxy.protocol.message.Capabilities;
 import io.bdrproxy.protocol.message.Command;
 import io.bdrproxy.protocol.message.Greeting;
@@ -39,6 +40,12 @@ public final class Guard {
     /** Every reply has arrived. */
     public void idle() {
         turn.idle();
+    }
+
+    /** Whether the binary protocol's statement with this id is one of the proxy's own. */
+    public boolean isAdmin(int id) {
+        BinaryStatement statement = state.binary.get(id);
+        return statement != null && Route.of(statement.prepared.text()) instanceof Route.Admin;
     }
 
     public void ended() {

@@ -7,11 +7,16 @@ import io.bdrproxy.policy.lex.CharacterSet;
 import io.bdrproxy.policy.lex.Dialect;
 import io.bdrproxy.policy.lex.ServerVersion;
 import io.bdrproxy.policy.lex.Sql;
+import io.bdrproxy.policy.route.Route;
+import io.bdrproxy.policy.route.Splitter;
 import io.bdrproxy.protocol.frame.Frames;
+import io.bdrproxy.protocol.frame.PayloadReader;
 import io.bdrproxy.protocol.message.Command;
 import io.bdrproxy.protocol.message.ErrorPacket;
 import io.bdrproxy.protocol.message.QueryAttributes;
+import io.bdrproxy.protocol.message.Status;
 import io.bdrproxy.protocol.message.TextResult;
+import io.bdrproxy.protocol.response.ReplyTracker;
 import io.bdrproxy.proxy.conversation.Conversation;
 import io.bdrproxy.proxy.conversation.ServerError;
 import io.bdrproxy.proxy.guard.AdminStatements;
@@ -22,6 +27,7 @@ import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import java.util.List;
 import java.util.Set;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -30,27 +36,24 @@ import org.jspecify.annotations.Nullable;
  * application may use such an account too, so they may not write. This guards against accidents: it is no privilege check.
  */
 final class Confinement {
-    private static final Set<String> HARMLESS = Set.of(
-            "ADMIN",
-            "SELECT",
-            "SHOW",
-            "SET",
-            "USE",
-            "DESC",
-            "DESCRIBE",
-            "KILL",
-            "BEGIN",
-            "START",
-            "COMMIT",
-            "ROLLBACK");
+    private static final Set<String> HARMLESS =
+            Set.of("SELECT", "SHOW", "SET", "USE", "DESC", "DESCRIBE", "KILL", "BEGIN", "START", "COMMIT", "ROLLBACK");
 
     private final GuardServices shared;
     private final Handshake handshake;
+    private final ReplyTracker tracker;
 
     private volatile boolean administering;
     private volatile boolean on;
 
-    Confinement(GuardServices shared, Handshake handshake) {
+    /** A transaction that was open when the session was confined may hold writes, and its COMMIT is let through. */
+    private volatile boolean inEarlierTransaction;
+
+    /** Statements up to this id were prepared before the session was confined, so their text has not been seen here. */
+    private int lastPreparedEarlier;
+
+    Confinement(GuardServices shared, Handshake handshake, ReplyTracker tracker) {
+        this.tracker = tracker;
         this.shared = shared;
         this.handshake = handshake;
     }
@@ -65,8 +68,28 @@ final class Confinement {
         return on;
     }
 
+    /** From any thread. */
+    boolean mayWrite() {
+        return !on || inEarlierTransaction;
+    }
+
     void set(boolean confined) {
+        if (confined && !on) {
+            inEarlierTransaction = inTransaction();
+            lastPreparedEarlier = tracker.preparedId();
+        }
         on = confined;
+    }
+
+    /** Every reply has arrived. */
+    void idle() {
+        if (inEarlierTransaction && !inTransaction()) {
+            inEarlierTransaction = false;
+        }
+    }
+
+    private boolean inTransaction() {
+        return (tracker.status() & Status.IN_TRANSACTION) != 0;
     }
 
     /** Whether an admin statement is running, such as the one that drains the site. */
@@ -88,22 +111,50 @@ final class Confinement {
 
     /** Whether the command that starts with this frame must be read in full. */
     boolean concerns(ByteBuf bytes, int frame) {
-        return on && Frames.length(bytes, frame) > 0 && holdsSql(bytes.getByte(frame + Frames.HEADER));
+        if (!on || Frames.length(bytes, frame) == 0) {
+            return false;
+        }
+        byte command = bytes.getByte(frame + Frames.HEADER);
+        return holdsSql(command) || executes(command);
     }
 
-    boolean forbids(byte[] command) {
-        if (!on || command.length == 0 || !holdsSql(command[0])) {
+    /** The predicate says whether the prepared statement with an id is an admin statement. */
+    boolean forbids(byte[] command, IntPredicate isAdmin) {
+        if (!on || command.length == 0) {
+            return false;
+        }
+        if (executes(command[0])) {
+            int named = (int) new PayloadReader(command).skip(1).fixed(4);
+            int id = named == Command.LAST_STATEMENT ? tracker.preparedId() : named;
+            return id <= lastPreparedEarlier && !isAdmin.test(id);
+        }
+        if (!holdsSql(command[0])) {
             return false;
         }
         int start = command[0] == Command.QUERY
                 ? QueryAttributes.sqlStart(Unpooled.wrappedBuffer(command), 0, command.length, handshake.capabilities())
                 : 1;
         var dialect = new Dialect.Fixed(ServerVersion.parse(handshake.greeting().version()), "", CharacterSet.UTF8MB4);
-        return start < 0
-                || !HARMLESS.contains(new Sql(command, start, command.length, dialect)
-                        .tokens()
-                        .peek()
-                        .keyword());
+        return start < 0 || !areHarmless(new Sql(command, start, command.length, dialect));
+    }
+
+    private static boolean areHarmless(Sql statements) {
+        for (int start = statements.start(); start < statements.end(); ) {
+            Sql rest = statements.slice(start, statements.end());
+            int end = Splitter.firstEnd(rest);
+            boolean harmless = switch (Route.of(rest.upTo(end)).core()) {
+                case Route.Admin admin -> true;
+                case Route.Direct(Sql text) ->
+                    text.tokens().atEnd()
+                            || HARMLESS.contains(text.tokens().peek().keyword());
+                default -> false;
+            };
+            if (!harmless) {
+                return false;
+            }
+            start = end + 1;
+        }
+        return true;
     }
 
     ErrorPacket statementRefusal() {
@@ -119,6 +170,10 @@ final class Confinement {
 
     private static boolean holdsSql(byte command) {
         return command == Command.QUERY || command == Command.STMT_PREPARE;
+    }
+
+    private static boolean executes(byte command) {
+        return command == Command.STMT_EXECUTE || command == (byte) Command.STMT_BULK_EXECUTE;
     }
 
     private AdminStatements.Command parse(Sql statement) throws AdminStatements.Failure {

@@ -59,7 +59,7 @@ final class Established implements Gate {
         this.line = new Line(
                 legs, capabilities, new ReplyTracker(capabilities, ledger), ledger == null ? Tap.NONE : ledger);
         this.siteDrain = rules.drain();
-        this.confinement = new Confinement(rules.guard(), handshake);
+        this.confinement = new Confinement(rules.guard(), handshake, line.tracker());
         this.guard = new Guard(confinement.services(), handshake.greeting(), capabilities, line.tracker());
         guard.loggedIn(identity.request());
         this.relay = new Relay(line, this, rules.guard().stats());
@@ -120,8 +120,8 @@ final class Established implements Gate {
     }
 
     /** From any thread. */
-    boolean isConfined() {
-        return confinement.isOn();
+    boolean mayWrite() {
+        return confinement.mayWrite();
     }
 
     /** Sends the last packet of a login, and starts to relay. */
@@ -158,6 +158,7 @@ final class Established implements Gate {
 
     private void resume() {
         guard.idle();
+        confinement.idle();
         if (follower == null) {
             relay.resume();
         } else {
@@ -180,7 +181,7 @@ final class Established implements Gate {
         if (command == null) {
             return;
         }
-        if (confinement.forbids(command)) {
+        if (confinement.forbids(command, guard::isAdmin)) {
             legs.client().send(confinement.statementRefusal().encode(UTF_8));
             // Later, since a client may have sent many such commands at once.
             legs.execute(() -> {
@@ -206,6 +207,7 @@ final class Established implements Gate {
     @Override
     public void idle() {
         guard.idle();
+        confinement.idle();
         if (follower != null) {
             follower.idle();
         }

@@ -77,7 +77,7 @@ final class Session {
     /** From any thread. */
     boolean isUnconfined() {
         Established session = admitted;
-        return session != null && !session.isConfined();
+        return session != null && session.mayWrite();
     }
 
     /** From any thread. A session that is still logging in looks at the snapshot once it has. */
