@@ -1,6 +1,6 @@
 {{/*
-A ConfigMap and a Deployment. It takes root, component, name, replicas, settings and pod (each a list, the later over
-the earlier), and for an agent its server.
+A ConfigMap and a Deployment, or for an agent a StatefulSet. It takes root, component, name, replicas, settings and pod
+(each a list, the later over the earlier), and for an agent its server.
 */}}
 {{- define "bdr.workload" -}}
 {{- $values := .root.Values -}}
@@ -27,7 +27,7 @@ data:
     {{- $file | nindent 4 }}
 ---
 apiVersion: apps/v1
-kind: Deployment
+kind: {{ empty .server | ternary "Deployment" "StatefulSet" }}
 metadata:
   name: {{ .name }}
   labels:
@@ -35,13 +35,14 @@ metadata:
     {{- toYaml $own | nindent 4 }}
 spec:
   replicas: {{ .replicas }}
+  {{- if .server }}
+  # A StatefulSet never gives a server two agents. An upgrade replaces none, since a site with no agent takes no writes.
+  serviceName: {{ include "bdr.name" .root }}-http
+  updateStrategy: {type: OnDelete}
+  {{- else }}
   strategy:
-    {{- if .server }}
-    # A server must never have two agents.
-    type: Recreate
-    {{- else }}
     rollingUpdate: {maxUnavailable: 0, maxSurge: 1}
-    {{- end }}
+  {{- end }}
   selector:
     matchLabels:
       {{- include "bdr.selector" .root | nindent 6 }}

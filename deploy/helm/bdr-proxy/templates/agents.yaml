@@ -7,6 +7,10 @@
 {{- end }}
 {{- $names = append $names $server }}
 {{- $name := printf "%s-agent-%s" (include "bdr.name" $) $server }}
+{{- /* A StatefulSet's name and a revision's hash must fit a label. */}}
+{{- if gt (len $name) 52 }}
+{{- $name = printf "%s-%s" (trunc 45 $name) (sha256sum $name | trunc 6) }}
+{{- end }}
 {{- $settings := list $agents.settings .settings (dict "agent" (dict "server" .name)) }}
 {{- include "bdr.workload" (dict "root" $ "component" "agent" "name" $name "server" $server "replicas" 1 "settings" $settings "pod" (list $agents.pod .pod)) }}
 {{- end }}

@@ -128,8 +128,8 @@ class KubernetesIT {
         for (String agent : List.of("east-bdr-agent-e1", "east-bdr-agent-e2")) {
             assertThat(settings(objects, agent).backend().user()).isEqualTo("bdr_agent");
             assertThat(secrets(objects, agent)).containsExactlyInAnyOrder("bdr-agent", "consul");
-            assertThat(named(objects, "Deployment", agent).text("spec", "strategy", "type"))
-                    .isEqualTo("Recreate");
+            assertThat(named(objects, "StatefulSet", agent).text("spec", "updateStrategy", "type"))
+                    .isEqualTo("OnDelete");
         }
         assertThat(settings(objects, "east-bdr-proxy").backend().user()).isEqualTo("bdr");
         assertThat(secrets(objects, "east-bdr-proxy")).containsExactlyInAnyOrder("bdr", "consul");
@@ -142,6 +142,13 @@ class KubernetesIT {
         cluster.helm("install", release, CHART, AGENTS, "--set=agents.servers[0].name=East_1")
                 .run()
                 .success();
+        assertThat(cluster.kubectl("get", "statefulsets", "--output=jsonpath={.items[0].metadata.name}")
+                        .run()
+                        .success()
+                        .strip())
+                .hasSize(52);
+        assertThat(cluster.helm("upgrade", release, CHART, AGENTS).run().success())
+                .contains("one at a time");
         cluster.helm("upgrade", release, CHART, EAST).run().success();
 
         assertThat(cluster.kubectl("get", "deployments", "--output=name").run().success())
@@ -194,8 +201,12 @@ class KubernetesIT {
                 .orElseThrow();
     }
 
-    private static Document pod(Document deployment) {
-        return deployment.at("spec", "template", "spec");
+    private static Document workload(List<Document> objects, String name) {
+        return named(objects, name.contains("-agent-") ? "StatefulSet" : "Deployment", name);
+    }
+
+    private static Document pod(Document workload) {
+        return workload.at("spec", "template", "spec");
     }
 
     private static Map<?, ?> labels(Document labels) {
@@ -206,8 +217,8 @@ class KubernetesIT {
         assertThat(Map.<Object, Object>copyOf(labels)).containsAllEntriesOf(labels(selector));
     }
 
-    private static List<String> secrets(List<Document> objects, String deployment) {
-        return pod(named(objects, "Deployment", deployment)).items("volumes").stream()
+    private static List<String> secrets(List<Document> objects, String name) {
+        return pod(workload(objects, name)).items("volumes").stream()
                 .map(volume -> volume.text("secret", "secretName"))
                 .filter(Objects::nonNull)
                 .toList();
@@ -215,8 +226,7 @@ class KubernetesIT {
 
     private static Settings settings(List<Document> objects, String name) throws IOException, SettingsException {
         return settings(
-                named(objects, "ConfigMap", name),
-                pod(named(objects, "Deployment", name)).at("containers", 0));
+                named(objects, "ConfigMap", name), pod(workload(objects, name)).at("containers", 0));
     }
 
     /** As the program reads them, with a stand-in for each file of a Secret that the container mounts. */
