@@ -15,11 +15,14 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.stream.Stream;
 
 /** {@code bdr-proxy verify} beside {@code pt-table-sync --print}, each as a whole process, on rows like sysbench's. */
 final class Verification {
-    private static final List<Integer> SIZES = List.of(250_000, 1_000_000);
+    private static final List<Integer> SIZES = List.of(100_000, 1_000_000);
     private static final int DIFFERENCES = 5;
 
     private record Sample(double seconds, double megabytes, String out) {}
@@ -53,13 +56,21 @@ final class Verification {
     private static void take(Mesh mesh, int rows, int rounds, Path directory, Table table) throws Exception {
         String schema = mesh.newSchema(
                 "CREATE TABLE t (id INT PRIMARY KEY, k INT NOT NULL, c CHAR(120) NOT NULL, pad CHAR(60) NOT NULL)");
-        for (MeshSite site : mesh.sites()) {
-            VerifyRun.unlogged(
-                    site,
-                    schema,
-                    "INSERT INTO t SELECT n, CRC32(n) % 1000000, LEFT(SHA2(n, 512), 119), LEFT(SHA2(-n, 256), 59) FROM "
-                            + VerifyRun.numbers(rows) + " ORDER BY n",
-                    "ANALYZE TABLE t");
+        List<Callable<MeshSite>> loads = mesh.sites().stream()
+                .<Callable<MeshSite>>map(site -> () -> {
+                    VerifyRun.unlogged(
+                            site,
+                            schema,
+                            "INSERT INTO t SELECT n, CRC32(n) % 1000000, LEFT(SHA2(n, 512), 119), LEFT(SHA2(-n, 256), 59) FROM "
+                                    + VerifyRun.numbers(rows) + " ORDER BY n",
+                            "ANALYZE TABLE t");
+                    return site;
+                })
+                .toList();
+        try (var loaders = Executors.newVirtualThreadPerTaskExecutor()) {
+            for (Future<MeshSite> load : loaders.invokeAll(loads)) {
+                load.get();
+            }
         }
         VerifyRun.unlogged(mesh.west(), schema, "UPDATE t SET k = k + 1 WHERE id % " + rows / DIFFERENCES + " = 4321");
         var ours = new ArrayList<Sample>();

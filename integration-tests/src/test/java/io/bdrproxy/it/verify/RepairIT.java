@@ -15,6 +15,7 @@ import io.bdrproxy.it.harness.Mesh;
 import io.bdrproxy.it.harness.MeshConfiguration;
 import io.bdrproxy.it.harness.MeshSite;
 import io.bdrproxy.it.harness.NativeChannel;
+import io.bdrproxy.it.harness.Needs;
 import io.bdrproxy.it.harness.Thorough;
 import io.bdrproxy.it.links.Samples;
 import io.bdrproxy.policy.lex.ServerVersion;
@@ -28,6 +29,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Repairs beside links, clients, triggers and foreign keys. */
@@ -172,8 +174,12 @@ class RepairIT {
     void tellsApartAndRestoresEveryValueOfEveryType(ServerKind kind) throws SQLException {
         Mesh mesh = Mesh.shared(kind);
         String schema = mesh.newSchema();
+        // MySQL's JSON has a test of its own.
         List<Samples.Sample> samples =
-                Samples.of(ServerVersion.parse(mesh.east().direct().value("SELECT VERSION()")), 8);
+                Samples.of(ServerVersion.parse(mesh.east().direct().value("SELECT VERSION()")), 8).stream()
+                        .filter(sample ->
+                                kind == ServerKind.MARIADB || !sample.type().startsWith("JSON"))
+                        .toList();
         String lax = "SET sql_mode = 'ALLOW_INVALID_DATES', time_zone = '+05:30'";
         List<List<String>> own = List.of(new ArrayList<>(List.of(lax)), new ArrayList<>(List.of(lax)));
         Set<String> keys = new HashSet<>();
@@ -216,6 +222,62 @@ class RepairIT {
         assertThat(run.lines("undecided")).isEmpty();
         run.exits(0);
         mesh.awaitEqual(schema);
+    }
+
+    @Thorough
+    @Test
+    void neverTurnsADateOrADecimalInADocumentIntoSomethingElse() throws SQLException {
+        Needs.kind(ServerKind.MYSQL);
+        Mesh mesh = Mesh.shared(ServerKind.MYSQL);
+        String schema = mesh.newSchema(
+                "CREATE TABLE t (id INT PRIMARY KEY, n INT, doc JSON)",
+                "INSERT INTO t VALUES (1, 0, JSON_OBJECT('a', JSON_ARRAY(DATE'2020-01-02', 1.5)))",
+                "INSERT INTO t VALUES (2, 0, CAST(19.99 AS JSON)), (3, 0, JSON_ARRAY(x'00')), (4, 0, NULL)",
+                "INSERT INTO t VALUES (5, 0, JSON_ARRAY('2020-01-02', 1e308, 5e-324, 0.1e0 + 0.2e0, 18446744073709551615, NULL))",
+                "CREATE TABLE bag (doc JSON)",
+                "INSERT INTO bag VALUES (JSON_ARRAY(TIME'01:02:03')), ('{}')");
+        unlogged(
+                mesh.west(),
+                schema,
+                "UPDATE t SET n = 7",
+                "DELETE FROM t WHERE id IN (3, 5)",
+                "DELETE FROM bag",
+                "INSERT INTO t VALUES (6, 0, JSON_ARRAY(1.5))");
+        VerifyRun run = repair(mesh.east(), schema, "east").exits(1);
+        assertThat(run.lines("not repaired", schema))
+                .allMatch(line -> line.contains("Change the row at east"))
+                .map(line -> line.substring(0, 11))
+                .containsOnly("t {\"id\": 1}", "t {\"id\": 2}", "t {\"id\": 3}", "bag {\"doc\":");
+        Login west = mesh.west().direct().in(schema);
+        assertThat(west.value("SELECT GROUP_CONCAT(id, ':', n ORDER BY id) FROM t"))
+                .isEqualTo("1:7,2:7,4:0,5:0");
+
+        mesh.east().in(schema).execute("UPDATE t SET n = 1", "DELETE FROM bag WHERE JSON_LENGTH(doc) = 1");
+        mesh.west().awaitStopped("east", DRIFTED);
+        mesh.west().proxy().expectError("has no key");
+        repair(mesh.east(), schema, "east").exits(0);
+        mesh.awaitEqual(schema);
+        assertThat(west.value("SELECT GROUP_CONCAT(JSON_TYPE(IFNULL(doc->'$.a[0]', doc->'$[0]')) ORDER BY id) FROM t"))
+                .isEqualTo("DATE,DECIMAL,BLOB,STRING");
+    }
+
+    @Thorough
+    @EachKind
+    void missesNoRowWhereIdsThinOutOrCrowd(ServerKind kind) throws SQLException {
+        Mesh mesh = Mesh.shared(kind);
+        String schema = mesh.newSchema("CREATE TABLE t (id MEDIUMINT PRIMARY KEY, v INT)");
+        for (MeshSite site : mesh.sites()) {
+            unlogged(
+                    site,
+                    schema,
+                    "INSERT INTO t SELECT IF(n <= 25000, 8388607 - 700000 + n * 15, 8388607 - 80000 + n), 0 FROM "
+                            + numbers(80_000));
+        }
+        unlogged(mesh.west(), schema, "UPDATE t SET v = 1 WHERE id IN (7688622, 7988607, 7988622, 8350000, 8388607)");
+        assertThat(VerifyRun.of(mesh.east(), directory, "--tables", schema)
+                        .exits(1)
+                        .lines("compared", schema))
+                .containsExactly("t, 80,000 rows; different: 5, undecided: 0");
     }
 
     /** The second site gets for each row the values of the next. */

@@ -3,16 +3,26 @@ package io.bdrproxy.replicator.verify;
 import static java.util.stream.Collectors.joining;
 
 import io.bdrproxy.replicator.table.Column;
+import io.bdrproxy.replicator.value.CharacterSet;
+import io.bdrproxy.replicator.value.Kind;
 import io.bdrproxy.replicator.write.Lookups;
 import java.util.List;
+import java.util.Optional;
 
 /**
- * The SQL that hashes a table at one site. A row is spelt so that it can be read back in one way only: each value ends
- * in a comma, a string has its length before it, and a value that may be NULL says whether it is.
+ * The SQL that hashes a table at one site. A row is spelt so that it can be read back in one way only: each value
+ * begins with a byte that no number and no UTF-8 holds, any other string has its length before it, and NULL has a mark.
  */
 final class Checksums {
     /** For a number, a time or a digest, with what stands around it. */
     private static final int VALUE_BYTES = 100;
+
+    /** Its collation makes the whole binary, so that no value is converted. */
+    private static final String START = "_binary X'FF' COLLATE `binary`, ";
+
+    /** Those of a document's values that its text passes off as strings or doubles. */
+    private static final String TYPED =
+            " IN ('DECIMAL', 'DATE', 'TIME', 'DATETIME', 'TIMESTAMP', 'BIT', 'BLOB', 'OPAQUE')";
 
     private final Shape shape;
     private final Party site;
@@ -76,13 +86,24 @@ final class Checksums {
                 .collect(joining("", "0", ""));
     }
 
+    /** Counts the values in a row's JSON documents whose types a copy of the text would lose. Empty if it has no document. */
+    Optional<String> typedValues() {
+        return shape.compared().stream()
+                .filter(column -> column.type().kind() == Kind.JSON)
+                .map(column -> "IFNULL(JSON_TYPE(" + column.quoted() + ")" + TYPED
+                        + ", 0) + (SELECT COUNT(*) FROM JSON_TABLE(JSON_EXTRACT(" + column.quoted()
+                        + ", '$**.*', '$**[*]'), '$[*]' COLUMNS (_bdr_node JSON PATH '$')) _bdr_nodes WHERE JSON_TYPE(_bdr_node)"
+                        + TYPED + ")")
+                .reduce((one, other) -> one + " + " + other);
+    }
+
     /** It reads the value in place, so max_allowed_packet does not limit it. */
     private String digest(Column column) {
         return "SHA2(" + column.quoted() + ", 256)";
     }
 
     private String spelling(List<Column> columns) {
-        return columns.stream().map(this::spelling).collect(joining(", ',', ", "", ", ','"));
+        return columns.stream().map(this::spelling).collect(joining(", " + START, START, ""));
     }
 
     private String spelling(Column column) {
@@ -93,6 +114,10 @@ final class Checksums {
             return "IFNULL(" + digest(column) + ", 'N')";
         }
         String value = own.select();
+        if (own.type().kind().isText() && isUtf8(own.type().characterSet())) {
+            // Each function around a column costs the server about as much as reading it.
+            return nullable ? "IFNULL(CAST(" + value + " AS BINARY), _binary X'FE')" : value;
+        }
         return switch (own.type().kind()) {
             case INTEGER -> nullable ? text(value) : value;
             case DECIMAL, YEAR, ENUM, SET, DATE, TIME, DATETIME, TIMESTAMP -> text(value);
@@ -107,6 +132,10 @@ final class Checksums {
                         ? "IFNULL(LENGTH(" + value + "), 'N'), ':', IFNULL(CAST(" + value + " AS BINARY), '')"
                         : "LENGTH(" + value + "), ':', CAST(" + value + " AS BINARY)";
         };
+    }
+
+    private static boolean isUtf8(CharacterSet set) {
+        return set == CharacterSet.UTF8MB4 || set == CharacterSet.UTF8MB3;
     }
 
     /** GROUP_CONCAT cuts a text to the length that the server expects, which is too short for some numbers. */

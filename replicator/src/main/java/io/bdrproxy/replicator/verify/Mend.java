@@ -81,6 +81,11 @@ record Mend(
         return site.equals(overrules);
     }
 
+    /** Whether it writes the right site's values. */
+    boolean copiesRow(Shape shape) {
+        return rewinds == null && wanted.copies() >= found.copies() && !found.same(wanted, shape);
+    }
+
     long bytes() {
         Row whole = rewinds == null ? null : rewinds.writes().whole();
         return found.bytes() + Math.max(wanted.bytes(), whole == null ? 0 : whole.bytes());

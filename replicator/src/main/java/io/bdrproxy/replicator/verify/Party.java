@@ -54,9 +54,21 @@ final class Party implements AutoCloseable {
 
     /** Each read is a transaction of its own, so that no snapshot or metadata lock outlasts it. */
     private Pipe connect() throws SQLException {
-        var opened = new Pipe(login.getConnection());
+        var opened = new Pipe(logIn());
         opened.ask("SET SESSION autocommit = 1, wait_timeout = 604800, group_concat_max_len = " + chunkBytes(opened));
         return opened;
+    }
+
+    /** On a busy machine, a JVM's first login can take longer than the limit, since it loads the classes for TLS. */
+    private Connection logIn() throws SQLException {
+        try {
+            return login.getConnection();
+        } catch (SQLException failure) {
+            if (!Failures.isOutage(failure)) {
+                throw failure;
+            }
+            return login.getConnection();
+        }
     }
 
     private static int chunkBytes(Pipe pipe) {

@@ -18,6 +18,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 
 /** Reads suspects at one site, with no lock. */
@@ -131,8 +132,27 @@ final class Readings {
     /** The rows themselves, in the site's columns. */
     Map<RowKey, Row> whole(Collection<Suspect> suspects, Map<RowKey, Reading> readings) throws SQLException, Stop {
         String columns = shape.at(site).columns().stream().map(Column::select).collect(joining(", "));
+        return byIdentity(select(columns, suspects, readings));
+    }
+
+    /** Those whose JSON documents hold a value that cannot be copied, since the server gives out only their text. */
+    Set<RowKey> withTypedDocuments(Collection<Suspect> suspects, Map<RowKey, Reading> readings)
+            throws SQLException, Stop {
+        Optional<String> count = sql.typedValues();
+        if (count.isEmpty()) {
+            return Set.of();
+        }
+        return Set.copyOf(shape.identities(
+                select(sql.values(shape.compared()) + ", " + count.get(), suspects, readings).stream()
+                        .filter(row -> !row.text(shape.compared().size()).equals("0"))
+                        .map(row -> shape.image(shape.compared(), row))
+                        .toList()));
+    }
+
+    private List<Row> select(String expressions, Collection<Suspect> suspects, Map<RowKey, Reading> readings)
+            throws SQLException, Stop {
         if (shape.isKeyed()) {
-            return byIdentity(new Lookups(pipe).withKeys(shape.at(site), columns, keys(suspects)));
+            return new Lookups(pipe).withKeys(shape.at(site), expressions, keys(suspects));
         }
         Map<String, Long> counts = new HashMap<>();
         for (Suspect suspect : suspects) {
@@ -140,7 +160,7 @@ final class Readings {
                     .ifPresent(hash -> counts.put(
                             hash, requireNonNull(readings.get(suspect.key())).copies()));
         }
-        return byIdentity(List.copyOf(samples(columns, counts).values()));
+        return List.copyOf(samples(expressions, counts).values());
     }
 
     Map<RowKey, Row> byIdentity(List<Row> rows) throws SQLException {

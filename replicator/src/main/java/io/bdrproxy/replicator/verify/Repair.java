@@ -15,6 +15,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -42,7 +43,7 @@ final class Repair implements AutoCloseable {
         this.news = news;
     }
 
-    void mend(Shape shape, List<Verdict.Different> differences) {
+    void mend(Shape shape, List<Verdict.Different> differences) throws SQLException, Stop {
         List<Mend> plan = new ArrayList<>();
         for (Verdict.Different difference : differences) {
             try {
@@ -52,6 +53,7 @@ final class Repair implements AutoCloseable {
                         shape.name(), shape.describeKey(difference.row().image()), Parties.describe(impossible)));
             }
         }
+        refuseTypedDocuments(shape, plan);
         // Rows that go may free a unique value for others.
         plan.sort(Comparator.comparingLong(
                 mend -> mend.wanted().copies() - mend.found().copies()));
@@ -70,6 +72,29 @@ final class Repair implements AutoCloseable {
                 }
             }
         }
+    }
+
+    /** A row that is put back for a link comes from the log, which has the types. */
+    private void refuseTypedDocuments(Shape shape, List<Mend> plan) throws SQLException, Stop {
+        Map<RowKey, Suspect> copied = new LinkedHashMap<>();
+        Map<RowKey, Reading> wanted = new HashMap<>();
+        for (Mend mend : plan) {
+            if (mend.copiesRow(shape)) {
+                copied.put(mend.row().key(), mend.row());
+                wanted.put(mend.row().key(), mend.wanted());
+            }
+        }
+        if (copied.isEmpty()) {
+            return;
+        }
+        copied.keySet().retainAll(new Readings(shape, right, right.pipe()).withTypedDocuments(copied.values(), wanted));
+        plan.removeIf(mend -> copied.containsKey(mend.row().key()));
+        copied.values()
+                .forEach(row -> news.accept(new News.NotRepaired(
+                        shape.name(),
+                        shape.describeKey(row.image()),
+                        "its JSON holds a DECIMAL, a date, a time or bytes, whose type only the binlog can give. Change the row at "
+                                + right + ", and repair again when the link has stopped at that")));
     }
 
     private void mendAt(Party site, Shape shape, List<Mend> mends, Map<RowKey, GtidPosition> overruledUpTo) {

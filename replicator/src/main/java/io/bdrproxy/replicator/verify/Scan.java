@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Future;
 import java.util.function.Function;
@@ -26,6 +27,11 @@ final class Scan {
     private static final int LISTED_ROWS = 700;
     private static final int MOST_LISTED_ROWS = 30_000;
     private static final int FAN = 16;
+    private static final int ASKED_EVERY = 10;
+
+    /** Ids for each row. It bounds how much too large a guessed chunk can be. */
+    private static final int SPARSEST = 20;
+
     private static final int BUCKETS = 16_381;
 
     @FunctionalInterface
@@ -79,10 +85,17 @@ final class Scan {
         long step = Math.max(1, Math.min(Math.min(CHUNK_ROWS, safeRows / 2), rows / FAN));
         Deque<Chunk> running = new ArrayDeque<>();
         Span rest = span;
-        while (rest != null) {
-            List<Row> end = guide.pipe().ask(rest.end(sql(guide), step));
+        Span previous = span;
+        boolean guesses = rows == Long.MAX_VALUE && shape.model().keyColumns().size() == 1;
+        for (int number = 0; rest != null; number++) {
+            // Asking for an end takes the server a second pass over the rows.
+            Optional<Row> guess =
+                    guesses && number % ASKED_EVERY != 0 ? previous.nextEnd(SPARSEST * step) : Optional.empty();
+            List<Row> end =
+                    guess.isPresent() ? List.of(guess.get()) : guide.pipe().ask(rest.end(sql(guide), step));
             boolean last = end.isEmpty() || rest.startsAfter(end.getFirst());
             Span next = last ? rest : rest.endingAt(end.getFirst());
+            previous = next;
             running.add(new Chunk(next, askAll(table -> table.ofChunk(next.where()))));
             rest = last ? null : rest.startingAfter(end.getFirst());
             while (running.size() > (last ? 0 : ahead)) {

@@ -10,9 +10,11 @@ import io.bdrproxy.replicator.value.Kind;
 import io.bdrproxy.replicator.value.Row;
 import io.bdrproxy.replicator.value.Type;
 import io.bdrproxy.replicator.write.Pipe;
+import java.math.BigInteger;
 import java.util.EnumSet;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
@@ -61,6 +63,20 @@ record Span(
 
     Span startingAfter(Row start) {
         return new Span(columns, start, upTo);
+    }
+
+    /** The end of a next span of as many integers, unless those are more than the most. */
+    Optional<Row> nextEnd(long most) {
+        if (after == null || upTo == null || columns.getFirst().type().kind() != Kind.INTEGER) {
+            return Optional.empty();
+        }
+        var end = new BigInteger(upTo.text(0));
+        BigInteger width = end.subtract(new BigInteger(after.text(0)));
+        BigInteger next = end.add(width);
+        // Beyond BIGINT, a literal is a DECIMAL.
+        return width.compareTo(BigInteger.valueOf(most)) > 0 || next.bitLength() >= Long.SIZE
+                ? Optional.empty()
+                : Optional.of(new Row(new byte[][] {next.toString().getBytes(US_ASCII)}));
     }
 
     boolean startsAfter(Row values) {

@@ -152,6 +152,8 @@ final class Conditions {
         }
         switch (kind) {
             case FLOAT, DOUBLE -> {
+                // The text tells -0 from 0, but MySQL rounds it to 22 characters.
+                write(" AND " + column.quoted() + " * 1e0=", column, value, "");
                 if (Doubles.isNegativeZero(value) && kind == Kind.FLOAT) {
                     draft.sql().add(bytes + "'-0'");
                 } else {
