@@ -247,7 +247,7 @@ class RepairIT {
         assertThat(run.lines("not repaired", schema))
                 .allMatch(line -> line.contains("Change the row at east"))
                 .map(line -> line.substring(0, 11))
-                .containsOnly("t {\"id\": 1}", "t {\"id\": 2}", "t {\"id\": 3}", "bag {\"doc\":");
+                .containsOnly("t {\"id\": 1}", "t {\"id\": 2}", "t {\"id\": 3}", "bag {}: its");
         Login west = mesh.west().direct().in(schema);
         assertThat(west.value("SELECT GROUP_CONCAT(id, ':', n ORDER BY id) FROM t"))
                 .isEqualTo("1:7,2:7,4:0,5:0");

@@ -349,8 +349,11 @@ class VerifyIT {
                 .forEach((option, cause) -> assertThat(VerifyRun.of(mesh.east(), directory, option)
                                 .exits(2)
                                 .result()
-                                .err())
-                        .hasLineCount(1)
+                                .err()
+                                .lines())
+                        .filteredOn(line -> !line.startsWith("comparing "))
+                        .singleElement()
+                        .asString()
                         .contains(cause));
     }
 
