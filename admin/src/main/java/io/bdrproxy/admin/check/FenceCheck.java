@@ -44,8 +44,7 @@ final class FenceCheck {
             visit.add(
                     NOTE,
                     "nothing shows that it starts read-only, and an agent cannot see to that on MariaDB. Make sure that"
-                            + " its option file has read_only=ON under [mariadb], and neither"
-                            + " rpl_semi_sync_master_enabled nor rpl_semi_sync_slave_enabled.",
+                            + " its option file has read_only=ON under [mariadb], and not rpl_semi_sync_master_enabled.",
                     List.of());
         }
         Predicate<String> exempt = Sessions.exempt(server.connection());
@@ -59,7 +58,7 @@ final class FenceCheck {
                 ? "information_schema.SYSTEM_VARIABLES WHERE GLOBAL_VALUE_ORIGIN IN ('CONFIG', 'COMMAND-LINE')"
                 : "performance_schema.variables_info WHERE VARIABLE_SOURCE NOT IN ('COMPILED', 'DYNAMIC')";
         return server.column("SELECT LOWER(VARIABLE_NAME) FROM " + configured + " ORDER BY 1").stream()
-                .filter(name -> name.matches("read_only|rpl_semi_sync_(source|master|replica|slave)_enabled"))
+                .filter(name -> name.matches("read_only|rpl_semi_sync_(source|master)_enabled"))
                 .filter(server::isOn)
                 .toList();
     }

@@ -109,11 +109,16 @@ class ElectionCheckIT {
         boolean mariaDb = kind == ServerKind.MARIADB;
         ServerOptions options = ServerOptions.DEFAULT.with("--skip-name-resolve", "--server-id=5");
         ServerOptions unfit = mariaDb
-                ? options.with("--log-slave-updates=OFF", "--rpl-semi-sync-slave-enabled", "--event-scheduler=ON")
+                ? options.with(
+                        "--log-slave-updates=OFF",
+                        "--rpl-semi-sync-master-enabled",
+                        "--rpl-semi-sync-master-wait-no-slave=OFF",
+                        "--event-scheduler=ON")
                 : options.with(
                         "--gtid-mode=OFF",
-                        "--plugin-load-add=semisync_replica.so",
-                        "--loose-rpl-semi-sync-replica-enabled");
+                        "--plugin-load-add=semisync_source.so",
+                        "--loose-rpl-semi-sync-source-enabled",
+                        "--loose-rpl-semi-sync-source-wait-no-replica=OFF");
         String password = "x".repeat(mariaDb ? 97 : 33);
         try (var consul = new GuardedConsul();
                 Database first = Database.start(kind, options.with("--read-only"));
