@@ -59,7 +59,6 @@ record ElectionTour(ElectedDemo demo, Sandbox sandbox, Consumer<String> out) {
         out.accept("""
 
                 Try it yourself, from other terminals. Through the proxy:
-
                 %s
 
                   ADMIN SHOW BDR SERVERS;
@@ -67,11 +66,9 @@ record ElectionTour(ElectedDemo demo, Sandbox sandbox, Consumer<String> out) {
                   SELECT @@port, COUNT(*) FROM orders;
 
                 Make e3 the master, by its weight in the document:
-
                   curl -s '%s?raw' | sed 's/e3: {master_weight: 10/e3: {master_weight: 50/' | curl -sT - %2$s
 
                 Applications connect to:
-
                 %s
 
                 The status page is at http://%s/
