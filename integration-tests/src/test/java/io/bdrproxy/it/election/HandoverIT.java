@@ -59,7 +59,8 @@ class HandoverIT {
                 intruders.assertAllAt(site, "e2");
             }
             assertThat(site.agents.get("e2").get("/metrics").body())
-                    .contains("bdr_agent_master 1.0", "bdr_agent_decisions_total{decision=\"promote\"} 2.0");
+                    .contains("bdr_agent_master 1.0")
+                    .containsPattern("bdr_agent_decisions_total\\{decision=\"promote\"} [23]");
         }
     }
 

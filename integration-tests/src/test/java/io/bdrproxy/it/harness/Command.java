@@ -37,7 +37,7 @@ public final class Command {
         return of(Path.of(System.getProperty("bdr.home"), "bin", "bdr-proxy").toString())
                 .arguments(arguments)
                 .environment("JAVA_HOME", System.getProperty("java.home"))
-                .environment("BDR_JAVA_OPTS", QUICK_START + " " + ClassArchive.options() + LEAK_DETECTION);
+                .environment("BDR_JAVA_OPTS", QUICK_START + LEAK_DETECTION);
     }
 
     /** A database client with the options that log it in. The schema is not among them: clients differ in that. */

@@ -162,9 +162,7 @@ public final class Proxy implements AutoCloseable {
         try {
             provokeLeakReports();
             checkLog();
-            if (process.isAlive()) {
-                ClassArchive.learnFrom(process);
-            }
+
         } finally {
             discard();
         }

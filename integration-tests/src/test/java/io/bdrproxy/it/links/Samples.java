@@ -14,6 +14,8 @@ import java.util.stream.IntStream;
 /** Every column type, with values at its limits and random ones. */
 public final class Samples {
     /**
+     * One type, and its values.
+     *
      * @param limits SQL expressions
      * @param keyed whether the type can be a whole key
      */
