@@ -8,13 +8,9 @@ import io.bdrproxy.cluster.site.DdlRequest;
 import io.bdrproxy.cluster.site.Site;
 import io.bdrproxy.cluster.site.SiteException;
 import io.bdrproxy.cluster.site.Stamp;
-import io.bdrproxy.policy.ddl.ObjectName;
 import io.bdrproxy.policy.role.Role;
 import java.sql.Connection;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.SQLSyntaxErrorException;
-import java.sql.Statement;
 import java.time.Duration;
 import java.util.HexFormat;
 import java.util.List;
@@ -107,7 +103,8 @@ final class Attempt {
             while (!turn.take() || Coordination.isRunning(connection, site.name())) {
                 pause(() -> "another coordinated statement");
             }
-            requireNumbered(connection);
+            var premises = new Premises(connection, request.footprint());
+            require(premises);
             DdlRequest ddl = request.ddl();
             new Coordination(
                             openStamp().id(),
@@ -123,6 +120,7 @@ final class Attempt {
             awaitSites(connection);
             holding = Coordination.advance(connection, site.name(), token, Coordination.Step.HOLDING);
             awaitSites(connection);
+            require(premises);
             return Optional.empty();
         } catch (Refusal refusal) {
             return Optional.of(
@@ -149,20 +147,10 @@ final class Attempt {
                 });
     }
 
-    private void requireNumbered(Connection connection) throws SQLException, Refusal {
-        for (String column : request.footprint().numberedColumns()) {
-            String name = ObjectName.quote(column);
-            try (Statement statement = connection.createStatement();
-                    ResultSet rows = statement.executeQuery("SELECT 1 FROM "
-                            + request.footprint().tables().getFirst().quoted() + " WHERE " + name + " IS NULL OR "
-                            + name + " = 0 LIMIT 1")) {
-                if (rows.next()) {
-                    throw new Refusal("each site could give other numbers to the rows in which " + column
-                            + " is 0 or NULL. Number them with UPDATE first.");
-                }
-            } catch (SQLSyntaxErrorException noSuchColumn) {
-                // The statement itself will say so.
-            }
+    private static void require(Premises premises) throws SQLException, Refusal {
+        Optional<String> broken = premises.broken();
+        if (broken.isPresent()) {
+            throw new Refusal(broken.get());
         }
     }
 

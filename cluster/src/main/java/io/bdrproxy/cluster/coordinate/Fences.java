@@ -16,12 +16,12 @@ import java.util.Set;
 public final class Fences {
     /** The error of a write that meets one. */
     public static final int ERROR = 8264;
-    /** Lets a session's writes through. */
+    /** Lets the writes of a session of the service account through. */
     public static final String PASS = "SET @bdr_link = 1";
 
     private static final List<String> EVENTS = List.of("INSERT", "UPDATE", "DELETE");
-    private static final String BODY = "IF @bdr_link IS NULL THEN SIGNAL SQLSTATE 'HY000' SET MYSQL_ERRNO = " + ERROR
-            + ", MESSAGE_TEXT = 'bdr-proxy holds writes to this table for coordinated DDL. Try again; see ADMIN SHOW BDR DDL'; END IF";
+    private static final String SIGNAL = "SIGNAL SQLSTATE 'HY000' SET MYSQL_ERRNO = " + ERROR
+            + ", MESSAGE_TEXT = 'bdr-proxy holds writes to this table for coordinated DDL. Try again; see ADMIN SHOW BDR DDL'";
     private static final int LOCK_WAIT_SECONDS = 1;
 
     private static final int LOCK_WAIT_TIMEOUT = 1205;
@@ -47,16 +47,18 @@ public final class Fences {
      * Fences those that are tables. Each trigger waits for the transactions that have used its table, so every earlier
      * write is in the binlog by the end.
      *
+     * @param isServiceAccount a condition, since any account can set the variable of {@link #PASS}
      * @return the table that a transaction kept for too long; empty once all are fenced
      */
-    public Optional<ObjectName> raise(List<ObjectName> tables) throws SQLException {
+    public Optional<ObjectName> raise(List<ObjectName> tables, String isServiceAccount) throws SQLException {
+        String body = "IF @bdr_link IS NULL OR (" + isServiceAccount + ") IS NOT TRUE THEN " + SIGNAL + "; END IF";
         for (int i = 0; i < tables.size(); i++) {
             ObjectName table = tables.get(i);
             for (String event : EVENTS) {
                 var trigger =
                         new ObjectName(table.schema(), Footprint.FENCE + i + "_" + event.toLowerCase(Locale.ROOT));
                 if (!tryTo("CREATE TRIGGER " + trigger.quoted() + " BEFORE " + event + " ON " + table.quoted()
-                        + " FOR EACH ROW " + BODY)) {
+                        + " FOR EACH ROW " + body)) {
                     return Optional.of(table);
                 }
             }

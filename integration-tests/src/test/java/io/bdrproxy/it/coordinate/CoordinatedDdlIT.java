@@ -11,10 +11,12 @@ import io.bdrproxy.it.harness.Mesh;
 import io.bdrproxy.it.harness.MeshSite;
 import io.bdrproxy.it.harness.Proxy;
 import io.bdrproxy.it.harness.Queries;
+import io.bdrproxy.it.harness.Thorough;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import org.assertj.core.api.ThrowingConsumer;
 import org.mariadb.jdbc.message.client.ResetPacket;
 
 class CoordinatedDdlIT {
@@ -174,6 +176,43 @@ class CoordinatedDdlIT {
                     .isEqualTo(1317);
             assertThat(Queries.rows(primary, "SELECT a FROM t")).isEmpty();
             assertThat(east.root().rows("ADMIN SHOW BDR DDL").getFirst().get(6)).isEqualTo("not run");
+        }
+        shop.awaitSettled();
+    }
+
+    @EachKind
+    @Thorough
+    void whatChangesWhileItWaitsIsLookedAtAgain(ServerKind kind) throws SQLException {
+        Shop shop = Shop.of(Mesh.shared(kind), TABLE);
+        Login east = shop.at(shop.mesh().east());
+        assertRefusedAfter(
+                shop,
+                "DROP DATABASE " + shop.schema(),
+                "was created meanwhile",
+                pin -> east.execute("CREATE TABLE late (id INT PRIMARY KEY)"));
+        assertRefusedAfter(
+                shop,
+                "DROP TABLE IF EXISTS later, t",
+                "was created meanwhile",
+                pin -> east.execute("CREATE TABLE later (id INT PRIMARY KEY)"));
+        assertRefusedAfter(
+                shop,
+                "ALTER TABLE t MODIFY id INT AUTO_INCREMENT",
+                "id is 0 or NULL",
+                pin -> Queries.execute(pin, "INSERT INTO t VALUES (0, 0, 0)"));
+    }
+
+    /** The step is given a transaction at the secondary that has written the table, and is committed afterwards. */
+    private static void assertRefusedAfter(
+            Shop shop, String statement, String reason, ThrowingConsumer<Connection> meanwhile) throws SQLException {
+        try (Connection primary = shop.coordinating();
+                Connection pin = shop.pin(shop.mesh().west(), "t")) {
+            Queries.execute(pin, "DELETE FROM t");
+            var started = Shop.start(primary, statement);
+            shop.awaitStep(shop.mesh().west(), "holding", "");
+            meanwhile.accept(pin);
+            Queries.execute(pin, "COMMIT");
+            assertThat(shop.end(started).orElseThrow().getMessage()).contains(reason);
         }
         shop.awaitSettled();
     }

@@ -6,6 +6,7 @@ import io.bdrproxy.admin.sandbox.ServerKind;
 import io.bdrproxy.it.harness.Costly;
 import io.bdrproxy.it.harness.Driver;
 import io.bdrproxy.it.harness.EachKind;
+import io.bdrproxy.it.harness.Login;
 import io.bdrproxy.it.harness.Mesh;
 import io.bdrproxy.it.harness.MeshSite;
 import io.bdrproxy.it.harness.Queries;
@@ -58,6 +59,7 @@ class HeldWritersIT {
             shop.awaitStep(east, "running", "");
             assertThat(shop.awaitStep(west, "drained", "")).isEqualTo("east");
             assertThat(shop.fences(west)).containsExactly("parent", "t");
+            Queries.execute(direct, "SET @bdr_link = 1");
             for (String write : writes) {
                 assertThat(Queries.failure(direct, write).getErrorCode())
                         .as(write)
@@ -151,6 +153,26 @@ class HeldWritersIT {
             shop.awaitSettled();
             assertThat(shop.direct(west).value("SELECT v FROM other")).isEqualTo("east");
         }
+    }
+
+    @EachKind
+    @Thorough
+    void aPreparedTransactionThatHasLostItsConnectionCommitsFirst(ServerKind kind) throws SQLException {
+        Shop shop = Shop.of(Mesh.shared(kind), SCHEMA);
+        Login west = shop.direct(shop.mesh().west());
+        west.execute("XA START 'x'", "INSERT INTO t VALUES (2, 1, 2)", "XA END 'x'", "XA PREPARE 'x'");
+        try (Connection primary = shop.coordinating()) {
+            var drop = Shop.start(primary, DROP);
+            try {
+                shop.awaitStep(shop.mesh().east(), "holding", kind == ServerKind.MARIADB ? "XA" : "has used");
+            } finally {
+                west.execute("XA COMMIT 'x'");
+            }
+            assertThat(shop.end(drop)).isEmpty();
+        }
+        shop.awaitSettled();
+        assertThat(shop.direct(shop.mesh().east()).value("SELECT COUNT(*) FROM t"))
+                .isEqualTo("2");
     }
 
     private static List<List<String>> waitingAt(MeshSite site) throws SQLException {

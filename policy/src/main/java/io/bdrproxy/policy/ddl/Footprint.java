@@ -189,7 +189,8 @@ public final class Footprint {
     private boolean changesSchema() {
         List<ObjectName> objects = subject.objects();
         boolean renames = does("RENAME") || (does("ALTER") && words.contains("RENAME"));
-        for (int i = 1; renames && i < objects.size(); i += 2) {
+        // RENAME TABLE has pairs of names. ALTER TABLE has one old name, and may give several new ones.
+        for (int i = 1; renames && i < objects.size(); i += does("RENAME") ? 2 : 1) {
             if (!objects.get(i).schema().equals(objects.get(i - 1).schema())) {
                 return true;
             }

@@ -31,6 +31,7 @@ class FootprintTest {
             false | ALTER TABLE t CONVERT TABLE u TO PARTITION p VALUES LESS THAN (9)
             false | ALTER IGNORE TABLE t ADD UNIQUE (a)
             false | ALTER TABLE t RENAME TO other.t
+            false | ALTER TABLE t RENAME TO u, RENAME TO other.t
             false | RENAME TABLE a TO b, c TO other.c
             false | DROP TABLE t, mysql.t
             true  | CREATE OR REPLACE TABLE t SELECT 1

@@ -16,6 +16,7 @@ import io.bdrproxy.replicator.Failures;
 import io.bdrproxy.replicator.LinkSettings;
 import io.bdrproxy.replicator.apply.Target;
 import io.bdrproxy.replicator.checkpoint.Checkpoint;
+import io.bdrproxy.replicator.table.TriggerGuard;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -180,11 +181,13 @@ final class Steps {
         }
         mayBePartlyFenced = true;
         try {
-            Optional<ObjectName> busy = fences.raise(hold.held().fenced());
-            if (busy.isEmpty()) {
+            Optional<ObjectName> busy =
+                    fences.raise(hold.held().fenced(), new TriggerGuard(target.serviceUser()).condition());
+            if (busy.isEmpty() && PreparedTransactions.awaitEnd(connection)) {
                 write(hold.at(lagging(hold, Hold.Step.FENCED).isEmpty() ? Hold.Step.DRAINED : Hold.Step.FENCED, ""));
             } else if (lift(hold)) {
-                write(hold.inNextRound("waiting for a transaction there that has used " + busy.get()));
+                write(hold.inNextRound(busy.map(table -> "waiting for a transaction there that has used " + table)
+                        .orElse("waiting for a prepared XA transaction there; see XA RECOVER")));
             }
         } catch (SQLException failure) {
 

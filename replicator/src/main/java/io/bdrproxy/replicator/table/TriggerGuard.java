@@ -30,7 +30,12 @@ public final class TriggerGuard {
 
     /** A trigger's body that runs the given statement for every other account. */
     public String around(String statement) {
-        return "guarded: BEGIN IF " + account + " = " + user + " THEN LEAVE guarded; END IF; " + statement + "; END";
+        return "guarded: BEGIN IF " + condition() + " THEN LEAVE guarded; END IF; " + statement + "; END";
+    }
+
+    /** True in a trigger that the service account has fired. */
+    public String condition() {
+        return account + " = " + user;
     }
 
     boolean opens(String body) {
