@@ -24,6 +24,7 @@ class CoordinatedDdlIT {
     private static final String TABLE = "CREATE TABLE t (id INT PRIMARY KEY, a INT, b INT)";
 
     @EachKind
+    @Costly(ServerKind.MARIADB)
     void everyKindOfChangeReachesBothSitesWhileTheyWrite(ServerKind kind) throws SQLException {
         Shop shop = Changes.shop(Mesh.shared(kind));
         try (Load load = Changes.load(shop)) {
@@ -45,6 +46,7 @@ class CoordinatedDdlIT {
     }
 
     @EachKind
+    @Costly(ServerKind.MYSQL)
     void whatWouldDifferIsRefusedWithItsReasonBeforeAnythingIsHeld(ServerKind kind) throws SQLException {
         Shop shop = Shop.of(
                 Mesh.shared(kind),
@@ -160,6 +162,7 @@ class CoordinatedDdlIT {
     }
 
     @EachKind
+    @Costly(ServerKind.MARIADB)
     void killQueryCancelsItWhileItWaits(ServerKind kind) throws SQLException {
         Shop shop = Shop.of(Mesh.shared(kind), TABLE);
         MeshSite east = shop.mesh().east();

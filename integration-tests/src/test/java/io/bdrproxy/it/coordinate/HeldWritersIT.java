@@ -32,6 +32,7 @@ class HeldWritersIT {
     private static final String DROP = "ALTER TABLE t DROP old";
 
     @EachKind
+    @Costly(ServerKind.MYSQL)
     void everyRouteToTheTableWaitsAndAllElseGoesOn(ServerKind kind) throws SQLException {
         Shop shop = Shop.of(Mesh.shared(kind), SCHEMA);
         MeshSite east = shop.mesh().east();
