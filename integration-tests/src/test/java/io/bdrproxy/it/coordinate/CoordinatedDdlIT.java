@@ -139,6 +139,7 @@ class CoordinatedDdlIT {
     }
 
     @EachKind
+    @Costly(ServerKind.MARIADB)
     void withNoOtherSiteItIsRefused(ServerKind kind) throws SQLException {
         try (Connection alone = Proxy.shared(kind).newSchema().connect()) {
             Queries.execute(alone, "ADMIN SET BDR ROLE PRIMARY", TABLE, Shop.COORDINATE);
