@@ -80,7 +80,7 @@ record Tour(DemoSite eastSite, DemoSite westSite, Sandbox sandbox, Consumer<Stri
                 %s
                 %s
 
-                Metrics are at http://%s/metrics and http://%s/metrics
+                The status pages are at http://%s/ and http://%s/, with metrics under /metrics
                 Ctrl-C stops both sites and removes their databases.""".formatted(
                         eastSite.login(client),
                         westSite.login(client),

@@ -51,8 +51,8 @@ final class Peers implements AutoCloseable {
         wanted.forEach((name, address) -> {
             Lookout lookout = lookouts.computeIfAbsent(
                     name,
-                    absent ->
-                            new Lookout(new Probe(account, address, dns), (sight, probe) -> {}, () -> {}).start(pace));
+                    absent -> new Lookout(new Probe(account, address, dns), (sight, probe) -> {}, () -> {}, probe -> {})
+                            .start(pace));
             lookout.setPace(pace);
             Sight sight = lookout.latest();
             if (sight != null) {

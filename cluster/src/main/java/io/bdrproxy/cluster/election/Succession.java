@@ -131,7 +131,10 @@ record Succession(Observation seen, Recollection past, Sight.Seen own, Report re
             return new Decision(
                     new Decision.Follow(source, !attached, own.semiSync().acknowledging()), why);
         }
-        if (!own.quiet()) {
+        // Nothing more can come from a former master that is read-only, so a handover is spared this step.
+        boolean sourceQuiet =
+                estate.consulted().stream().anyMatch(name -> seen.record().isMaster(name) && !name.equals(seen.self()));
+        if (!own.quiet() && !sourceQuiet) {
             return new Decision(new Decision.Fence(seen.self()), "it has received all that is owed");
         }
         if (!own.drained()) {

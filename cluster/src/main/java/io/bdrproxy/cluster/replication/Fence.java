@@ -25,9 +25,29 @@ final class Fence {
 
     private Fence() {}
 
-    static void close(Probe probe) throws SQLException {
+    /** In a planned handover nothing should be in the way, so it first tries without the time for another login. */
+    static void close(Probe probe, boolean planned) throws SQLException {
         Connection server = probe.connection();
         Flavor flavor = Flavor.of(server);
+        if (!planned || !closesAtOnce(server, flavor)) {
+            force(probe, server, flavor);
+        }
+    }
+
+    private static boolean closesAtOnce(Connection server, Flavor flavor) throws SQLException {
+        Queries.update(server, "SET SESSION lock_wait_timeout = 1");
+        try {
+            Queries.update(server, flavor.readOnly());
+            return true;
+        } catch (SQLException failure) {
+            if (!Queries.isLockWaitTimeout(failure)) {
+                throw failure;
+            }
+            return false;
+        }
+    }
+
+    private static void force(Probe probe, Connection server, Flavor flavor) throws SQLException {
         // The statement blocks behind waiting commits. Meanwhile new writes queue behind it.
         Connection blocked = probe.another(LONGEST);
         try {

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Looks at one server again and again, on a thread of its own, so that a silent server delays nobody. */
@@ -19,6 +20,7 @@ public final class Lookout implements AutoCloseable {
 
     private final Probe probe;
     private final Errand always;
+    private final Consumer<Probe> afterwards;
     private final Runnable onSight;
     private final Thread thread = Thread.ofPlatform().name("lookout").daemon().unstarted(this::run);
     private final Queue<Errand> errands = new java.util.concurrent.ConcurrentLinkedQueue<>();
@@ -31,8 +33,10 @@ public final class Lookout implements AutoCloseable {
      * Takes the probe over.
      *
      * @param always runs after each look, before anyone hears of it
+     * @param afterwards runs once the errands are done
      */
-    public Lookout(Probe probe, Errand always, Runnable onSight) {
+    public Lookout(Probe probe, Errand always, Runnable onSight, Consumer<Probe> afterwards) {
+        this.afterwards = afterwards;
         this.probe = probe;
         this.always = always;
         this.onSight = onSight;
@@ -81,6 +85,7 @@ public final class Lookout implements AutoCloseable {
             latest = sight;
             onSight.run();
             due.forEach(errand -> errand.run(sight, probe));
+            afterwards.accept(probe);
             while (!closed && errands.isEmpty() && System.nanoTime() - sight.askedAt() < pace) {
                 LockSupport.parkNanos(sight.askedAt() + pace - System.nanoTime());
             }

@@ -34,15 +34,18 @@ public final class Probe implements AutoCloseable {
 
     private static final int NEEDS_PRIVILEGE = 1227;
 
+    private final BackendSettings owner;
     private final BackendSettings account;
     private final @Nullable NameResolver resolver;
     final ExemptSessions exempt;
     private @Nullable Connection connection;
     private @Nullable InetSocketAddress socket;
+    private @Nullable WatchConnection lent;
 
     /** Logs in with the account, at this address in place of its own. */
     public Probe(BackendSettings account, Address address, DnsSettings dns) {
         this.account = new BackendSettings(address, account.user(), account.password(), account.tls());
+        this.owner = account;
         this.exempt = new ExemptSessions(account.user());
         this.resolver = address.literal().isPresent() ? null : new NameResolver(address.host(), dns);
     }
@@ -63,6 +66,9 @@ public final class Probe implements AutoCloseable {
     /** The same. Counting the proxies takes a walk through all the server's sessions. */
     public Sight look(boolean countProxies) {
         long askedAt = System.nanoTime();
+        if (connection == null && lent != null) {
+            connection = lent.take();
+        }
         boolean reused = connection != null;
         try {
             if (connection == null) {
@@ -156,6 +162,17 @@ public final class Probe implements AutoCloseable {
         return connection;
     }
 
+    /** Until the next look, the site's routine work may use the connection, so that an idle process holds only one. */
+    public void lend() {
+        if (connection != null) {
+            if (lent == null) {
+                lent = new ServiceLogin(owner, requireNonNull(socket)).newWatchConnection();
+            }
+            lent.keep(connection);
+            connection = null;
+        }
+    }
+
     /** A second connection to the same server, for the caller to close. */
     Connection another(Duration timeout) throws SQLException {
         return new ServiceLogin(account, requireNonNull(socket), timeout).getConnection();
@@ -164,6 +181,10 @@ public final class Probe implements AutoCloseable {
     private void disconnect() {
         WatchConnection.discard(connection);
         connection = null;
+        if (lent != null) {
+            lent.close();
+            lent = null;
+        }
     }
 
     @Override

@@ -81,7 +81,7 @@ public final class Steering {
 
     private void requireReadOnly(boolean planned) throws SQLException {
         if (!isTrue(flavor == Flavor.MYSQL ? "@@global.super_read_only" : Server.READ_ONLY)) {
-            Fence.close(probe);
+            Fence.close(probe, planned);
             if (planned) {
                 probe.exempt.block(server);
             } else {

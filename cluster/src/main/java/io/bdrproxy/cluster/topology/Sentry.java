@@ -42,7 +42,7 @@ final class Sentry implements Oversight, AutoCloseable {
             Runnable onSight) {
         this.appointment = appointment;
         this.custody = new Custody(account, dns);
-        this.lookout = new Lookout(new Probe(account, address, dns), this::note, onSight);
+        this.lookout = new Lookout(new Probe(account, address, dns), this::note, onSight, Probe::lend);
     }
 
     private void note(Sight sight, Probe probe) {

@@ -56,7 +56,8 @@ public final class Caveats {
         }
         if (!account.has("SUPER") && !server.isOn(TRUST_FUNCTIONS)) {
             findings.add(Finding.of(
-                    TRUST_FUNCTIONS + " is off, so a link would stop at CREATE FUNCTION.",
+                    TRUST_FUNCTIONS
+                            + " is off, so a link would stop at CREATE FUNCTION, and coordinated DDL is refused.",
                     Remedy.set(server, Map.of(TRUST_FUNCTIONS, "ON"))));
         }
         return findings;
