@@ -4,7 +4,6 @@ import io.bdrproxy.cluster.service.Queries;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.Predicate;
 
 /**
@@ -13,8 +12,8 @@ import java.util.function.Predicate;
  */
 final class ExemptSessions {
     private static final long LONGEST_BLOCK = Duration.ofSeconds(5).toNanos();
-    private static final long TIME_TO_MOVE = Duration.ofMillis(500).toNanos();
-    private static final long POLL = Duration.ofMillis(10).toNanos();
+    /** Meanwhile the server does not acknowledge the new master's commits. */
+    private static final Duration TIME_TO_MOVE = Duration.ofMillis(500);
 
     private final String serviceUser;
     private boolean blocked;
@@ -41,11 +40,7 @@ final class ExemptSessions {
     void release(Connection server) throws SQLException {
         if (blocked) {
             Predicate<String> moving = Sessions.exempt(server).and(user -> !user.equals(serviceUser));
-            long start = System.nanoTime();
-            while (System.nanoTime() - start < TIME_TO_MOVE
-                    && Sessions.users(server).stream().anyMatch(moving)) {
-                LockSupport.parkNanos(POLL);
-            }
+            Sessions.awaitGone(server, moving, TIME_TO_MOVE);
             cut(server);
         }
     }

@@ -4,15 +4,19 @@ import io.bdrproxy.cluster.service.Queries;
 import io.bdrproxy.cluster.site.SiteSchema;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Predicate;
 
 /** The sessions on a server, as a fence needs to know them. */
 public final class Sessions {
     private static final int NO_SUCH_THREAD = 1094;
+
+    private static final long POLL = Duration.ofMillis(20).toNanos();
 
     /** A role may hold the right, and any session of its grantee may have set it. */
     private static final String EXEMPT = """
@@ -58,9 +62,13 @@ public final class Sessions {
         return user -> names.contains(user) || names.contains("PUBLIC") || names.contains("");
     }
 
-    /** The accounts that have a client's session. */
-    static List<String> users(Connection server) throws SQLException {
-        return list(server, 0).stream().map(Session::user).toList();
+    /** Gives the sessions of these accounts a moment to move to the new master. */
+    static void awaitGone(Connection server, Predicate<String> users, Duration limit) throws SQLException {
+        long start = System.nanoTime();
+        while (System.nanoTime() - start < limit.toNanos()
+                && list(server, 0).stream().map(Session::user).anyMatch(users)) {
+            LockSupport.parkNanos(POLL);
+        }
     }
 
     static boolean waitsForLock(Connection server, long id) throws SQLException {
@@ -87,14 +95,18 @@ public final class Sessions {
     /** Closes the connections of these accounts' clients, but this one and that. Those who read the binlog stay. */
     static void cut(Connection server, Predicate<String> users, long spared) throws SQLException {
         for (Session session : list(server, spared)) {
-            try {
-                if (users.test(session.user())) {
-                    Queries.update(server, "KILL CONNECTION " + session.id());
-                }
-            } catch (SQLException failure) {
-                if (failure.getErrorCode() != NO_SUCH_THREAD) {
-                    throw failure;
-                }
+            if (users.test(session.user())) {
+                kill(server, session.id());
+            }
+        }
+    }
+
+    private static void kill(Connection server, long id) throws SQLException {
+        try {
+            Queries.update(server, "KILL CONNECTION " + id);
+        } catch (SQLException failure) {
+            if (failure.getErrorCode() != NO_SUCH_THREAD) {
+                throw failure;
             }
         }
     }

@@ -19,6 +19,8 @@ public final class Steering {
     /** Stopping a replica waits for the transaction that it is applying. */
     private static final Duration SLOW = Duration.ofSeconds(30);
 
+    private static final Duration TIME_TO_MOVE = Duration.ofSeconds(1);
+
     private final Probe probe;
     private final Connection server;
     private final Flavor flavor;
@@ -95,10 +97,9 @@ public final class Steering {
         requireReadOnly(false);
         probe.exempt.release(server);
         SemiSyncNames names = SemiSyncNames.read(server);
-        if (anew || isTrue("@@global." + names.source() + "enabled")) {
+        boolean wasMaster = isTrue("@@global." + names.source() + "enabled");
+        if (anew || wasMaster) {
             probe.exempt.cut(server);
-            // Left on, it would make the applier wait for replicas of this server.
-            run("SET GLOBAL " + names.source() + "enabled = OFF");
         }
         boolean switching = isTrue("@@global." + names.replica() + "enabled") != acknowledging;
         if ((anew || switching) && Probe.replication(server, flavor).source() != null) {
@@ -112,7 +113,21 @@ public final class Steering {
             }
             change(source);
         }
+        if (wasMaster) {
+            retire(names);
+        }
         replica("START", "");
+    }
+
+    /** Left on, semi-synchronous replication would make the applier wait for replicas of this server. */
+    private void retire(SemiSyncNames names) throws SQLException {
+        if (flavor == Flavor.MYSQL) {
+            // Switching it off takes up to a second, under a lock that sessions need as they move. Acknowledging can
+            // begin.
+            replica("START", " IO_THREAD");
+            Sessions.awaitGone(server, user -> !user.equals(probe.account().user()), TIME_TO_MOVE);
+        }
+        run("SET GLOBAL " + names.source() + "enabled = OFF");
     }
 
     /** The replica logs in as the agent does. */

@@ -103,10 +103,10 @@ class AdminStatementsIT {
 
             assertThat(history.get(0))
                     .startsWith("east", "primary", "ALTER TABLE t ADD id INT")
-                    .endsWith("error 1060");
+                    .endsWith("error 1060", "", "");
             assertThat(history.get(1))
                     .startsWith("east", "primary", create, root.schema())
-                    .endsWith("ok");
+                    .endsWith("ok", "", "");
             assertThat(history.get(1).get(4)).startsWith("root");
             assertThat(Instant.parse(history.get(1).get(5)))
                     .isBeforeOrEqualTo(Instant.parse(history.get(0).get(5)));

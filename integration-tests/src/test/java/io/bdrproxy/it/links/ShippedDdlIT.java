@@ -62,7 +62,7 @@ class ShippedDdlIT {
                             .filter(sql -> !sql.matches("(INSERT|UPDATE).*"))
                             .count())
                     .allSatisfy(stamp ->
-                            assertThat(stamp).startsWith("east", "primary").endsWith("ok"))
+                            assertThat(stamp).startsWith("east", "primary").endsWith("ok", "", ""))
                     .anyMatch(stamp -> stamp.get(2).equals("ALTER TABLE t ADD KEY (v)"));
         }
     }

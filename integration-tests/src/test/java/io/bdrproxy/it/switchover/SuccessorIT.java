@@ -16,7 +16,6 @@ import io.bdrproxy.it.harness.Needs;
 import io.bdrproxy.it.harness.ProxyConfiguration;
 import io.bdrproxy.it.harness.ReplicatedPair;
 import java.sql.SQLException;
-import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import org.junit.jupiter.api.Assumptions;
@@ -49,7 +48,7 @@ class SuccessorIT {
             pair.rejoin();
             app.through(watched.proxy()).execute("CREATE TABLE after_switch (id INT)");
             assertThat(watched.admin().rows("ADMIN SHOW BDR DDL"))
-                    .map(List::getLast)
+                    .map(row -> row.get(6))
                     .containsExactly("ok", "ok");
 
             pair.awaitReplica();
