@@ -3,6 +3,8 @@ package io.bdrproxy.admin.check;
 import static io.bdrproxy.admin.check.Report.Severity.PROBLEM;
 
 import io.bdrproxy.admin.config.Settings;
+import io.bdrproxy.cluster.consul.Cluster;
+import io.bdrproxy.cluster.consul.ConsulSettings;
 import io.bdrproxy.cluster.server.Server;
 import io.bdrproxy.cluster.service.Address;
 import io.bdrproxy.cluster.service.BackendSettings;
@@ -37,17 +39,21 @@ public final class Check {
         report.ok("the settings of site " + settings.site() + " are valid");
         checkCertificate(settings, report);
         checkPlugins(settings, report);
-        if (!ElectionCheck.run(settings, report)) {
-            return report;
+        ConsulSettings consul = settings.consul();
+        try (Cluster cluster = consul == null ? null : Cluster.open(consul)) {
+            if (cluster == null || ElectionCheck.run(settings, cluster, report)) {
+                var finder = new ServerFinder(settings.dns(), cluster, report);
+                finder.find(settings.backend(), settings.site(), KEYS)
+                        .ifPresent(address -> checkBackend(settings, address, finder, report));
+            }
         }
+        return report;
+    }
+
+    private static void checkBackend(Settings settings, InetSocketAddress address, ServerFinder finder, Report report) {
         BackendSettings backend = settings.backend();
-        InetSocketAddress address = SwitchoverCheck.findServer(backend, settings.site(), KEYS, settings, report)
-                .orElse(null);
-        if (address == null) {
-            return report;
-        }
         try (Connection connection = new ServiceLogin(backend, address).getConnection()) {
-            checkServer(settings, address, new Server(connection), report);
+            checkServer(settings, address, new Server(connection), finder, report);
         } catch (SQLException failure) {
             String cannot = cannotUse(backend, failure);
             if (isNoSuchLogin(failure)) {
@@ -56,7 +62,6 @@ public final class Check {
                 report.add(PROBLEM, cannot + ". " + advice(backend, KEYS, failure), List.of());
             }
         }
-        return report;
     }
 
     static boolean isNoSuchLogin(SQLException failure) {
@@ -129,7 +134,8 @@ public final class Check {
         return true;
     }
 
-    private static void checkServer(Settings settings, InetSocketAddress address, Server server, Report report)
+    private static void checkServer(
+            Settings settings, InetSocketAddress address, Server server, ServerFinder finder, Report report)
             throws SQLException {
         BackendSettings backend = settings.backend();
         if (!greet("", backend, KEYS + "tls.ca", address, server, report)) {
@@ -143,7 +149,7 @@ public final class Check {
             ReplicationCheck.run(server, sites, report);
         }
         if (!settings.links().isEmpty()) {
-            new LinkCheck(settings, server.connection(), report).run(new ServiceLogin(backend, address));
+            new LinkCheck(settings, server.connection(), finder, report).run(new ServiceLogin(backend, address));
         }
     }
 }

@@ -2,23 +2,17 @@ package io.bdrproxy.admin.check;
 
 import static io.bdrproxy.admin.check.Report.Severity.NOTE;
 import static io.bdrproxy.admin.check.Report.Severity.PROBLEM;
-import static java.util.Objects.requireNonNull;
 
 import io.bdrproxy.admin.config.Settings;
 import io.bdrproxy.cluster.agent.AgentSettings;
 import io.bdrproxy.cluster.consul.Appointment;
 import io.bdrproxy.cluster.consul.Cluster;
-import io.bdrproxy.cluster.consul.ConsulSettings;
 import io.bdrproxy.cluster.consul.Document;
 import io.bdrproxy.cluster.election.Roster;
 import io.bdrproxy.cluster.service.BackendSettings;
-import io.bdrproxy.cluster.topology.SourceServers;
 import io.bdrproxy.replicator.LinkSettings;
 import java.io.IOException;
-import java.net.InetSocketAddress;
-import java.sql.SQLException;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 
 /** Checks Consul, the document there, and the servers that it lists. */
@@ -34,12 +28,8 @@ final class ElectionCheck {
     }
 
     /** Reports, and returns whether to go on to the backend. */
-    static boolean run(Settings settings, Report report) {
-        ConsulSettings consul = settings.consul();
-        if (consul == null) {
-            return true;
-        }
-        try (Cluster cluster = Cluster.open(consul)) {
+    static boolean run(Settings settings, Cluster cluster, Report report) {
+        try {
             return new ElectionCheck(settings, cluster, report).run();
         } catch (IOException failure) {
             report.add(PROBLEM, failure.getMessage() + ".", List.of());
@@ -112,18 +102,6 @@ final class ElectionCheck {
         for (Roster.Member member : cluster.document().site(site).members()) {
             // The others will do while one is down.
             new Visit(account, member, prefix, report).make(settings.dns(), NOTE, ElectionGrants::checkFollower);
-        }
-    }
-
-    /** Empty, with the problem reported, if Consul names none. */
-    static Optional<InetSocketAddress> findMaster(
-            BackendSettings account, String site, Settings settings, Report report) {
-        try (Cluster cluster = Cluster.open(requireNonNull(settings.consul()));
-                var servers = SourceServers.of(account, settings.dns(), cluster, site, false)) {
-            return Optional.of(servers.choose());
-        } catch (SQLException failure) {
-            report.add(PROBLEM, failure.getMessage() + ".", List.of());
-            return Optional.empty();
         }
     }
 }

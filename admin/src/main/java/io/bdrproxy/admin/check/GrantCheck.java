@@ -26,7 +26,7 @@ final class GrantCheck {
         }
         List<String> sql = missing(account);
         if (sql.isEmpty()) {
-            report.ok(account + " has the grants that it needs");
+            report.ok(account + " has the grants that a proxy needs");
         } else {
             report.add(PROBLEM, account + " lacks grants. As an administrator, run:", sql);
         }

@@ -32,14 +32,16 @@ import java.util.stream.Collectors;
 final class LinkCheck {
     private final Settings settings;
     private final Connection target;
+    private final ServerFinder finder;
     private final Report report;
 
     /** Links with different filters find much the same about this site. */
     private final Set<Finding> reported = new HashSet<>();
 
-    LinkCheck(Settings settings, Connection target, Report report) {
+    LinkCheck(Settings settings, Connection target, ServerFinder finder, Report report) {
         this.settings = settings;
         this.target = target;
+        this.finder = finder;
         this.report = report;
     }
 
@@ -64,8 +66,8 @@ final class LinkCheck {
 
     private void check(LinkSettings link, String prefix) {
         BackendSettings source = link.source();
-        InetSocketAddress address = SwitchoverCheck.findServer(source, link.site(), "the link's ", settings, report)
-                .orElse(null);
+        InetSocketAddress address =
+                finder.find(source, link.site(), "the link's ").orElse(null);
         if (address == null) {
             return;
         }
@@ -88,7 +90,7 @@ final class LinkCheck {
 
     private void checkSource(LinkSettings link, String prefix, Server server) throws SQLException {
         Connection source = server.connection();
-        if (link.replicaOnly() && !server.isOn("read_only") && !server.isOn("innodb_read_only")) {
+        if (link.replicaOnly() && !server.isReadOnly()) {
             report.add(
                     PROBLEM,
                     prefix + "read_from is replica, and this server takes writes. Point the link's address at a"
@@ -99,7 +101,7 @@ final class LinkCheck {
             return;
         }
         report.ok(prefix + "the source has the binlog and the grants that it needs");
-        add(NOTE, prefix, Caveats.source(source));
+        add(NOTE, prefix, Caveats.source(source, link.tables()));
         if (link.shipsAllDdl()) {
             checkMigration(link, prefix, source);
             return;

@@ -65,7 +65,7 @@ final class RosterCheck {
 
     private void inspect(String name, String master, Server server, Visit visit) throws SQLException {
         byKind.putIfAbsent(server.isMariaDb(), name);
-        if (!server.isOn("read_only")) {
+        if (!server.isReadOnly()) {
             writable.add(name);
         }
         if (Hosting.of(server).isManaged()) {

@@ -4,52 +4,19 @@ import static io.bdrproxy.admin.check.Report.Severity.NOTE;
 import static io.bdrproxy.admin.check.Report.Severity.PROBLEM;
 
 import io.bdrproxy.admin.config.Settings;
-import io.bdrproxy.cluster.dns.Lookup;
-import io.bdrproxy.cluster.dns.NameResolver;
 import io.bdrproxy.cluster.server.Server;
-import io.bdrproxy.cluster.service.Address;
 import io.bdrproxy.cluster.service.BackendSettings;
 import io.bdrproxy.cluster.service.Queries;
 import io.bdrproxy.cluster.service.ServiceLogin;
-import io.bdrproxy.cluster.topology.FirstServer;
 import io.bdrproxy.proxy.server.ProxySettings;
 import java.net.InetSocketAddress;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.Optional;
 import java.util.TreeMap;
 
 /** Checks what following the backend's name needs. */
 final class SwitchoverCheck {
     private SwitchoverCheck() {}
-
-    /** The server that {@code run} would take. Empty, with the problem reported, if the name gives none. */
-    static Optional<InetSocketAddress> findServer(
-            BackendSettings server, String site, String keys, Settings settings, Report report) {
-        Address name = server.address();
-        if (name.isElected()) {
-            return ElectionCheck.findMaster(server, site, settings, report);
-        }
-        if (name.literal().isPresent()) {
-            return name.literal();
-        }
-        try (var resolver = new NameResolver(name.host(), settings.dns())) {
-            return switch (resolver.lookUp(null).join()) {
-                case Lookup.Found found -> {
-                    report.ok(name.host() + " points at " + found);
-                    yield Optional.of(FirstServer.among(found, server, site));
-                }
-                case Lookup.Failed(String cause) -> {
-                    report.add(
-                            PROBLEM,
-                            name.host() + " cannot be looked up: " + cause + ". Check " + keys
-                                    + "address and dns.servers.",
-                            List.of());
-                    yield Optional.empty();
-                }
-            };
-        }
-    }
 
     static void run(Settings settings, InetSocketAddress address, Server server, Report report) {
         BackendSettings backend = settings.backend();

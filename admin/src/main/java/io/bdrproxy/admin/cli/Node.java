@@ -154,8 +154,11 @@ public final class Node implements AutoCloseable {
         if (agent != null) {
             agent.start();
         }
-        topology.start();
-        monitor.start().thenRun(drain::answered).thenRun(this::startLinks);
+        // An agent by itself has no use for the master, and no endpoint to say how that is.
+        if (agent == null || listening != null || http != null || !links.isEmpty()) {
+            topology.start();
+            monitor.start().thenRun(drain::answered).thenRun(this::startLinks);
+        }
     }
 
     private synchronized void startLinks() {

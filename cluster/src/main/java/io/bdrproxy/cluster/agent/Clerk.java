@@ -13,7 +13,6 @@ import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalLong;
 
 /** Does an agent's writing in Consul. Each write holds only if what it was decided on is still there. */
 final class Clerk {
@@ -48,7 +47,7 @@ final class Clerk {
             transaction.unchanged(keys.mandateKey(site), read.listing());
         }
         String key = keys.reportKey(site, server);
-        if (consul.commit(transaction.lock(key, Stored.write(report), session)).isPresent()) {
+        if (consul.commit(transaction.lock(key, Stored.write(report), session))) {
             superseded.put(key, read.listing().indexOf(key));
         }
     }
@@ -69,12 +68,12 @@ final class Clerk {
         } else {
             transaction.lock(key, mandate, session);
         }
-        OptionalLong index = consul.commit(transaction.lock(reportKey, Stored.write(report), session));
+        boolean written = consul.commit(transaction.lock(reportKey, Stored.write(report), session));
         // Consul leaves a key's index alone when its value is the same.
-        if (index.isPresent() && !write.mandate().equals(read.mandate())) {
+        if (written && !write.mandate().equals(read.mandate())) {
             superseded.put(key, read.listing().indexOf(key));
         }
-        return index.isPresent();
+        return written;
     }
 
     /** Changes the document's master flags. An invalid one is the operator's to mend. */

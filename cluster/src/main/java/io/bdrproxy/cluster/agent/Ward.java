@@ -50,9 +50,7 @@ final class Ward implements AutoCloseable {
                 defect = "";
             }
         } catch (SQLException failure) {
-            defect = "its agent cannot set it up ("
-                    + (failure.getErrorCode() > 0 ? "error " + failure.getErrorCode() : Queries.describe(failure))
-                    + "); run bdr-proxy check";
+            defect = "its agent cannot set it up (" + Queries.describeToAnyone(failure) + "); run bdr-proxy check";
         }
         return defect.isEmpty() ? seen : seen.withDefect(defect);
     }

@@ -14,7 +14,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -64,24 +63,13 @@ public final class Consul implements AutoCloseable {
         return answer.cancel(true) ? Optional.empty() : Optional.of(readable(prefix, listing(get(answer))));
     }
 
-    /** Returns the index of what was written; empty if a condition failed. An exception leaves the outcome unknown. */
-    public OptionalLong commit(Transaction transaction) throws IOException {
+    /** False if a condition failed. An exception leaves the outcome unknown. */
+    public boolean commit(Transaction transaction) throws IOException {
         HttpResponse<String> response = get(addresses.send("txn", transaction.json(), Addresses.TIMEOUT));
-        if (response.statusCode() != 200) {
-            if (response.body().contains("Permission denied")) {
-                throw new IOException(
-                        "Consul denies writing under " + settings.root() + "; check consul.token's policy");
-            }
-            return OptionalLong.empty();
+        if (response.statusCode() != 200 && response.body().contains("Permission denied")) {
+            throw new IOException("Consul denies writing under " + settings.root() + "; check consul.token's policy");
         }
-        return parse(
-                response,
-                json -> json.getAsJsonObject().getAsJsonArray("Results").asList().stream()
-                        .mapToLong(result -> result.getAsJsonObject()
-                                .getAsJsonObject("KV")
-                                .get("ModifyIndex")
-                                .getAsLong())
-                        .max());
+        return response.statusCode() == 200;
     }
 
     /** Throws unless the token allows all that this agent does. It writes no key, and ends the session that it makes. */
@@ -103,13 +91,14 @@ public final class Consul implements AutoCloseable {
         }
     }
 
-    /** It ends only by its TTL or when it is destroyed, and its locks can then be taken at once. */
+    /** It ends by its TTL, when it is destroyed, or when the node that made it leaves Consul. Its locks are then free. */
     String createSession(String name) throws IOException {
         var session = new JsonObject();
         session.addProperty("Name", name);
         session.addProperty("TTL", settings.sessionTtl().toSeconds() + "s");
         session.addProperty("Behavior", "release");
-        session.addProperty("LockDelay", "0s");
+        // Consul asks for more than none.
+        session.addProperty("LockDelay", "1ms");
         // Left out, these tie the session to the gossip health of one Consul node.
         session.add("Checks", new JsonArray());
         session.add("NodeChecks", new JsonArray());

@@ -78,6 +78,10 @@ public final class Watch implements AutoCloseable {
                     onChange.accept(read.get());
                 } else if (read.isPresent()) {
                     latest = read.get();
+                    if (read.get().entries().isEmpty()) {
+                        // In a busy store, a prefix with no key wakes its reader at every write.
+                        LockSupport.parkNanos(askedAt + RETRY - System.nanoTime());
+                    }
                 }
             } catch (IOException unreachable) {
                 // With one address of several gone, the next read succeeds.

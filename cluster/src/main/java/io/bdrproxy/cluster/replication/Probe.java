@@ -11,13 +11,13 @@ import io.bdrproxy.cluster.election.Sight;
 import io.bdrproxy.cluster.server.Server;
 import io.bdrproxy.cluster.service.Address;
 import io.bdrproxy.cluster.service.BackendSettings;
+import io.bdrproxy.cluster.service.KeptConnection;
 import io.bdrproxy.cluster.service.Queries;
 import io.bdrproxy.cluster.service.ServiceLogin;
-import io.bdrproxy.cluster.service.WatchConnection;
 import java.net.ConnectException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.net.SocketTimeoutException;
+import java.net.UnknownHostException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -38,9 +38,8 @@ public final class Probe implements AutoCloseable {
     private final BackendSettings account;
     private final @Nullable NameResolver resolver;
     final ExemptSessions exempt;
-    private @Nullable Connection connection;
+    private final KeptConnection kept = new KeptConnection(this::dial);
     private @Nullable InetSocketAddress socket;
-    private @Nullable WatchConnection lent;
 
     /** Logs in with the account, at this address in place of its own. */
     public Probe(BackendSettings account, Address address, DnsSettings dns) {
@@ -66,27 +65,26 @@ public final class Probe implements AutoCloseable {
     /** The same. Counting the proxies takes a walk through all the server's sessions. */
     public Sight look(boolean countProxies) {
         long askedAt = System.nanoTime();
-        if (connection == null && lent != null) {
-            connection = lent.take();
-        }
-        boolean reused = connection != null;
         try {
-            if (connection == null) {
-                socket = resolve();
-                connection = another(TIMEOUT);
-                Queries.update(connection, "SET SESSION wait_timeout = " + IDLE_SECONDS);
-            }
-            exempt.expire(connection);
-            return read(connection, askedAt, countProxies);
+            return kept.look(server -> {
+                exempt.expire(server);
+                return read(server, askedAt, countProxies);
+            });
         } catch (SQLException failure) {
-            disconnect();
-            if (reused && !Queries.isCausedBy(failure, SocketTimeoutException.class)) {
-                // A fence cuts connections, and so does an idle spell.
-                return look(countProxies);
-            }
-            // The server's own words name the account.
-            String cause = failure.getErrorCode() > 0 ? "error " + failure.getErrorCode() : Queries.describe(failure);
-            return new Sight.Unseen(askedAt, cause, Queries.isCausedBy(failure, ConnectException.class));
+            return new Sight.Unseen(
+                    askedAt, Queries.describeToAnyone(failure), Queries.isCausedBy(failure, ConnectException.class));
+        }
+    }
+
+    private Connection dial() throws SQLException {
+        socket = resolve();
+        Connection connection = another(TIMEOUT);
+        try {
+            Queries.update(connection, "SET SESSION wait_timeout = " + IDLE_SECONDS);
+            return connection;
+        } catch (SQLException failure) {
+            connection.close();
+            throw failure;
         }
     }
 
@@ -110,7 +108,7 @@ public final class Probe implements AutoCloseable {
                     yield socket;
                 }
             };
-        } catch (java.net.UnknownHostException impossible) {
+        } catch (UnknownHostException impossible) {
             throw new IllegalStateException("an address has the length of one", impossible);
         }
     }
@@ -156,21 +154,16 @@ public final class Probe implements AutoCloseable {
 
     /** The one on which the last look was made. */
     public Connection connection() throws SQLException {
+        Connection connection = kept.present();
         if (connection == null) {
             throw new SQLException(account.address() + " does not answer");
         }
         return connection;
     }
 
-    /** Until the next look, the site's routine work may use the connection, so that an idle process holds only one. */
+    /** See {@link KeptConnection#lend}. */
     public void lend() {
-        if (connection != null) {
-            if (lent == null) {
-                lent = new ServiceLogin(owner, requireNonNull(socket)).newWatchConnection();
-            }
-            lent.keep(connection);
-            connection = null;
-        }
+        kept.lend(() -> new ServiceLogin(owner, requireNonNull(socket)));
     }
 
     /** A second connection to the same server, for the caller to close. */
@@ -178,18 +171,9 @@ public final class Probe implements AutoCloseable {
         return new ServiceLogin(account, requireNonNull(socket), timeout).getConnection();
     }
 
-    private void disconnect() {
-        WatchConnection.discard(connection);
-        connection = null;
-        if (lent != null) {
-            lent.close();
-            lent = null;
-        }
-    }
-
     @Override
     public void close() {
-        disconnect();
+        kept.close();
         if (resolver != null) {
             resolver.close();
         }

@@ -37,6 +37,11 @@ public final class Server {
         return !List.of("", "OFF").contains(variable(variable));
     }
 
+    /** Whether it was, when this was built. */
+    public boolean isReadOnly() {
+        return isOn("read_only") || isOn("innodb_read_only");
+    }
+
     public String status(String name) {
         return status.getOrDefault(name.toLowerCase(Locale.ROOT), "");
     }

@@ -74,6 +74,11 @@ public final class Queries {
         return String.valueOf(cause.getMessage()).replaceFirst("^\\(conn=-?\\d+\\) ", "");
     }
 
+    /** For those who have not logged in, since the server's own words name the account. */
+    public static String describeToAnyone(SQLException failure) {
+        return failure.getErrorCode() > 0 ? "error " + failure.getErrorCode() : describe(failure);
+    }
+
     private static void bind(PreparedStatement statement, Object[] parameters) throws SQLException {
         for (int i = 0; i < parameters.length; i++) {
             statement.setObject(i + 1, parameters[i]);

@@ -71,7 +71,7 @@ public final class ServiceLogin extends ServiceDataSource {
     }
 
     /** A place for the connection that watches this server. */
-    public WatchConnection newWatchConnection() {
+    WatchConnection newWatchConnection() {
         return new WatchConnection(settings, server);
     }
 

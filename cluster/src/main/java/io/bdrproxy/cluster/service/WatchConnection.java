@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * The connection on which a server is watched. Between looks it is lent for the site's routine work, so that an idle
  * process holds one connection and not two: a server may have hundreds of sidecars.
  */
-public final class WatchConnection implements AutoCloseable {
+final class WatchConnection implements AutoCloseable {
     /** A watcher is never kept waiting for longer than this: it dials another. */
     private static final Duration WATCHER_WAIT = Duration.ofMillis(50);
 
@@ -38,12 +38,13 @@ public final class WatchConnection implements AutoCloseable {
     }
 
     /** For the watcher: the connection that it kept, unless that has broken or is in use. */
-    public @Nullable Connection take() {
+    @Nullable
+    Connection take() {
         return open ? take(WATCHER_WAIT) : null;
     }
 
     /** For the watcher, after a look that succeeded. */
-    public synchronized void keep(Connection connection) {
+    synchronized void keep(Connection connection) {
         open = true;
         WATCHED.put(key, this);
         giveBack(connection);
@@ -66,7 +67,7 @@ public final class WatchConnection implements AutoCloseable {
     }
 
     /** Closes a connection that may be broken. */
-    public static void discard(@Nullable Connection connection) {
+    static void discard(@Nullable Connection connection) {
         try {
             if (connection != null) {
                 connection.close();
@@ -76,7 +77,7 @@ public final class WatchConnection implements AutoCloseable {
         }
     }
 
-    /** A connection that is lent is closed when it comes back. {@link #keep} opens this again. */
+    /** A connection that is lent is closed when it comes back. */
     @Override
     public synchronized void close() {
         open = false;

@@ -17,12 +17,11 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Follows a name. One thread observes, lets the {@link Follower} decide, and publishes; it waits for no reply. */
-final class DnsTopology implements TopologySource {
+final class DnsTopology extends MovingTopology {
     private static final Logger LOG = LoggerFactory.getLogger(DnsTopology.class);
 
     private final long origin = System.nanoTime();
-    private final Thread thread = Thread.ofPlatform().name("topology").daemon().unstarted(this::run);
-    private final Subscribers subscribers = new Subscribers();
+
     private final Demands demands = new Demands();
     private final Poll<Lookup> lookups = new Poll<>(this::wake);
     private final NameResolver resolver;
@@ -30,51 +29,48 @@ final class DnsTopology implements TopologySource {
     private final Follower follower;
     private final Pace pace;
     private final Probes probes;
-    private final Journal journal;
-    private volatile Snapshot current;
-    private volatile boolean closed;
 
     private Phase phase;
     private Answers answers = Answers.NONE;
     private @Nullable Lookup lookup;
     private long lookedUpAt = Long.MIN_VALUE;
-    private CompletableFuture<?> acknowledged = CompletableFuture.completedFuture(null);
 
-    private DnsTopology(BackendSettings backend, DnsSettings dns, String site, Duration holdTimeout) {
+    private DnsTopology(BackendSettings backend, DnsSettings dns, String site, Duration holdTimeout, Reasons reasons) {
+        super(backend.address(), reasons.snapshot(new Phase.Starting(reasons.starting())));
         this.resolver = new NameResolver(backend.address().host(), dns);
-        this.reasons = new Reasons(backend.address(), site);
+        this.reasons = reasons;
         this.follower = new Follower(reasons, site, holdTimeout);
         this.pace = new Pace(holdTimeout);
         this.probes = new Probes(
                 server -> new Inspector(
                         new ServiceLogin(backend, reasons.socket(server), Inspector.TIMEOUT), site, this::now),
                 this::wake);
-        this.journal = new Journal(backend.address());
+
         this.phase = new Phase.Starting(reasons.starting());
-        this.current = reasons.snapshot(phase);
     }
 
     /** By the interface's type, so that the verifier does not load this class for a literal address. */
     static TopologySource create(BackendSettings backend, DnsSettings dns, String site, Duration holdTimeout) {
-        return new DnsTopology(backend, dns, site, holdTimeout);
+        return new DnsTopology(backend, dns, site, holdTimeout, new Reasons(backend.address(), site));
     }
 
-    private void run() {
-        while (!closed) {
+    @Override
+    void run() {
+        while (!isClosed()) {
             long wakeAt;
             try {
                 Observation seen = observe();
                 wakeAt = decide(seen) ? seen.now() : ask(seen);
             } catch (RuntimeException fault) {
                 LOG.error("Following {} failed", reasons.name(), fault);
-                demands.answerUpTo(Tenure.NEVER, current);
+                demands.answerUpTo(Tenure.NEVER, current());
                 wakeAt = now() + Pace.TTL_FLOOR;
             }
             LockSupport.parkNanos(wakeAt - now());
         }
         probes.watch(List.of(), server -> 0, now());
         resolver.close();
-        demands.answerUpTo(Tenure.NEVER, current);
+        demands.answerUpTo(Tenure.NEVER, current());
     }
 
     private Observation observe() {
@@ -86,7 +82,7 @@ final class DnsTopology implements TopologySource {
             journal.lookedUp(fresh);
         }
         // The time comes last: whatever is asked from then on is asked after the acknowledgement.
-        boolean done = acknowledged.isDone();
+        boolean done = isAcknowledged();
         var findings = probes.findings();
         return new Observation(now(), answers, lookup, findings, done);
     }
@@ -96,19 +92,11 @@ final class DnsTopology implements TopologySource {
         Phase before = phase;
         phase = follower.next(before, seen);
         Snapshot snapshot = reasons.snapshot(phase);
-        boolean changed = snapshot.generation() != current.generation() || snapshot.access() != current.access();
+        boolean changed = isNews(snapshot);
         if (changed) {
             journal.changing(before, phase, snapshot);
-            var told = new CompletableFuture<Object>();
-            if (phase instanceof Phase.Serving serving && serving.handover() != null) {
-                journal.switched(serving.handover(), told);
-            }
-            acknowledged = told;
-            current = snapshot;
-            subscribers.tell(snapshot, told, this::wake);
-        } else if (!snapshot.equals(current)) {
-            current = snapshot;
         }
+        publish(snapshot, phase instanceof Phase.Serving serving ? serving.handover() : null);
         journal.standing(snapshot, seen.now());
         demands.answer(snapshot, phase, seen, lookedUpAt);
         return changed;
@@ -131,26 +119,12 @@ final class DnsTopology implements TopologySource {
                 },
                 now);
         // Deadlines pass without a reply to mark them.
-        boolean timed = demands.anyWaiting() || (inUse != null && current.access() != Access.OPEN);
+        boolean timed = demands.anyWaiting() || (inUse != null && current().access() != Access.OPEN);
         return Math.min(Math.min(nextLookup, nextProbe), now + (timed ? Pace.HURRIED_PROBE : Pace.TTL_FLOOR));
     }
 
     private long now() {
         return System.nanoTime() - origin;
-    }
-
-    private void wake() {
-        LockSupport.unpark(thread);
-    }
-
-    @Override
-    public Snapshot current() {
-        return current;
-    }
-
-    @Override
-    public void subscribe(Subscriber subscriber) {
-        subscribers.add(subscriber);
     }
 
     @Override
@@ -162,44 +136,18 @@ final class DnsTopology implements TopologySource {
     @Override
     public CompletionStage<Snapshot> readOnlySeen() {
         CompletableFuture<Snapshot> reply = demands.readOnlySeen(now());
-        if (closed) {
-            reply.complete(current);
+        if (isClosed()) {
+            reply.complete(current());
         }
         wake();
         return reply;
     }
 
     @Override
-    public boolean canMove() {
-        return true;
-    }
-
-    @Override
-    public void sessionMoved() {
-        journal.sessionMoved();
-    }
-
-    @Override
-    public void sessionClosed() {
-        journal.sessionClosed();
-    }
-
-    @Override
-    public BackendStatus status() {
-        return journal.status(current);
-    }
-
-    @Override
-    public void start() {
-        thread.start();
-    }
-
-    @Override
     public void close() {
-        closed = true;
-        if (thread.getState() == Thread.State.NEW) {
+        super.close();
+        if (!wasStarted()) {
             resolver.close();
         }
-        wake();
     }
 }

@@ -11,13 +11,14 @@ import java.util.Objects;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Follows the master that Consul names. One thread observes, lets {@link Allegiance} decide, and publishes. */
-final class ElectedTopology implements TopologySource {
+final class ElectedTopology extends MovingTopology {
     private static final Logger LOG = LoggerFactory.getLogger(ElectedTopology.class);
     private static final Duration CALM = Duration.ofSeconds(1);
     private static final Duration WARY = Duration.ofMillis(100);
@@ -28,24 +29,20 @@ final class ElectedTopology implements TopologySource {
     private final Cluster cluster;
     private final String site;
     private final long hold;
-    private final Journal journal;
-    private final Subscribers subscribers = new Subscribers();
-    private final Thread thread = Thread.ofPlatform().name("topology").daemon().unstarted(this::run);
-    private final Queue<CompletableFuture<Snapshot>> looked = new java.util.concurrent.ConcurrentLinkedQueue<>();
 
-    private volatile Snapshot current = new Snapshot(0, null, Access.CLOSED, "Consul has not answered yet.");
+    private final Queue<CompletableFuture<Snapshot>> looked = new ConcurrentLinkedQueue<>();
+
     private volatile @Nullable Sentry sentry;
-    private volatile boolean closed;
-    private Allegiance allegiance = new Allegiance(current, null, null, System.nanoTime(), System.nanoTime(), null);
-    private CompletableFuture<?> acknowledged = CompletableFuture.completedFuture(null);
+
+    private Allegiance allegiance = new Allegiance(current(), null, null, System.nanoTime(), System.nanoTime(), null);
 
     private ElectedTopology(BackendSettings account, DnsSettings dns, Cluster cluster, String site, Duration hold) {
+        super(account.address(), new Snapshot(0, null, Access.CLOSED, "Consul has not answered yet."));
         this.account = account;
         this.dns = dns;
         this.cluster = cluster;
         this.site = site;
         this.hold = hold.toNanos();
-        this.journal = new Journal(account.address());
     }
 
     /** By the interface's type, so that the verifier does not load this class without Consul. */
@@ -54,25 +51,26 @@ final class ElectedTopology implements TopologySource {
         return new ElectedTopology(account, dns, cluster, site, hold);
     }
 
-    private void run() {
-        while (!closed) {
+    @Override
+    void run() {
+        while (!isClosed()) {
             try {
                 step();
             } catch (RuntimeException fault) {
                 LOG.error("Following the master of {} failed", site, fault);
             }
-            LockSupport.parkNanos((current.access() == Access.OPEN ? CALM : WARY).toNanos());
+            LockSupport.parkNanos((current().access() == Access.OPEN ? CALM : WARY).toNanos());
         }
         watch(null);
-        looked.forEach(reply -> reply.complete(current));
+        looked.forEach(reply -> reply.complete(current()));
     }
 
     private void step() {
         int due = looked.size();
         Appointment appointment = cluster.appointment(site);
-        boolean done = acknowledged.isDone();
+        boolean done = isAcknowledged();
         // Letting go of the old server tells its agent that this process has finished there.
-        if (current.access() == Access.CLOSED && done) {
+        if (current().access() == Access.CLOSED && done) {
             watch(appointment.address());
         }
         Sentry present = sentry;
@@ -81,10 +79,10 @@ final class ElectedTopology implements TopologySource {
         Allegiance before = allegiance;
         allegiance =
                 before.next(appointment, present == null ? null : present.lookout.address(), sight, done, now, hold);
-        publish(before, allegiance.snapshot());
-        journal.standing(current, now);
+        announce(before, allegiance.snapshot());
+        journal.standing(current(), now);
         if (present != null) {
-            boolean troubled = current.access() != Access.OPEN || sight instanceof Sight.Unseen;
+            boolean troubled = current().access() != Access.OPEN || sight instanceof Sight.Unseen;
             long lasted = now - allegiance.troubledAt();
             present.lookout.setPace(
                     troubled && lasted < hold && sight instanceof Sight.Seen
@@ -95,31 +93,25 @@ final class ElectedTopology implements TopologySource {
             }
         }
         for (int i = 0; i < due; i++) {
-            looked.remove().complete(current);
+            looked.remove().complete(current());
         }
     }
 
-    private void publish(Allegiance before, Snapshot snapshot) {
-        boolean changed = snapshot.generation() != current.generation() || snapshot.access() != current.access();
-        if (!changed) {
-            current = snapshot;
-            return;
+    private void announce(Allegiance before, Snapshot snapshot) {
+        Handover completed = null;
+        if (isNews(snapshot)) {
+            if (snapshot.access() == Access.FINISHING) {
+                journal.leaving();
+            } else if (snapshot.access() == Access.CLOSED) {
+                watch(null);
+            } else if (allegiance.handover() != null
+                    && snapshot.generation() != before.snapshot().generation()) {
+                completed = allegiance.handover();
+            } else {
+                LOG.info("{}", snapshot.reason());
+            }
         }
-        var told = new CompletableFuture<Object>();
-        Handover handover = allegiance.handover();
-        if (snapshot.access() == Access.FINISHING) {
-            journal.leaving();
-        } else if (snapshot.access() == Access.CLOSED) {
-            watch(null);
-        } else if (handover != null
-                && snapshot.generation() != before.snapshot().generation()) {
-            journal.switched(handover, told);
-        } else {
-            LOG.info("{}", snapshot.reason());
-        }
-        acknowledged = told;
-        current = snapshot;
-        subscribers.tell(snapshot, told, this::wake);
+        publish(snapshot, completed);
     }
 
     private void watch(@Nullable Address address) {
@@ -138,23 +130,9 @@ final class ElectedTopology implements TopologySource {
         }
     }
 
-    private void wake() {
-        LockSupport.unpark(thread);
-    }
-
-    @Override
-    public Snapshot current() {
-        return current;
-    }
-
     @Override
     public @Nullable Oversight oversight() {
         return sentry;
-    }
-
-    @Override
-    public void subscribe(Subscriber subscriber) {
-        subscribers.add(subscriber);
     }
 
     @Override
@@ -169,13 +147,13 @@ final class ElectedTopology implements TopologySource {
     public CompletionStage<Snapshot> readOnlySeen() {
         Sentry present = sentry;
         if (present == null) {
-            return CompletableFuture.completedStage(current);
+            return CompletableFuture.completedStage(current());
         }
         var reply = new CompletableFuture<Snapshot>();
         present.lookout.ask((sight, probe) -> {
             looked.add(reply);
-            if (closed) {
-                reply.complete(current);
+            if (isClosed()) {
+                reply.complete(current());
             }
             wake();
         });
@@ -183,34 +161,8 @@ final class ElectedTopology implements TopologySource {
     }
 
     @Override
-    public boolean canMove() {
-        return true;
-    }
-
-    @Override
-    public void sessionMoved() {
-        journal.sessionMoved();
-    }
-
-    @Override
-    public void sessionClosed() {
-        journal.sessionClosed();
-    }
-
-    @Override
-    public BackendStatus status() {
-        return journal.status(current);
-    }
-
-    @Override
     public void start() {
         cluster.subscribe(this::wake);
-        thread.start();
-    }
-
-    @Override
-    public void close() {
-        closed = true;
-        wake();
+        super.start();
     }
 }

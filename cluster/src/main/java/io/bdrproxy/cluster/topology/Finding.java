@@ -7,16 +7,15 @@ sealed interface Finding {
     long askedAt();
 
     default boolean writable() {
-        return this instanceof Answered answered && answered.readOnlyBy().isEmpty();
+        return false;
     }
 
     /**
      * The service account could use it.
      *
-     * @param readOnlyBy the variable that makes it read-only, or the empty string
      * @param sites those that its {@code _bdr} holds
      */
-    record Answered(long askedAt, String readOnlyBy, Set<String> sites, Position position) implements Finding {}
+    record Answered(long askedAt, boolean writable, Set<String> sites, Position position) implements Finding {}
 
     /** Something is there, but the service account cannot use it. */
     record Refused(long askedAt, String cause) implements Finding {}

@@ -69,9 +69,7 @@ record Reasons(Address name, String site) {
                     case Finding.Silent silent -> "does not answer (" + silent.cause() + ")";
                     case Finding.Refused refused ->
                         "the service account cannot use (" + refused.cause() + "); run bdr-proxy check";
-                    case Answered answered
-                    when choice.fitness() == Fitness.REPLICA ->
-                        "does not take writes: " + answered.readOnlyBy() + " is on";
+                    case Answered answered when choice.fitness() == Fitness.REPLICA -> "is read-only";
                     case Answered answered ->
                         "does not belong to the site " + site + ": "
                                 + (answered.sites().isEmpty()

@@ -204,7 +204,7 @@ class FollowerTest {
     void aReplicaThatIsNotPromotedIsTakenOnlyAfterTheHoldTimeout() {
         world.point(next);
         world.run(14_000);
-        assertThat(world.snapshot().reason()).contains("does not take writes: read_only is on");
+        assertThat(world.snapshot().reason()).contains("is read-only");
 
         world.run(4_000);
         assertThat(world.uses(next)).isTrue();

@@ -34,7 +34,7 @@ final class Simulation {
             return up
                     ? new Finding.Answered(
                             now,
-                            writable ? "" : "read_only",
+                            writable,
                             sites,
                             Position.MySql.parse("3e11fa47-71ca-11e1-9e33-c80aa9429562:1-" + transactions))
                     : new Finding.Silent(now, now, "Connection refused");

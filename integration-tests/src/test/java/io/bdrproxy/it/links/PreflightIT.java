@@ -172,6 +172,8 @@ class PreflightIT {
                 "another DEFINER",
                 "CREATE FUNCTION",
                 "stored functions",
+                "may not see all triggers and views at the source",
+                "may not see all triggers and views at this site",
                 "sync_binlog is 0 at the source",
                 "keeps its binlog for 60 minutes",
                 "my_shop.hibernate_sequence",
@@ -180,6 +182,7 @@ class PreflightIT {
         try (Connection target = service(east)) {
             Queries.execute(target, features.toArray(String[]::new));
         }
+        assertThat(lines("note").toString()).doesNotContain("triggers and views");
         if (east.kind() == ServerKind.MARIADB) {
             mend(lines("note"), "binlog_annotate_row_events");
         }
@@ -342,7 +345,7 @@ class PreflightIT {
                                     assertThat(finding.problem()).contains("binlog_do_db at the source logs only shop"),
                             finding -> assertThat(finding.problem())
                                     .contains("binlog_ignore_db at the source hides _bdr"));
-            assertThat(Caveats.source(folding).toString())
+            assertThat(Caveats.source(folding, TableFilter.ALL).toString())
                     .containsPattern("log_\\w+_updates is off")
                     .contains("than its master");
             assertThat(Preflight.pair("east", exact, "west", folding, false, 2))

@@ -6,6 +6,7 @@ import io.bdrproxy.cluster.gtid.Gtid;
 import io.bdrproxy.cluster.link.LinkRow;
 import io.bdrproxy.cluster.link.LinkState;
 import io.bdrproxy.cluster.link.Order;
+import io.bdrproxy.cluster.server.Server;
 import io.bdrproxy.cluster.service.Queries;
 import io.bdrproxy.replicator.Stop;
 import io.bdrproxy.replicator.conflict.VersionList;
@@ -92,7 +93,7 @@ public final class OwnRow {
     public void begin(Checkpoint next, long lagMicros) throws SQLException, Stop {
         List<Row> found = new ArrayList<>();
         pipe.add(
-                "SELECT source, serial, paused, @@read_only FROM _bdr.link WHERE site = " + Pipe.text(site)
+                "SELECT source, serial, paused, " + Server.READ_ONLY + " FROM _bdr.link WHERE site = " + Pipe.text(site)
                         + " ORDER BY source FOR UPDATE",
                 found::addAll);
         write(next, lagMicros);
@@ -103,7 +104,7 @@ public final class OwnRow {
                 .orElseThrow(() -> new Superseded("the link's row is gone"));
         requireUnchanged(Long.parseLong(own.text(1)), !own.text(2).equals("0"));
         // An account with SUPER would write all the same.
-        if (!List.of("0", "OFF").contains(own.text(3))) {
+        if (!own.text(3).equals("0")) {
             throw new SQLException("this site's server is read-only");
         }
     }

@@ -25,8 +25,11 @@ public final class Caveats {
 
     private Caveats() {}
 
-    public static List<Finding> source(Connection source) throws SQLException {
-        return ofLog(new Server(source), Preflight.SOURCE);
+    public static List<Finding> source(Connection source, TableFilter filter) throws SQLException {
+        var server = new Server(source);
+        List<Finding> findings = ofLog(server, Preflight.SOURCE);
+        new LinkGrants(server, filter).toVerify(Preflight.SOURCE).ifPresent(findings::add);
+        return findings;
     }
 
     /** The target's account must have what {@link Preflight#target} asks for. */
@@ -39,13 +42,14 @@ public final class Caveats {
         if (!missing.isEmpty()) {
             findings.add(grant(account, missing, "may write only to some schemas, so a link would stop at another"));
         }
-        List<String> execute = grants.toCallFunctions();
+        List<String> execute = grants.granting(List.of("EXECUTE"));
         if (!execute.isEmpty()) {
             findings.add(new Finding(
                     account
                             + " may not call stored functions, so a link would stop at a view that does. As an administrator, run:",
                     execute));
         }
+        grants.toVerify(Preflight.TARGET).ifPresent(findings::add);
         List<String> definer = definerRights(server.version());
         if (!account.has("SUPER") && !definer.stream().allMatch(account::has)) {
             findings.add(grant(

@@ -92,13 +92,24 @@ public final class LinkGrants {
                         .toList();
     }
 
-    /** The grants that a view which calls a stored function takes. */
-    List<String> toCallFunctions() throws SQLException {
+    /** Without these, a server hides triggers and the definitions of views. */
+    Optional<Finding> toVerify(String place) throws SQLException {
+        List<String> sql = granting(List.of("TRIGGER", "SHOW VIEW"));
+        return sql.isEmpty()
+                ? Optional.empty()
+                : Optional.of(new Finding(
+                        account + " may not see all triggers and views at " + place
+                                + ", so bdr-proxy verify would leave them undecided. As an administrator there, run:",
+                        sql));
+    }
+
+    /** The SQL that gives the account what it lacks of these, on all that the link carries. */
+    List<String> granting(List<String> privileges) throws SQLException {
         List<String> sql = new ArrayList<>();
         if (filter.namedSchemas().isPresent()) {
-            carriedSchemas().forEach(schema -> grantMissing(List.of("EXECUTE"), schema, sql));
-        } else if (!account.has("EXECUTE")) {
-            sql.add(account.grant(List.of("EXECUTE")));
+            carriedSchemas().forEach(schema -> grantMissing(privileges, schema, sql));
+        } else if (!privileges.stream().allMatch(account::has)) {
+            sql.add(account.grant(privileges));
         }
         return sql;
     }

@@ -46,7 +46,7 @@ final class NativeChannels {
         }
         for (Channel channel : atSource) {
             // What a replica once applied says nothing of where it reads now.
-            boolean sure = !channel.origin().isEmpty() || !source.server().isOn("read_only");
+            boolean sure = !channel.origin().isEmpty() || !source.server().isReadOnly();
             if (sure
                     && readBy(channel, source.server()).contains(target.server().identity())) {
                 findings.add(remove(channel, source, target, "so it would bring back what the link applies"));

@@ -50,7 +50,7 @@ record Lane(@Nullable Party source, Party target, LinkRow row, GtidPosition posi
             return "is stopped";
         }
         // A replica does not know who holds the link's lock at its master.
-        if (!target.server().isOn("read_only") && !LinkReport.isRun(target.connection(), row.site(), row.source())) {
+        if (!target.server().isReadOnly() && !LinkReport.isRun(target.connection(), row.site(), row.source())) {
             return "is run by no process";
         }
         return siblingIsHeld && row.state() == LinkState.RUNNING && !row.error().isEmpty()

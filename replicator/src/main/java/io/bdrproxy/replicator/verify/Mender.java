@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.bdrproxy.cluster.gtid.GtidPosition;
 import io.bdrproxy.cluster.link.LinkRow;
+import io.bdrproxy.cluster.server.Server;
 import io.bdrproxy.cluster.site.SiteSchema;
 import io.bdrproxy.replicator.Stop;
 import io.bdrproxy.replicator.conflict.Overrules;
@@ -96,9 +97,9 @@ final class Mender implements AutoCloseable {
 
     private Map<String, GtidPosition> lockLinks() throws SQLException, Stop {
         Map<String, GtidPosition> positions = new TreeMap<>();
-        for (Row link : pipe.ask("SELECT source, position, @@read_only FROM _bdr.link WHERE site = "
+        for (Row link : pipe.ask("SELECT source, position, " + Server.READ_ONLY + " FROM _bdr.link WHERE site = "
                 + Pipe.text(site.site()) + " ORDER BY source FOR UPDATE")) {
-            if (!List.of("0", "OFF").contains(link.text(2))) {
+            if (!link.text(2).equals("0")) {
                 throw new Stop("the server has turned read-only");
             }
             if (link.get(1) != null) {
