@@ -45,9 +45,10 @@ final class LocalServer implements ServerProcess {
         if (process == null) {
             command.add("--init-file=" + initialize());
         }
+        var builder = new ProcessBuilder(command);
+        builder.environment().putAll(plan.options().environment());
         Process started = plan.scratch()
-                .start(new ProcessBuilder(command)
-                        .directory(directory.toFile())
+                .start(builder.directory(directory.toFile())
                         .redirectErrorStream(true)
                         .redirectOutput(Redirect.appendTo(logFile().toFile())));
         process = started;

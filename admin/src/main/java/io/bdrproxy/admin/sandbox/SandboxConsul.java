@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -57,6 +58,10 @@ public final class SandboxConsul implements AutoCloseable {
                 throw new SandboxException("Consul did not start. Its log ends:\n" + Shell.tail(Shell.read(log)));
             }
         }
+    }
+
+    public OptionalLong pid() {
+        return process == null ? OptionalLong.empty() : OptionalLong.of(process.pid());
     }
 
     /** A crash, by SIGKILL. */

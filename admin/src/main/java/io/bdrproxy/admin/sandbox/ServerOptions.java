@@ -3,6 +3,7 @@ package io.bdrproxy.admin.sandbox;
 import io.bdrproxy.cluster.service.Address;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -13,17 +14,18 @@ import org.jspecify.annotations.Nullable;
  * @param durable whether a commit reaches the disk before it is acknowledged
  * @param address the loopback address and port to listen on, in place of a free port on the usual address
  * @param extra server options such as {@code --sql-mode=ANSI}, which override ours
+ * @param environment variables for its process, unless that is in a container
  */
 public record ServerOptions(
-        boolean tls, boolean durable, @Nullable Address address, List<String> extra) {
-    public static final ServerOptions DEFAULT = new ServerOptions(true, false, null, List.of());
+        boolean tls, boolean durable, @Nullable Address address, List<String> extra, Map<String, String> environment) {
+    public static final ServerOptions DEFAULT = new ServerOptions(true, false, null, List.of(), Map.of());
 
     public ServerOptions withoutTls() {
-        return new ServerOptions(false, durable, address, extra);
+        return new ServerOptions(false, durable, address, extra, environment);
     }
 
     public ServerOptions withDurability() {
-        return new ServerOptions(tls, true, address, extra);
+        return new ServerOptions(tls, true, address, extra, environment);
     }
 
     public ServerOptions at(Address loopback) {
@@ -32,7 +34,7 @@ public record ServerOptions(
                 .isEmpty()) {
             throw new SandboxException("a sandbox listens only on loopback, not on " + loopback);
         }
-        return new ServerOptions(tls, durable, loopback, extra);
+        return new ServerOptions(tls, durable, loopback, extra, environment);
     }
 
     public ServerOptions with(String... options) {
@@ -40,7 +42,12 @@ public record ServerOptions(
                 tls,
                 durable,
                 address,
-                Stream.concat(extra.stream(), Stream.of(options)).toList());
+                Stream.concat(extra.stream(), Stream.of(options)).toList(),
+                environment);
+    }
+
+    public ServerOptions in(Map<String, String> variables) {
+        return new ServerOptions(tls, durable, address, extra, variables);
     }
 
     /** The options that a server refuses unless its data directory was made with them too. */

@@ -248,9 +248,7 @@ final class ElectedSite implements AutoCloseable {
                 .server()
                 .pid()
                 .orElseThrow(() -> Needs.missing("a server in a container takes no signal"));
-        Command.of("/bin/sh", "-c", "kill -s \"$1\" \"$2\"", "signal", signal, Long.toString(pid))
-                .run()
-                .success();
+        Command.signal(pid, signal);
     }
 
     @Override

@@ -34,7 +34,12 @@ public final class Command {
 
     /** The packaged program, through its launcher, with Netty's leak detection at its highest. */
     public static Command bdrProxy(String... arguments) {
-        return of(Path.of(System.getProperty("bdr.home"), "bin", "bdr-proxy").toString())
+        return bdrProxy(Path.of(System.getProperty("bdr.home")), arguments);
+    }
+
+    /** The same from another directory. */
+    public static Command bdrProxy(Path home, String... arguments) {
+        return of(home.resolve("bin/bdr-proxy").toString())
                 .arguments(arguments)
                 .environment("JAVA_HOME", System.getProperty("java.home"))
                 .environment("BDR_JAVA_OPTS", QUICK_START + LEAK_DETECTION);
@@ -62,8 +67,20 @@ public final class Command {
 
     /** Makes it heed SIGINT even if this JVM was started in the background, where shells have that signal ignored. */
     public Command interruptible() {
-        builder.command().addAll(0, List.of("perl", "-e", "$SIG{INT} = 'DEFAULT'; exec { $ARGV[0] } @ARGV"));
+        return under("perl", "-e", "$SIG{INT} = 'DEFAULT'; exec { $ARGV[0] } @ARGV");
+    }
+
+    /** Has another program start it, which gets it as its last arguments. */
+    public Command under(String... wrapper) {
+        builder.command().addAll(0, List.of(wrapper));
         return this;
+    }
+
+    /** Sends a signal such as {@code INT}, {@code TERM} or {@code STOP}. */
+    public static void signal(long pid, String name) {
+        of("/bin/sh", "-c", "kill -s \"$1\" \"$2\"", "signal", name, Long.toString(pid))
+                .run()
+                .success();
     }
 
     /** The path of the program, past any wrapper that sets its environment. */

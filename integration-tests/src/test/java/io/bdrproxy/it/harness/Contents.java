@@ -17,7 +17,7 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /** Compares tables byte for byte, by column name. The servers make the digests, so a table may be of any size. */
-final class Contents {
+public final class Contents {
     private static final int ROWS_SEARCHED = 20_000;
     private static final int ROWS_SHOWN = 5;
     private static final Pattern RAW = Pattern.compile(".*(geom|point|linestring|polygon).*|bit|vector");
@@ -28,9 +28,10 @@ final class Contents {
     private Contents() {}
 
     /** @param name {@code schema}, or {@code schema.table} */
-    static Optional<String> difference(String name, MeshSite first, MeshSite second) throws SQLException {
-        try (Connection one = connect(first);
-                Connection other = connect(second)) {
+    public static Optional<String> difference(String name, String first, Login atFirst, String second, Login atSecond)
+            throws SQLException {
+        try (Connection one = connect(atFirst);
+                Connection other = connect(atSecond)) {
             String where = " at " + first + " and " + second + ": ";
             Map<String, List<Column>> tables = tables(one, name);
             Map<String, List<Column>> otherTables = tables(other, name);
@@ -56,8 +57,8 @@ final class Contents {
         }
     }
 
-    private static Connection connect(MeshSite site) throws SQLException {
-        Connection connection = site.direct().connect();
+    private static Connection connect(Login server) throws SQLException {
+        Connection connection = server.connect();
         Queries.execute(connection, "SET time_zone = '+00:00', sql_mode = ''");
         return connection;
     }

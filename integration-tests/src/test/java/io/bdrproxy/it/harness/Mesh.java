@@ -125,7 +125,8 @@ public final class Mesh implements AutoCloseable {
         awaitCaughtUp();
         for (MeshSite other : sites.subList(1, sites.size())) {
             for (String name : names) {
-                Optional<String> difference = Contents.difference(name, east(), other);
+                Optional<String> difference =
+                        Contents.difference(name, east().name(), east().direct(), other.name(), other.direct());
                 if (difference.isPresent()) {
                     throw failure(difference.get(), null);
                 }

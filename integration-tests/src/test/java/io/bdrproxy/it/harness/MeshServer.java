@@ -7,7 +7,7 @@ import java.util.List;
 
 /** What a server needs before it joins a {@link Mesh}. */
 public final class MeshServer {
-    private static final String LINK_GRANTS = "SELECT, INSERT, UPDATE, DELETE, CREATE, ALTER, INDEX, DROP, REFERENCES,"
+    public static final String LINK_GRANTS = "SELECT, INSERT, UPDATE, DELETE, CREATE, ALTER, INDEX, DROP, REFERENCES,"
             + " EXECUTE, CREATE VIEW, CREATE ROUTINE, ALTER ROUTINE, TRIGGER, PROCESS, REPLICATION SLAVE,"
             + " REPLICATION CLIENT ON *.*";
 
@@ -38,7 +38,7 @@ public final class MeshServer {
     }
 
     /** To apply rows without firing triggers, and to keep the definer of a view or a routine. */
-    private static String unmanagedGrants(Database server) throws SQLException {
+    public static String unmanagedGrants(Database server) throws SQLException {
         if (server.kind() == ServerKind.MARIADB) {
             return "BINLOG REPLAY, SET USER ON *.*";
         }

@@ -168,7 +168,8 @@ public final class Proxy implements AutoCloseable {
         }
     }
 
-    void discard() {
+    /** Ends it without looking at its log. */
+    public void discard() {
         process.close();
         scratch.close();
     }

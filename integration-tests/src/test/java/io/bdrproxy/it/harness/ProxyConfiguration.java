@@ -9,6 +9,7 @@ import java.sql.SQLException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.yaml.snakeyaml.DumperOptions;
 import org.yaml.snakeyaml.Yaml;
 
@@ -20,6 +21,8 @@ public final class ProxyConfiguration {
     private final Database database;
     private final Map<String, Object> settings = new LinkedHashMap<>();
     private final Map<String, String> environment = new LinkedHashMap<>();
+
+    private Function<String[], Command> program = Command::bdrProxy;
 
     ProxyConfiguration(Database database) {
         this.database = database;
@@ -46,6 +49,12 @@ public final class ProxyConfiguration {
     /** Sets a variable for the process. {@code BDR_JAVA_OPTS} replaces the option that turns leak detection on. */
     public ProxyConfiguration environment(String name, String value) {
         environment.put(name, value);
+        return this;
+    }
+
+    /** Replaces {@link Command#bdrProxy}, as with another copy of the program. */
+    public ProxyConfiguration program(Function<String[], Command> other) {
+        program = other;
         return this;
     }
 
@@ -107,7 +116,8 @@ public final class ProxyConfiguration {
     }
 
     Command command(Path directory) {
-        Command command = Command.bdrProxy("run", "--config", writeTo(directory).toString());
+        Command command = program.apply(
+                new String[] {"run", "--config", writeTo(directory).toString()});
         environment.forEach(command::environment);
         return command;
     }

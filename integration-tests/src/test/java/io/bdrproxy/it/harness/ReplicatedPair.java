@@ -37,15 +37,15 @@ public final class ReplicatedPair {
     private Database replica;
     private boolean catchesUp;
 
-    private ReplicatedPair(ServerKind kind, List<String> more) throws SQLException {
+    private ReplicatedPair(ServerKind kind, ServerOptions first, ServerOptions second) throws SQLException {
         mySql = kind == ServerKind.MYSQL;
-        master = start(kind, 2, more);
-        replica = start(kind, 3, more);
+        master = start(kind, 2, first);
+        replica = start(kind, 3, second);
     }
 
-    /** A pair with more server options. The caller closes its two servers and its name server. */
-    public static ReplicatedPair own(ServerKind kind, List<String> more) throws SQLException {
-        var pair = new ReplicatedPair(kind, more);
+    /** A pair with more options for each server. The caller closes its two servers and its name server. */
+    public static ReplicatedPair own(ServerKind kind, ServerOptions master, ServerOptions replica) throws SQLException {
+        var pair = new ReplicatedPair(kind, master, replica);
         pair.reset();
         return pair;
     }
@@ -56,7 +56,7 @@ public final class ReplicatedPair {
      */
     public static synchronized ReplicatedPair fresh(ServerKind kind) throws SQLException {
         if (!SHARED.containsKey(kind)) {
-            SHARED.put(kind, new ReplicatedPair(kind, List.of()));
+            SHARED.put(kind, new ReplicatedPair(kind, ServerOptions.DEFAULT, ServerOptions.DEFAULT));
         }
         SHARED.get(kind).reset();
         return SHARED.get(kind);
@@ -172,7 +172,7 @@ public final class ReplicatedPair {
         }
     }
 
-    private Database start(ServerKind kind, int number, List<String> more) throws SQLException {
+    private Database start(ServerKind kind, int number, ServerOptions more) throws SQLException {
         ServerOptions usual = ServerOptions.DEFAULT
                 .at(new Address("127.0.0." + number, port))
                 .with("--server-id=" + number, "--skip-name-resolve", "--read-only=ON", "--max-connections=1200")
@@ -181,9 +181,9 @@ public final class ReplicatedPair {
                 .with(mySql ? "--skip-replica-start" : "--skip-slave-start")
                 .with(mySql ? "--log-replica-updates" : "--log-slave-updates");
         List<String> arguments = new ArrayList<>(usual.extra());
-        arguments.addAll(more);
-        Database database =
-                Database.start(kind, new ServerOptions(usual.tls(), usual.durable(), usual.address(), arguments));
+        arguments.addAll(more.extra());
+        Database database = Database.start(
+                kind, new ServerOptions(more.tls(), usual.durable(), usual.address(), arguments, more.environment()));
         options.put(database, arguments);
         database.createUser("replicator", PASSWORD, "REPLICATION SLAVE ON *.*");
         database.createUser("operator", PASSWORD, "CREATE USER, PROCESS ON *.*");

@@ -57,9 +57,7 @@ public final class Running implements AutoCloseable {
 
     /** Sends a signal such as {@code INT}, {@code TERM} or {@code STOP}. */
     public void signal(String name) {
-        Command.of("/bin/sh", "-c", "kill -s \"$1\" \"$2\"", "signal", name, Long.toString(pid()))
-                .run()
-                .success();
+        Command.signal(pid(), name);
     }
 
     /** Gives a JVM a diagnostic command, if it will take one. */

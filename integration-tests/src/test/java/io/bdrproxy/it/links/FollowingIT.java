@@ -34,7 +34,7 @@ class FollowingIT {
 
     @EachKind
     void linksFollowBothNames(ServerKind kind) throws SQLException {
-        pair = ReplicatedPair.own(kind, Mesh.serverOptions("east").extra());
+        pair = ReplicatedPair.own(kind, Mesh.serverOptions("east"), Mesh.serverOptions("east"));
         port = pair.master().server().address().port();
         pair.dns().alias(SOURCE, ReplicatedPair.NAME);
         try (Database first = pair.master();

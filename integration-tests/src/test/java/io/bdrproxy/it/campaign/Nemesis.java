@@ -1,0 +1,124 @@
+package io.bdrproxy.it.campaign;
+
+import io.bdrproxy.it.harness.Command;
+import io.bdrproxy.it.harness.DnsServer;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.function.Consumer;
+
+/** Inflicts the faults of one round. Putting one right is what a supervisor, a network or a managed service does by itself. */
+record Nemesis(Deployment deployment, Clients clients, Map<Part, Node> cast) {
+    private static final Duration LARGEST_SKEW = Duration.ofHours(2);
+
+    /** Returns when all of them are over. */
+    void inflict(List<Fault> round) throws Exception {
+        try (ExecutorService threads = Executors.newCachedThreadPool()) {
+            for (Future<Void> fault : threads.invokeAll(round.stream()
+                    .<Callable<Void>>map(fault -> () -> {
+                        Thread.sleep(fault.after());
+                        clients.burst();
+                        AutoCloseable remedy = begin(fault);
+                        Thread.sleep(fault.lasting());
+                        remedy.close();
+                        return null;
+                    })
+                    .toList())) {
+                fault.get();
+            }
+        }
+    }
+
+    private AutoCloseable begin(Fault fault) throws Exception {
+        List<Node> victims = fault.victims().stream().sorted().map(cast::get).toList();
+        List<String> names = victims.stream().map(Node::name).toList();
+        Network network = deployment.network;
+        Network.Paths outward = (from, to) -> names.contains(from) != names.contains(to);
+        return switch (fault.type()) {
+            case KILL -> end(victims, Node::kill);
+            case STOP -> end(victims, Node::stop);
+            case FREEZE -> {
+                victims.forEach(victim -> Command.signal(victim.pid(), "STOP"));
+                yield () -> victims.forEach(victim -> Command.signal(victim.pid(), "CONT"));
+            }
+            case ISOLATE -> network.part(outward);
+            case SEPARATE -> network.part((from, to) -> names.contains(from) && names.contains(to));
+            case CUT -> {
+                network.cut(outward);
+                yield () -> network.cut(outward);
+            }
+            case FORGET -> {
+                String site = ((ProcessNode) victims.getFirst()).site();
+                network.forget((from, to) -> names.contains(from) && to.charAt(0) != site.charAt(0));
+                yield () -> {};
+            }
+            case DELAY -> network.delay(outward, Duration.ofMillis(20 + Math.round(fault.size() * 800)));
+            case SKEW_CLOCK -> {
+                // Mostly seconds or minutes, either way. It stays wrong, so that clocks drift apart over the rounds.
+                deployment.clocks.skew(
+                        names.getFirst(), Math.round(Math.pow(2 * fault.size() - 1, 5) * LARGEST_SKEW.toSeconds()));
+                yield () -> {};
+            }
+            case FILL_SCRATCH -> {
+                List<AutoCloseable> remedies = new ArrayList<>(List.of(clients.rush()));
+                for (Node victim : victims) {
+                    remedies.add(((ProcessNode) victim).fillScratch());
+                }
+                yield () -> {
+                    for (AutoCloseable remedy : remedies) {
+                        remedy.close();
+                    }
+                };
+            }
+            case REWEIGH -> {
+                deployment.prefer(cast.get(fault.size() < 0.5 ? Part.REPLICA : Part.OTHER_REPLICA)
+                        .name());
+                yield () -> {};
+            }
+            case MOVE_NAME -> {
+                deployment.west().switchOver();
+                yield deployment.west()::rejoin;
+            }
+            case FAIL_OVER -> {
+                cast.get(Part.WEST_MASTER).kill();
+                yield () -> {
+                    cast.get(Part.WEST_MASTER).start();
+                    reattachWest();
+                    deployment.west().switchOver();
+                    deployment.west().rejoin();
+                };
+            }
+            case BREAK_DNS -> {
+                deployment
+                        .west()
+                        .dns()
+                        .fail(
+                                DnsServer.Fault.values()[
+                                        1 + (int) (fault.size() * (DnsServer.Fault.values().length - 1))]);
+                yield () -> deployment.west().dns().fail(DnsServer.Fault.NONE);
+            }
+        };
+    }
+
+    private AutoCloseable end(List<Node> victims, Consumer<Node> how) {
+        victims.forEach(how);
+        return () -> {
+            victims.forEach(Node::start);
+            if (victims.contains(cast.get(Part.WEST_MASTER))) {
+                deployment.west().setReadOnly(deployment.west().master(), false);
+            }
+        };
+    }
+
+    /** West has no agents. Its replica does not start by itself, and tries a lost master only once a minute. */
+    void reattachWest() throws SQLException {
+        deployment.west().pauseReplication();
+        deployment.west().resumeReplication();
+    }
+}

@@ -1,0 +1,98 @@
+package io.bdrproxy.it.campaign;
+
+import static io.bdrproxy.it.campaign.Part.*;
+
+import io.bdrproxy.it.campaign.Fault.Type;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** The faults that a seed stands for, in rounds of up to four that overlap. */
+final class Schedule {
+    private static final List<Set<Part>> PROXIES = each(EAST_PROXY, OTHER_EAST_PROXY, WEST_PROXY, NORTH_PROXY);
+    private static final List<Set<Part>> PROGRAMS = each(Part.values());
+    private static final List<Set<Part>> HOSTS = List.of(
+            Set.of(MASTER),
+            Set.of(MASTER),
+            Set.of(MASTER, MASTER_AGENT),
+            Set.of(MASTER, MASTER_AGENT, EAST_PROXY),
+            Set.of(REPLICA, REPLICA_AGENT),
+            Set.of(REPLICA, OTHER_REPLICA),
+            Set.of(EAST_PROXY, OTHER_EAST_PROXY),
+            Set.of(NORTH_SERVER, NORTH_PROXY));
+    private static final List<Set<Part>> PAIRS = List.of(
+            Set.of(MASTER, REPLICA, OTHER_REPLICA),
+            Set.of(MASTER, MASTER_AGENT),
+            Set.of(MASTER_AGENT, CONSUL),
+            Set.of(EAST_PROXY, CONSUL),
+            Set.of(EAST_PROXY, MASTER),
+            Set.of(WEST_PROXY, MASTER),
+            Set.of(WEST_PROXY, WEST_MASTER),
+            Set.of(NORTH_PROXY, WEST_MASTER),
+            Set.of(NORTH_PROXY, NORTH_SERVER),
+            Set.of(EAST_PROXY, OTHER_EAST_PROXY, NORTH_SERVER));
+    private static final List<Type> TYPES = Stream.concat(
+                    Stream.of(Type.values()), Stream.of(Type.KILL, Type.KILL, Type.KILL, Type.FREEZE, Type.ISOLATE))
+            .toList();
+
+    private Schedule() {}
+
+    static List<List<Fault>> of(long seed, int faults) {
+        var random = new Random(seed);
+        List<List<Fault>> rounds = new ArrayList<>();
+        for (int left = faults; left > 0; left -= rounds.getLast().size()) {
+            rounds.add(round(random, Math.min(left, 2 + random.nextInt(3))));
+        }
+        return rounds;
+    }
+
+    /** One round in five outlasts Consul's sessions and every time limit. No program is the victim of two faults at once. */
+    private static List<Fault> round(Random random, int size) {
+        int longest = random.nextInt(5) == 0 ? 40_000 : 6000;
+        List<Fault> round = new ArrayList<>();
+        while (round.size() < size) {
+            Type type = pick(TYPES, random);
+            Set<Part> victims = pick(victims(type), random);
+            if (round.stream()
+                    .allMatch(other -> Collections.disjoint(other.victims(), victims)
+                            && (type != Type.BREAK_DNS || other.type() != type))) {
+                round.add(new Fault(
+                        type,
+                        victims,
+                        Duration.ofMillis(random.nextInt(3000)),
+                        Duration.ofMillis(random.nextInt(longest / 3, longest)),
+                        random.nextDouble()));
+            }
+        }
+        return round;
+    }
+
+    private static List<Set<Part>> victims(Type type) {
+        return switch (type) {
+            case KILL, FREEZE, ISOLATE, CUT, DELAY ->
+                Stream.of(PROGRAMS, HOSTS, HOSTS).flatMap(List::stream).toList();
+            case STOP, SKEW_CLOCK ->
+                PROGRAMS.stream().filter(victim -> !victim.contains(CONSUL)).toList();
+            case SEPARATE -> PAIRS;
+            case FORGET ->
+                Stream.concat(PROXIES.stream(), each(MASTER_AGENT, REPLICA_AGENT).stream())
+                        .toList();
+            case FILL_SCRATCH -> List.of(Set.of(EAST_PROXY, OTHER_EAST_PROXY), Set.of(WEST_PROXY), Set.of(NORTH_PROXY));
+            case REWEIGH -> each(CONSUL);
+            case MOVE_NAME, FAIL_OVER -> List.of(Set.of(WEST_MASTER, WEST_REPLICA));
+            case BREAK_DNS -> List.of(Set.of());
+        };
+    }
+
+    private static List<Set<Part>> each(Part... parts) {
+        return Stream.of(parts).map(Set::of).toList();
+    }
+
+    private static <T> T pick(List<T> choices, Random random) {
+        return choices.get(random.nextInt(choices.size()));
+    }
+}
