@@ -1,6 +1,8 @@
 package io.bdrproxy.it.benchmark;
 
 import io.bdrproxy.admin.sandbox.ServerKind;
+import io.bdrproxy.admin.sandbox.ServerOptions;
+import io.bdrproxy.it.harness.Database;
 import io.bdrproxy.it.harness.Mesh;
 import java.sql.SQLException;
 
@@ -26,10 +28,10 @@ final class Benches implements AutoCloseable {
         return proxy;
     }
 
-    LinkBench links() throws Exception {
-        if (links == null) {
+    LinkBench links(int sites) throws Exception {
+        if (links == null || links.mesh.sites().size() != sites) {
             close();
-            links = new LinkBench(kind, plan);
+            links = new LinkBench(kind, sites, plan);
             versions = versions.isEmpty() ? links.version() : versions;
         }
         return links;
@@ -41,6 +43,12 @@ final class Benches implements AutoCloseable {
         Mesh mesh = Mesh.of(kind, 2, "--innodb-buffer-pool-size=1G").start();
         versions = versions.isEmpty() ? kind + " " + mesh.east().direct().value("SELECT VERSION()") : versions;
         return mesh;
+    }
+
+    /** The same for one server. */
+    Database server() throws SQLException {
+        close();
+        return Database.start(kind, ServerOptions.DEFAULT);
     }
 
     Plan plan() {

@@ -37,7 +37,13 @@ public final class Benchmark implements Callable<Integer> {
     @Option(names = "--statements", description = "DDL statements in a row, of each kind.")
     int statements = 1000;
 
-    @Option(names = "--only", paramLabel = "TEXT", description = "Only the loads whose name holds this text.")
+    @Option(names = "--size", description = "The length of each backlog, as a multiple of the usual one.")
+    double size = 1;
+
+    @Option(
+            names = "--only",
+            paramLabel = "TEXT",
+            description = "Only the loads whose name holds this text, or one of several with | between them.")
     String only = "";
 
     @Option(names = "--accounts", description = "Follow a DNS name, and track the sessions so that they could move.")
@@ -57,13 +63,13 @@ public final class Benchmark implements Callable<Integer> {
 
     @Override
     public Integer call() throws Exception {
-        if (seconds <= 0 || rounds < 1 || statements < 1) {
-            System.err.println("benchmark: --seconds, --rounds and --statements must be above zero");
+        if (seconds <= 0 || rounds < 1 || statements < 1 || size <= 0) {
+            System.err.println("benchmark: --seconds, --rounds, --statements and --size must be above zero");
             return 2;
         }
         PrintStream report = System.out;
         System.setOut(System.err);
-        Plan plan = new Plan(Duration.ofMillis(Math.round(seconds * 1000)), rounds, statements, only, accounts);
+        Plan plan = new Plan(Duration.ofMillis(Math.round(seconds * 1000)), rounds, statements, size, only, accounts);
         try (var benches = new Benches(server, plan)) {
             report.printf(
                     "%s; Java %s; %d cores (%s). Medians of %d rounds of %s s, role primary.%n",

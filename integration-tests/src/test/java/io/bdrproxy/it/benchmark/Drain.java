@@ -2,98 +2,138 @@ package io.bdrproxy.it.benchmark;
 
 import io.bdrproxy.admin.sandbox.ServerKind;
 import io.bdrproxy.it.harness.Database;
+import io.bdrproxy.it.harness.Login;
 import io.bdrproxy.it.harness.MeshSite;
+import java.io.IOException;
 import java.sql.SQLException;
 import java.util.List;
 
-/** How long a link and the servers' own replication take over one backlog, each with the machine to itself. */
+/** How long links and the servers' own replication take over one backlog, each with the machine to itself. */
 final class Drain {
-    /** The tuned replica tries one of these in each round, and its best time counts. */
-    private static final List<Integer> WORKERS = List.of(1, 4, 16);
+    /** The tuned replicas try one of these in each round, and their best time counts. */
+    private static final List<Integer> WORKERS = List.of(4, 1, 16);
+
+    /** One of the three that drain, over all rounds. */
+    private static final class Contender {
+        private final List<Login> orders;
+        private final String start;
+        private final List<Database> servers;
+        private final Series seconds = new Series();
+        private final Series cpu = new Series();
+
+        Contender(List<Login> orders, String start, List<Database> servers) {
+            this.orders = orders;
+            this.start = start;
+            this.servers = servers;
+        }
+
+        static Contender applier(List<Database> replicas) {
+            return new Contender(replicas.stream().map(Database::root).toList(), "START REPLICA SQL_THREAD", replicas);
+        }
+
+        double drain(String marker) throws Exception {
+            List<CpuClock> clocks = servers.stream()
+                    .map(server -> new CpuClock(server.server().pid().orElse(0)))
+                    .toList();
+            double before = cpuSeconds(clocks);
+            double taken = LinkBench.secondsUntil(orders, start, servers, marker);
+            cpu.add(cpuSeconds(clocks) - before);
+            seconds.add(taken);
+            return taken;
+        }
+    }
 
     private Drain() {}
 
-    static Table take(LinkBench bench) throws Exception {
+    static Table take(LinkBench bench, String title, List<Backlog> backlogs) throws Exception {
         var table = new Table(
-                "Draining a backlog",
+                title,
                 "Load",
                 "Transactions",
                 "Link, s",
                 "Default applier, s",
                 "Ratio",
-                "Range",
                 "Best tuned, s",
                 "Ratio",
                 "Link's process, CPU s",
-                "Its server, CPU s");
-        for (Backlog backlog : Backlog.all()) {
-            if (backlog.name().contains(bench.plan.only())) {
-                take(bench, backlog, table);
-            }
+                "Its server, CPU s",
+                "Default applier, CPU s");
+        for (Backlog backlog : backlogs) {
+            take(bench, backlog, table);
         }
         return table;
     }
 
     private static void take(LinkBench bench, Backlog backlog, Table table) throws Exception {
-        MeshSite west = bench.mesh.west();
-        String schema = backlog.prepare(bench.mesh);
-        bench.awaitReplicas();
-        var process = new CpuClock(west.proxy().process().pid());
-        var server = new CpuClock(west.database().server().pid().orElse(0));
-        var link = new Series();
-        var own = new Series();
+        String schema = backlog.prepare(bench.mesh, bench.plan);
+
+        List<MeshSite> targets = bench.targets();
+        List<CpuClock> processes = targets.stream()
+                .map(site -> new CpuClock(site.proxy().process().pid()))
+                .toList();
+        var link = new Contender(
+                targets.stream().map(MeshSite::root).toList(),
+                "ADMIN RESUME BDR LINK east",
+                targets.stream().map(MeshSite::database).toList());
+        Contender own = Contender.applier(bench.replicas);
+        Contender tuned = Contender.applier(bench.tuned);
         var ratio = new Series();
-        var tuned = new Series();
         var processCpu = new Series();
-        var serverCpu = new Series();
         for (int round = 0; round < bench.plan.rounds(); round++) {
-            // The replicas go on fetching, so that only their applying is timed. The link has to connect and fetch too.
-            west.root().execute("ADMIN PAUSE BDR LINK east");
-            bench.replica.root().execute("STOP REPLICA SQL_THREAD");
-            tune(bench.tuned, WORKERS.get(round % WORKERS.size()));
-            backlog.write(bench.mesh.east().direct().in(schema), round);
+            bench.rotateLogs();
+            bench.awaitReplicas();
+            holdBack(bench, WORKERS.get(round % WORKERS.size()));
+            backlog.write(bench.mesh.east(), schema, bench.plan, round);
             String marker = bench.mark();
 
-            long processBefore = process.nanos();
-            long serverBefore = server.nanos();
-            double linkSeconds =
-                    LinkBench.secondsUntil(west.root(), "ADMIN RESUME BDR LINK east", west.database(), marker);
-            processCpu.add((process.nanos() - processBefore) / 1e9);
-            serverCpu.add((server.nanos() - serverBefore) / 1e9);
+            double before = cpuSeconds(processes);
+            double linkSeconds = link.drain(marker);
+            processCpu.add(cpuSeconds(processes) - before);
             bench.mesh.awaitCaughtUp();
-            double ownSeconds =
-                    LinkBench.secondsUntil(bench.replica.root(), "START REPLICA SQL_THREAD", bench.replica, marker);
-            double tunedSeconds =
-                    LinkBench.secondsUntil(bench.tuned.root(), "START REPLICA SQL_THREAD", bench.tuned, marker);
-            link.add(linkSeconds);
-            own.add(ownSeconds);
-            tuned.add(tunedSeconds);
+            double ownSeconds = own.drain(marker);
             ratio.add(ownSeconds / linkSeconds);
             System.err.printf(
                     "%s: link %.2f s, default %.2f s, tuned %.2f s%n",
-                    backlog.name(), linkSeconds, ownSeconds, tunedSeconds);
+                    backlog.name(), linkSeconds, ownSeconds, tuned.drain(marker));
         }
         bench.mesh.awaitEqual(schema);
         table.add(
                 backlog.name(),
-                "%,d".formatted(backlog.transactions()),
-                link.median(),
-                own.median(),
+                "%,d".formatted(backlog.length(bench.plan)),
+                link.seconds.median(),
+                own.seconds.median(),
                 ratio.median(),
-                "%.1f–%.1f".formatted(ratio.lowest(), ratio.highest()),
-                tuned.lowest(),
-                tuned.lowest() / link.median(),
+                tuned.seconds.lowest(),
+                tuned.seconds.lowest() / link.seconds.median(),
                 processCpu.median(),
-                serverCpu.median());
+                link.cpu.median(),
+                own.cpu.median());
     }
 
-    private static void tune(Database replica, int workers) throws SQLException {
-        replica.root()
-                .execute(
-                        "STOP REPLICA",
-                        replica.kind() == ServerKind.MARIADB
-                                ? "SET GLOBAL slave_parallel_threads = " + (workers == 1 ? 0 : workers)
-                                : "SET GLOBAL replica_parallel_workers = " + workers,
-                        "START REPLICA IO_THREAD");
+    /** The replicas go on fetching, so that only their applying is timed. A link has to connect and fetch too. */
+    private static void holdBack(LinkBench bench, int workers) throws SQLException {
+        for (MeshSite target : bench.targets()) {
+            target.root().execute("ADMIN PAUSE BDR LINK east");
+        }
+        for (Database replica : bench.replicas) {
+            replica.root().execute("STOP REPLICA SQL_THREAD");
+        }
+        for (Database replica : bench.tuned) {
+            replica.root()
+                    .execute(
+                            "STOP REPLICA",
+                            replica.kind() == ServerKind.MARIADB
+                                    ? "SET GLOBAL slave_parallel_threads = " + (workers == 1 ? 0 : workers)
+                                    : "SET GLOBAL replica_parallel_workers = " + workers,
+                            "START REPLICA IO_THREAD");
+        }
+    }
+
+    private static double cpuSeconds(List<CpuClock> clocks) throws IOException {
+        long nanos = 0;
+        for (CpuClock clock : clocks) {
+            nanos += clock.nanos();
+        }
+        return nanos / 1e9;
     }
 }

@@ -2,13 +2,11 @@ package io.bdrproxy.it.benchmark;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.bdrproxy.it.harness.Database;
 import io.bdrproxy.it.harness.Queries;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Arrays;
-import java.util.List;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
@@ -26,9 +24,7 @@ final class Lag {
 
     static Table take(LinkBench bench) throws Exception {
         String schema = bench.mesh.newSchema("CREATE TABLE tick (id INT PRIMARY KEY, label VARCHAR(64))");
-        for (Database replica : List.of(bench.replica, bench.tuned)) {
-            replica.root().execute("STOP REPLICA");
-        }
+        bench.orderReplicas("STOP REPLICA");
         var committed = new AtomicLongArray(WRITES);
         long[] seen = new long[WRITES];
         double seconds;
@@ -45,9 +41,7 @@ final class Lag {
             }
             seconds = writing.get();
         }
-        for (Database replica : List.of(bench.replica, bench.tuned)) {
-            replica.root().execute("START REPLICA");
-        }
+        bench.orderReplicas("START REPLICA");
         double[] lags = IntStream.range(WARM_UP, WRITES)
                 .mapToDouble(i -> (seen[i] - committed.get(i)) / 1e6)
                 .sorted()

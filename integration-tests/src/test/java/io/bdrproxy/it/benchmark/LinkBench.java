@@ -5,6 +5,7 @@ import io.bdrproxy.admin.sandbox.ServerOptions;
 import io.bdrproxy.it.harness.Database;
 import io.bdrproxy.it.harness.Login;
 import io.bdrproxy.it.harness.Mesh;
+import io.bdrproxy.it.harness.MeshSite;
 import io.bdrproxy.it.harness.Queries;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -12,10 +13,11 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
 
 /**
- * Two sites with links both ways, and beside west two native replicas of east. West and the first replica flush at each
- * commit; the second is tuned, and never does.
+ * Sites with links between all, and for each but east two native replicas of east. Those sites and the first replicas flush
+ * at each commit; the second are tuned, and never do.
  */
 final class LinkBench implements AutoCloseable {
     private static final Duration LONGEST_DRAIN = Duration.ofMinutes(5);
@@ -25,18 +27,21 @@ final class LinkBench implements AutoCloseable {
 
     final Plan plan;
     final Mesh mesh;
-    final Database replica;
-    final Database tuned;
+    final List<Database> replicas = new ArrayList<>();
+    final List<Database> tuned = new ArrayList<>();
     private final List<Database> servers = new ArrayList<>();
     private long markers;
 
-    LinkBench(ServerKind kind, Plan plan) throws SQLException {
+    LinkBench(ServerKind kind, int siteCount, Plan plan) throws SQLException {
         this.plan = plan;
         Database east = start(kind, Mesh.serverOptions("east"));
-        Database west = start(kind, Mesh.serverOptions("west").withDurability());
-        replica = start(kind, ServerOptions.DEFAULT.withDurability());
-        tuned = start(kind, ServerOptions.DEFAULT);
-        mesh = Mesh.on(east, west)
+        List<Database> sites = new ArrayList<>(List.of(east));
+        for (String site : Mesh.NAMES.subList(1, siteCount)) {
+            sites.add(start(kind, Mesh.serverOptions(site).withDurability()));
+            replicas.add(start(kind, ServerOptions.DEFAULT.withDurability()));
+            tuned.add(start(kind, ServerOptions.DEFAULT));
+        }
+        mesh = Mesh.on(sites.toArray(Database[]::new))
                 .processes(process ->
                         process.environment("BDR_JAVA_OPTS", System.getenv().getOrDefault("BDR_JAVA_OPTS", "")))
                 .patience(LONGEST_DRAIN)
@@ -46,12 +51,8 @@ final class LinkBench implements AutoCloseable {
                 : "CHANGE REPLICATION SOURCE TO SOURCE_HOST = '%s', SOURCE_PORT = %d, SOURCE_USER = '%s', SOURCE_PASSWORD = '%s',"
                         + " SOURCE_AUTO_POSITION = 1, GET_SOURCE_PUBLIC_KEY = 1";
         Login reader = east.newUser("REPLICATION SLAVE ON *.*");
-        for (Database follower : List.of(replica, tuned)) {
-            follower.root()
-                    .execute(
-                            change.formatted(reader.host(), reader.port(), reader.user(), reader.password()),
-                            "START REPLICA");
-        }
+        orderReplicas(change.formatted(reader.host(), reader.port(), reader.user(), reader.password()));
+        orderReplicas("START REPLICA");
     }
 
     private Database start(ServerKind kind, ServerOptions options) {
@@ -59,8 +60,23 @@ final class LinkBench implements AutoCloseable {
         return servers.getLast();
     }
 
+    /** All sites but east. */
+    List<MeshSite> targets() {
+        return mesh.sites().subList(1, mesh.sites().size());
+    }
+
+    private List<Database> followers() {
+        return Stream.concat(replicas.stream(), tuned.stream()).toList();
+    }
+
+    void orderReplicas(String statement) throws SQLException {
+        for (Database follower : followers()) {
+            follower.root().execute(statement);
+        }
+    }
+
     String version() throws SQLException {
-        return replica.kind() + " " + replica.root().value("SELECT VERSION()");
+        return mesh.east().database().kind() + " " + mesh.east().direct().value("SELECT VERSION()");
     }
 
     /** Writes a row at east behind all else, and returns the query that finds it. */
@@ -70,26 +86,48 @@ final class LinkBench implements AutoCloseable {
         return "SELECT 1 FROM " + Mesh.MARKERS + ".marker WHERE site = 'benchmark' AND serial = " + serial;
     }
 
-    /** Runs a statement, and returns the seconds until the marker is on that server. */
-    static double secondsUntil(Login orders, String statement, Database server, String marker) throws SQLException {
-        try (Connection ordering = orders.connect();
-                Connection watching = server.root().connect()) {
+    /** Runs a statement with each login, and returns the seconds until the marker is on all those servers. */
+    static double secondsUntil(List<Login> orders, String statement, List<Database> servers, String marker)
+            throws SQLException {
+        List<Connection> connections = new ArrayList<>();
+        try {
+            for (Login login : Stream.concat(orders.stream(), servers.stream().map(Database::root))
+                    .toList()) {
+                connections.add(login.connect());
+            }
             long start = System.nanoTime();
-            Queries.execute(ordering, statement);
-            while (Queries.rows(watching, marker).isEmpty()) {
-                if (System.nanoTime() - start > LONGEST_DRAIN.toNanos()) {
-                    throw new IllegalStateException(server + " has not caught up in " + LONGEST_DRAIN);
+            for (Connection ordering : connections.subList(0, orders.size())) {
+                Queries.execute(ordering, statement);
+            }
+            for (Connection watching : connections.subList(orders.size(), connections.size())) {
+                while (Queries.rows(watching, marker).isEmpty()) {
+                    if (System.nanoTime() - start > LONGEST_DRAIN.toNanos()) {
+                        throw new IllegalStateException(servers + " have not caught up in " + LONGEST_DRAIN);
+                    }
+                    LockSupport.parkNanos(Duration.ofMillis(10).toNanos());
                 }
-                LockSupport.parkNanos(Duration.ofMillis(10).toNanos());
             }
             return (System.nanoTime() - start) / 1e9;
+        } finally {
+            for (Connection connection : connections) {
+                connection.close();
+            }
         }
     }
 
-    void awaitReplicas() throws SQLException {
+    /** A server reads its binlog from the start of a file to find a position, so a link's time would depend on earlier loads. */
+    void rotateLogs() throws SQLException {
+        for (MeshSite site : mesh.sites()) {
+            site.direct().execute("FLUSH LOCAL BINARY LOGS");
+        }
+        // The second exchange acknowledges the first, which lets each link's reading of its own log move on.
         mesh.awaitCaughtUp();
+        mesh.awaitCaughtUp();
+    }
+
+    void awaitReplicas() throws SQLException {
         String marker = mark();
-        for (Database follower : List.of(replica, tuned)) {
+        for (Database follower : followers()) {
             mesh.awaitUntil(
                     follower + " has caught up",
                     () -> !follower.root().rows(marker).isEmpty());

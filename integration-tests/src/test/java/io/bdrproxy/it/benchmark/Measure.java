@@ -1,5 +1,7 @@
 package io.bdrproxy.it.benchmark;
 
+import java.util.List;
+
 /** What can be measured, each by itself. */
 enum Measure {
     CPU,
@@ -14,7 +16,10 @@ enum Measure {
     DRAIN,
     LAG,
     PLUGINS,
-    VERIFY;
+    SITES,
+    VERIFY,
+    LINT,
+    START;
 
     Table take(Benches benches) throws Exception {
         return switch (this) {
@@ -33,9 +38,13 @@ enum Measure {
             case MEMORY -> ResidentMemory.take(benches.proxy());
             case DDL -> DdlDelay.take(benches.proxy());
             case CLASSIFY -> ClassificationTime.take(benches.proxy());
-            case DRAIN -> Drain.take(benches.links());
-            case LAG -> Lag.take(benches.links());
-            case PLUGINS -> PluginDrain.take(benches.links());
+            case DRAIN -> Drain.take(benches.links(2), "Draining a backlog", Backlogs.chosen(benches.plan()));
+            case SITES ->
+                Drain.take(benches.links(3), "Draining a backlog at two sites of three", List.of(Backlogs.PAYMENTS));
+            case LINT -> Linting.take(benches.plan());
+            case START -> Start.take(benches);
+            case LAG -> Lag.take(benches.links(2));
+            case PLUGINS -> PluginDrain.take(benches.links(2));
             case VERIFY -> Verification.take(benches);
         };
     }

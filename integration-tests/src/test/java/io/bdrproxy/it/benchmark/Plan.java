@@ -2,10 +2,15 @@ package io.bdrproxy.it.benchmark;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** How long and how often to measure, and which loads. */
-record Plan(Duration sample, int rounds, int statements, String only, boolean accounts) {
+record Plan(Duration sample, int rounds, int statements, double size, String only, boolean accounts) {
     List<Load> chosen(List<Load> loads) {
-        return loads.stream().filter(load -> load.name().contains(only)).toList();
+        return loads.stream().filter(load -> chooses(load.name())).toList();
+    }
+
+    boolean chooses(String name) {
+        return Stream.of(only.split("\\|", -1)).anyMatch(name::contains);
     }
 }

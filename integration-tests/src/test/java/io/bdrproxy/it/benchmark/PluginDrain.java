@@ -2,6 +2,7 @@ package io.bdrproxy.it.benchmark;
 
 import io.bdrproxy.admin.sandbox.Scratch;
 import io.bdrproxy.it.harness.Broker;
+import io.bdrproxy.it.harness.Login;
 import io.bdrproxy.it.harness.MeshConfiguration;
 import io.bdrproxy.it.harness.MeshSite;
 import io.bdrproxy.it.harness.PluginJar;
@@ -34,12 +35,11 @@ final class PluginDrain {
     }
 
     static Table take(LinkBench bench) throws Exception {
-        Backlog backlog = Backlog.all().stream()
-                .filter(load -> load.name().contains(bench.plan.only()))
-                .findFirst()
-                .orElse(Backlog.all().getFirst());
+        Backlog backlog = bench.plan.only().isEmpty()
+                ? Backlogs.PAYMENTS
+                : Backlogs.chosen(bench.plan).getFirst();
         var drain = new PluginDrain(bench, backlog);
-        orderReplicas(bench, "STOP REPLICA");
+        bench.orderReplicas("STOP REPLICA");
         try (Scratch scratch = Scratch.create();
                 var broker = new Broker()) {
             Path idle = PluginJar.write(scratch.directory().resolve("idle.jar"), IdlePlugin.class, Map.of());
@@ -55,33 +55,27 @@ final class PluginDrain {
                             Map.of("bootstrap_servers", broker.address(), "topic", "changes"))));
             drain.restartWith(List.of());
         }
-        orderReplicas(bench, "START REPLICA");
+        bench.orderReplicas("START REPLICA");
         return drain.table;
-    }
-
-    private static void orderReplicas(LinkBench bench, String statement) throws SQLException {
-        bench.replica.root().execute(statement);
-        bench.tuned.root().execute(statement);
     }
 
     /** Each plugin gets a new process and new tables. The first round only warms the process up. */
     private void take(String name, List<Map<String, Object>> plugins) throws Exception {
         restartWith(plugins);
-        String schema = backlog.prepare(bench.mesh);
+        String schema = backlog.prepare(bench.mesh, bench.plan);
         var process = new CpuClock(west.proxy().process().pid());
         var seconds = new Series();
         var cpu = new Series();
         for (int round = 0; round <= bench.plan.rounds(); round++) {
-            bench.mesh.awaitCaughtUp();
+            bench.rotateLogs();
             west.root().execute("ADMIN PAUSE BDR LINK east");
-            backlog.write(bench.mesh.east().direct().in(schema), round);
+            backlog.write(bench.mesh.east(), schema, bench.plan, round);
             long before = process.nanos();
-            double taken =
-                    LinkBench.secondsUntil(west.root(), "ADMIN RESUME BDR LINK east", west.database(), bench.mark());
+            double taken = secondsUntilMark(west.root(), "ADMIN RESUME BDR LINK east");
             // A link runs at most two batches ahead of its plugins, so after two more they have heard the whole
             // backlog.
             for (int batch = 0; batch < 2; batch++) {
-                taken += LinkBench.secondsUntil(west.direct(), "DO 0", west.database(), bench.mark());
+                taken += secondsUntilMark(west.direct(), "DO 0");
             }
             System.err.printf("%s: %.2f s%n", name, taken);
             if (round > 0) {
@@ -97,9 +91,13 @@ final class PluginDrain {
                 name,
                 seconds.median(),
                 "%.2f–%.2f".formatted(seconds.lowest(), seconds.highest()),
-                backlog.transactions() / seconds.median(),
+                backlog.length(bench.plan) / seconds.median(),
                 100 * secondsWithNone / seconds.median(),
                 cpu.median());
+    }
+
+    private double secondsUntilMark(Login orders, String statement) throws SQLException {
+        return LinkBench.secondsUntil(List.of(orders), statement, List.of(west.database()), bench.mark());
     }
 
     private void restartWith(List<Map<String, Object>> plugins) {

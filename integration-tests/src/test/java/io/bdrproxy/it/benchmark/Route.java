@@ -25,6 +25,14 @@ record Route(String name, int port, long pid, Runnable removal) implements AutoC
 
     static Route haproxy(Database database, Scratch scratch) throws IOException {
         int port = Loopback.freePort();
+        Running process = haproxyCommand(database, port, scratch).start();
+        process.awaitUntil(
+                "HAProxy listens",
+                () -> Files.readString(Path.of("/proc/net/tcp")).contains(":%04X 00000000:0000 0A".formatted(port)));
+        return new Route("HAProxy", port, process.pid(), process::close);
+    }
+
+    static Command haproxyCommand(Database database, int port, Scratch scratch) throws IOException {
         Path file = Files.writeString(scratch.directory().resolve("haproxy-" + port + ".cfg"), """
                 global
                     maxconn 4096
@@ -37,11 +45,7 @@ record Route(String name, int port, long pid, Runnable removal) implements AutoC
                     server database %s
                 """.formatted(
                         Loopback.HOST, port, database.server().address()));
-        Running process = Command.tool("haproxy", "-db", "-f", file.toString()).start();
-        process.awaitUntil(
-                "HAProxy listens",
-                () -> Files.readString(Path.of("/proc/net/tcp")).contains(":%04X 00000000:0000 0A".formatted(port)));
-        return new Route("HAProxy", port, process.pid(), process::close);
+        return Command.tool("haproxy", "-db", "-f", file.toString());
     }
 
     /** With the launcher's own JVM options and the caller's {@code BDR_JAVA_OPTS}, so without leak detection. */
