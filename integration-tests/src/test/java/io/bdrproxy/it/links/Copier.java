@@ -174,7 +174,9 @@ final class Copier implements AutoCloseable {
         List<Row> after =
                 changes.stream().map(Change::after).filter(Objects::nonNull).toList();
         assertPresent(table, before);
-        if (before.isEmpty()) {
+        if (!table.hasIndex()) {
+            writer.rewrite(table, changes);
+        } else if (before.isEmpty()) {
             writer.insert(table, after);
         } else if (after.isEmpty()) {
             writer.delete(table, before);
@@ -182,9 +184,7 @@ final class Copier implements AutoCloseable {
                 && changes.stream().allMatch(change -> table.sameKey(change.before(), change.after()))) {
             writer.overwrite(table, changes);
         } else {
-            for (Change change : changes) {
-                writer.update(table, change);
-            }
+            writer.update(table, changes);
         }
         assertPresent(table, after);
     }

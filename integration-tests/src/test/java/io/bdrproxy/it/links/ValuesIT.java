@@ -6,9 +6,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.bdrproxy.admin.sandbox.ServerKind;
+import io.bdrproxy.admin.sandbox.ServerOptions;
+import io.bdrproxy.it.harness.Database;
 import io.bdrproxy.it.harness.EachKind;
 import io.bdrproxy.it.harness.Needs;
 import io.bdrproxy.it.harness.Queries;
+import io.bdrproxy.it.harness.Thorough;
 import io.bdrproxy.it.links.Samples.Sample;
 import io.bdrproxy.replicator.Stop;
 import io.bdrproxy.replicator.table.Mapping;
@@ -17,6 +20,8 @@ import io.bdrproxy.replicator.value.Change;
 import io.bdrproxy.replicator.value.Decoded;
 import io.bdrproxy.replicator.value.Row;
 import io.bdrproxy.replicator.write.Pipe;
+import io.bdrproxy.replicator.write.ReplaySettings;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.Set;
 import java.util.function.IntFunction;
@@ -67,6 +72,104 @@ class ValuesIT {
                     copier.mirror(table, "DELETE FROM " + table);
                 }
             }
+        }
+    }
+
+    /** In a table with a key they go as row events, and in one with no index they are found in one scan. */
+    @EachKind
+    void manyRowsTakeFewStatements(ServerKind kind) throws Exception {
+        try (var copier = new Copier(kind)) {
+            copier.writer.preferSpeed(true);
+            String columns =
+                    "u INT, name VARCHAR(9) COLLATE utf8mb4_general_ci, f DOUBLE, at TIMESTAMP(3) NULL ON UPDATE NOW(3))";
+            String rows = IntStream.range(0, 50)
+                    .mapToObj(n -> "(%1$d, %1$d, 'é%1$d', %1$d / 7, NULL)".formatted(n))
+                    .collect(joining(","));
+            copier.create(
+                    "t", "(id INT AUTO_INCREMENT PRIMARY KEY, " + columns.replace("u INT", "u INT UNIQUE"), false);
+            copier.mirror(
+                    "t",
+                    "INSERT INTO t VALUES " + rows,
+                    "UPDATE t SET f = -f - 1",
+                    "UPDATE t SET u = u + 1, id = id + 1 ORDER BY id DESC",
+                    "DELETE FROM t WHERE id > 9");
+            copier.assertEqual("SELECT * FROM t");
+            assertThat(count(copier, "binlog"))
+                    .as("the format, and one for each statement")
+                    .isEqualTo(5);
+            long deletes = count(copier, "delete");
+
+            copier.create("h", "(id INT, " + columns, false);
+            copier.copy(
+                    "INSERT INTO h VALUES " + rows,
+                    "UPDATE h SET name = UPPER(name) WHERE id % 2 = 0",
+                    "DELETE FROM h WHERE id < 20");
+            copier.assertEqual("SELECT *, HEX(name) FROM h");
+            assertThat(count(copier, "delete")).isEqualTo(deletes + 2);
+
+            // Twins that the hash cannot tell apart come first in the scan, and must stay.
+            copier.copy(
+                    "INSERT INTO h SELECT id, u, name, -f, at FROM h",
+                    "DELETE FROM h WHERE f < 0",
+                    "INSERT INTO h SELECT * FROM h",
+                    "DELETE FROM h ORDER BY id LIMIT 31");
+            copier.assertEqual("SELECT *, HEX(name) FROM h");
+            execute(copier.target, "DELETE FROM h WHERE id = 49");
+            assertThatThrownBy(() -> copier.copy("DELETE FROM h"))
+                    .isInstanceOf(Stop.class)
+                    .hasMessageContaining("\"id\": 49");
+        }
+    }
+
+    private static long count(Copier copier, String command) throws SQLException {
+        return Long.parseLong(copier.pipe
+                .ask("SHOW SESSION STATUS LIKE 'Com_" + command + "'")
+                .getFirst()
+                .text(1));
+    }
+
+    @EachKind
+    void rowEventsStopAtColumnsThatHaveMovedUnseen(ServerKind kind) throws Exception {
+        try (var copier = new Copier(kind)) {
+            copier.create("t", "(id INT PRIMARY KEY, a INT, b INT)", true);
+            copier.copy("INSERT INTO t VALUES (1, 2, 3)");
+            execute(copier.target, "ALTER TABLE t MODIFY a INT AFTER b");
+            Table stale = copier.table("t");
+            List<Row> rows = List.of(copier.log("INSERT INTO t VALUES (4, 5, 6)")
+                    .getFirst()
+                    .changes()
+                    .getFirst()
+                    .after());
+            assertThatThrownBy(() -> copier.writer.insert(stale, rows))
+                    .isInstanceOf(Stop.class)
+                    .hasMessageContaining("have changed");
+        }
+    }
+
+    /** Under these a clash would pass in silence, replace the other row, or go to another schema. */
+    @Thorough
+    @EachKind
+    void rowEventsAreNotUsedUnderSettingsMeantForReplicas(ServerKind kind) throws Exception {
+        try (Database server = Database.start(
+                        kind,
+                        ServerOptions.DEFAULT.with(
+                                "--slave-skip-errors=1062",
+                                "--slave-exec-mode=IDEMPOTENT",
+                                "--replicate-rewrite-db=a->b"));
+                var copier = new Copier(
+                        server, server, new Pipe(Copier.service(server.root()).getConnection()), "root")) {
+            assertThat(ReplaySettings.of(copier.pipe).wrong()).hasSize(kind == ServerKind.MARIADB ? 3 : 1);
+            copier.writer.preferSpeed(true);
+            copier.create("fired", "(id INT PRIMARY KEY)", true);
+            assertThatThrownBy(() -> copier.copy("INSERT INTO fired VALUES (1)"))
+                    .hasMessageContaining("slave_skip_errors = 'OFF'");
+            copier.create("t", "(id INT PRIMARY KEY, u INT UNIQUE)", false);
+            execute(copier.target, "INSERT INTO t VALUES (99, 7)");
+            String rows = IntStream.range(0, 50)
+                    .mapToObj(n -> "(" + n + ", " + n + ")")
+                    .collect(joining(","));
+            assertThatThrownBy(() -> copier.copy("INSERT INTO t VALUES " + rows))
+                    .hasMessageContaining("Duplicate entry '7'");
         }
     }
 

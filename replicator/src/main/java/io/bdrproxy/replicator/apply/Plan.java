@@ -19,12 +19,13 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns changes into few statements with the same result. Three kinds can leave the source's order:
+ * Turns changes into few statements with the same result. Four kinds can leave the source's order:
  *
  * <ul>
  *   <li>An update that touches no unique or foreign key goes first, or into the row's last write.
  *   <li>A delete from a table that nothing refers to goes first: it can only make room.
  *   <li>An insert joins its table's earlier ones, unless it would pass an insert into a parent or any other write.
+ *   <li>A table with no index has no ties to others, so its changes stay together.
  * </ul>
  */
 final class Plan {
@@ -50,6 +51,7 @@ final class Plan {
     private record Run(Table table, Verb verb, boolean checksForeignKeys, List<Write> writes) {}
 
     private final Map<Table, List<Write>> early = new LinkedHashMap<>();
+    private final Map<Table, List<Change>> unindexed = new LinkedHashMap<>();
     private final List<Run> runs = new ArrayList<>();
 
     /** The runs that an insert may still join. */
@@ -99,7 +101,9 @@ final class Plan {
     /** For a table with no key. */
     void append(Table table, Change change, boolean checks) {
         Row before = change.before();
-        if (before == null) {
+        if (!table.hasIndex()) {
+            unindexed.computeIfAbsent(table, absent -> new ArrayList<>()).add(change);
+        } else if (before == null) {
             insert(table, requireNonNull(change.after()), checks);
         } else {
             inOrder(table, before, change.after(), checks);
@@ -150,17 +154,21 @@ final class Plan {
         for (Map.Entry<Table, List<Write>> writes : early.entrySet()) {
             writeEarly(writer, writes.getKey(), writes.getValue());
         }
+        for (Map.Entry<Table, List<Change>> changes : unindexed.entrySet()) {
+            writer.rewrite(changes.getKey(), changes.getValue());
+        }
         for (Run run : runs) {
             writer.checkForeignKeys(run.checksForeignKeys());
             Table table = run.table();
             switch (run.verb()) {
                 case INSERT -> writer.insert(table, images(run.writes(), write -> write.after));
                 case DELETE -> writer.delete(table, images(run.writes(), write -> write.before));
-                case UPDATE -> {
-                    for (Write write : run.writes()) {
-                        writer.update(table, new Change(write.before, write.after));
-                    }
-                }
+                case UPDATE ->
+                    writer.update(
+                            table,
+                            run.writes().stream()
+                                    .map(write -> new Change(write.before, write.after))
+                                    .toList());
             }
         }
     }

@@ -12,6 +12,7 @@ import io.bdrproxy.replicator.table.Table;
 import io.bdrproxy.replicator.table.Tables;
 import io.bdrproxy.replicator.table.TriggerGuard;
 import io.bdrproxy.replicator.write.Pipe;
+import io.bdrproxy.replicator.write.ReplaySettings;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -33,8 +34,9 @@ public final class Obstacles {
             var server = new Server(connection);
             Account account = Account.of(server);
             boolean replays = mayReplay(server, account);
-            var tables = new Tables(new Pipe(connection), serviceUser);
-            Map<String, String> settings = settingsToReplay(server);
+            var pipe = new Pipe(connection);
+            var tables = new Tables(pipe, serviceUser);
+            Map<String, String> settings = settingsToReplay(pipe);
             List<ObjectName> suspects = suspects(connection, filter, replays && settings.isEmpty());
             List<Finding> findings = new ArrayList<>();
             List<String> others = new ArrayList<>();
@@ -67,7 +69,9 @@ public final class Obstacles {
             } else if (!settings.isEmpty()) {
                 findings.add(Finding.of(
                         "BINLOG cannot be used under this site's settings, " + stopsAt(triggered) + ".",
-                        Remedy.set(server, settings)));
+                        settings.containsKey(ReplaySettings.SKIPPED_ERRORS)
+                                ? Remedy.restartWith(server, ReplaySettings.SKIPPED_ERRORS, "OFF")
+                                : Remedy.set(server, settings)));
             }
             return findings;
         }
@@ -120,14 +124,11 @@ public final class Obstacles {
     }
 
     /** A link's session turns MariaDB's annotations off if it may, as this one has tried to. */
-    private static Map<String, String> settingsToReplay(Server server) throws SQLException {
-        Map<String, String> settings = new HashMap<>();
-        if (server.isMariaDb()
-                && server.column("SELECT @@session.binlog_annotate_row_events").contains("1")) {
+    private static Map<String, String> settingsToReplay(Pipe pipe) throws SQLException {
+        ReplaySettings found = ReplaySettings.of(pipe);
+        Map<String, String> settings = new HashMap<>(found.wrong());
+        if (pipe.server().mariaDb() && found.logsStatements()) {
             settings.put("binlog_annotate_row_events", "OFF");
-        }
-        if (server.variable("slave_run_triggers_for_rbr").equals("ENFORCE")) {
-            settings.put("slave_run_triggers_for_rbr", "NO");
         }
         return settings;
     }

@@ -17,30 +17,31 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
- * What a table's unique indexes amount to.
+ * What a table's indexes amount to.
  *
- * @param columns those that are in any of them
+ * @param count the unique ones
+ * @param columns those that are in any of these
  * @param computed whether one has a part that is an expression or a generated column
+ * @param ordinary whether all the indexes, unique or not, are trees over columns
  */
-record Indexes(Optional<Key> key, int count, List<Column> columns, boolean computed) {
-    static final Indexes NONE = new Indexes(Optional.empty(), 0, List.of(), false);
+record Indexes(Optional<Key> key, int count, List<Column> columns, boolean computed, boolean any, boolean ordinary) {
+    static final Indexes NONE = new Indexes(Optional.empty(), 0, List.of(), false, false, true);
 
     /** Sites may have made the same indexes in another order, and must choose the same one. */
     private static final Comparator<Key> PREFERENCE = Comparator.comparing((Key key) -> !key.isPrimary())
             .thenComparingInt(key -> key.parts().size())
             .thenComparing(key -> Layout.folded(key.parts().toString()));
 
-    private record Line(String index, boolean unique, String column, int prefix, boolean hashed, boolean usable) {}
+    private record Line(String index, boolean unique, String column, int prefix, String type, boolean usable) {}
 
     static Indexes read(Pipe pipe, ObjectName table, List<Column> all) throws SQLException {
         boolean mariaDb = pipe.server().mariaDb();
         String query = "SELECT INDEX_NAME, NON_UNIQUE, COLUMN_NAME, SUB_PART, INDEX_TYPE, "
                 + (mariaDb ? "IGNORED = 'NO'" : "IS_VISIBLE = 'YES'")
                 + " FROM information_schema.STATISTICS WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ? ORDER BY SEQ_IN_INDEX";
+        List<Line> every = Queries.list(pipe.connection(), query, Indexes::line, table.schema(), table.name());
         Map<String, List<Line>> indexes =
-                Queries.list(pipe.connection(), query, Indexes::line, table.schema(), table.name()).stream()
-                        .filter(Line::unique)
-                        .collect(Collectors.groupingBy(Line::index));
+                every.stream().filter(Line::unique).collect(Collectors.groupingBy(Line::index));
         Map<String, Column> byName = all.stream().collect(Collectors.toMap(Column::name, column -> column));
         List<Key> candidates = new ArrayList<>();
         Set<Column> columns = new LinkedHashSet<>();
@@ -53,7 +54,9 @@ record Indexes(Optional<Key> key, int count, List<Column> columns, boolean compu
                 if (column != null) {
                     columns.add(column);
                     // MariaDB cannot look a row up by a long unique hash.
-                    if (!column.is(Column.Trait.NULLABLE) && !column.is(Column.Trait.VIRTUAL) && !line.hashed()) {
+                    if (!column.is(Column.Trait.NULLABLE)
+                            && !column.is(Column.Trait.VIRTUAL)
+                            && !line.type().equals("HASH")) {
                         parts.add(new Key.Part(column, line.prefix()));
                     }
                 }
@@ -65,7 +68,15 @@ record Indexes(Optional<Key> key, int count, List<Column> columns, boolean compu
                         lines.getFirst().usable()));
             }
         }
-        return new Indexes(candidates.stream().min(PREFERENCE), indexes.size(), List.copyOf(columns), computed);
+        return new Indexes(
+                candidates.stream().min(PREFERENCE),
+                indexes.size(),
+                List.copyOf(columns),
+                computed,
+                !every.isEmpty(),
+                every.stream()
+                        .allMatch(line ->
+                                line.type().equals("BTREE") && !line.column().isEmpty()));
     }
 
     private static Line line(ResultSet row) throws SQLException {
@@ -74,7 +85,7 @@ record Indexes(Optional<Key> key, int count, List<Column> columns, boolean compu
                 row.getInt(2) == 0,
                 Objects.toString(row.getString(3), ""),
                 row.getInt(4),
-                "HASH".equals(row.getString(5)),
+                row.getString(5),
                 row.getBoolean(6));
     }
 }

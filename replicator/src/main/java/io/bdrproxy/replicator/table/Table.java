@@ -2,6 +2,7 @@ package io.bdrproxy.replicator.table;
 
 import io.bdrproxy.policy.ddl.ObjectName;
 import io.bdrproxy.replicator.Stop;
+import io.bdrproxy.replicator.value.Change;
 import io.bdrproxy.replicator.value.Kind;
 import io.bdrproxy.replicator.value.Layout;
 import io.bdrproxy.replicator.value.Row;
@@ -10,6 +11,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A table as the target had it when it was read. It is compared by identity. */
 public final class Table {
@@ -117,6 +119,38 @@ public final class Table {
             throw new Stop("at the target, " + name + " " + traits.obstacle()
                     + ". Links cannot write it: change it, or exclude it");
         }
+    }
+
+    public boolean hasIndex() {
+        return indexes.any();
+    }
+
+    /** Whether a row event does to it just what a statement would: there is nothing to compute, to check or to cascade. */
+    public boolean isPlain() {
+        return key().filter(key -> key.isPrimary() && key.parts().stream().allMatch(part -> part.prefix() == 0))
+                        .isPresent()
+                && indexes.ordinary()
+                && !traits.hasChecks()
+                && written.size() == columns.size()
+                && parents.isEmpty()
+                && children.isEmpty()
+                && columns.stream()
+                        .map(column -> column.type().kind())
+                        .noneMatch(kind -> kind == Kind.GEOMETRY || kind == Kind.VECTOR);
+    }
+
+    /** Whether its images have a value for every column that is written. */
+    public boolean isWhole(Change change) {
+        return isWhole(change.before()) && isWhole(change.after());
+    }
+
+    private boolean isWhole(@Nullable Row row) {
+        for (int i = 0; row != null && i < written.size(); i++) {
+            if (row.isAbsent(written.get(i).index())) {
+                return false;
+            }
+        }
+        return true;
     }
 
     public boolean hasOtherUniqueKey() {

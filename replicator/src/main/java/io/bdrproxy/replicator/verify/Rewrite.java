@@ -158,9 +158,7 @@ final class Rewrite {
         }
         log.flush();
         writer.delete(table, deletes);
-        for (Change update : updates) {
-            writer.update(table, update);
-        }
+        writer.update(table, updates);
         writer.insert(table, inserts);
     }
 }

@@ -25,7 +25,7 @@ import java.util.function.Predicate;
 import java.util.zip.CRC32;
 import org.jspecify.annotations.Nullable;
 
-/** Rows written as row events in BINLOG statements, which fire no triggers. */
+/** Rows written as row events in BINLOG statements, which fire no triggers and need no parsing. */
 final class Replay {
     private static final int FORMAT = 15;
     private static final int TABLE_MAP = 19;
@@ -46,37 +46,69 @@ final class Replay {
     private static final int STATEMENT_END = 1;
     private static final int NO_FOREIGN_KEY_CHECKS = 2;
     private static final int FULL_BYTES = 192 << 10;
+    /** Fewer rows do not make up for the look at the table's definition. */
+    private static final int WORTH_EVENTS = 32;
+
+    /** For each column, on the heap. Decoding Base64 costs the server more than parsing longer values would. */
+    private static final int NARROW_BYTES = 150;
+
+    /** An earlier MariaDB does not say whether it would send events to another schema. */
+    private static final int SHOWS_REWRITES = 101_100;
+
     private static final int NEEDS_PRIVILEGE = 1227;
     private static final int ROW_NOT_FOUND = 1032;
 
     private final Pipe pipe;
     private final TriggerGuard guard;
     private final boolean mariaDb;
+    private final ColumnOrder order;
     private final Buffer events = new Buffer();
     private final long serverId;
 
     /** What must be done before BINLOG can be used, or empty. */
     private final String remedy;
 
+    private final boolean logsStatements;
+
     /** The session must not be in a transaction. */
     Replay(Pipe pipe, String serviceUser) throws SQLException {
         this.pipe = pipe;
         guard = new TriggerGuard(serviceUser);
         mariaDb = pipe.server().mariaDb();
+        order = new ColumnOrder(pipe);
         List<String> facts = Queries.list(
                         pipe.connection(),
-                        "SELECT @@server_id, CURRENT_USER(), " + (mariaDb ? "@@slave_run_triggers_for_rbr" : "''"),
-                        row -> List.of(row.getString(1), row.getString(2), row.getString(3)))
+                        "SELECT @@server_id, CURRENT_USER()",
+                        row -> List.of(row.getString(1), row.getString(2)))
                 .getFirst();
         serverId = Long.parseLong(facts.getFirst());
         int at = facts.get(1).lastIndexOf('@');
         String grantee = " ON *.* TO " + ObjectName.quote(facts.get(1).substring(0, at)) + "@"
                 + ObjectName.quote(facts.get(1).substring(at + 1));
-        if (!describeFormat()) {
-            remedy = "run GRANT " + (mariaDb ? "BINLOG REPLAY" : "REPLICATION_APPLIER") + grantee;
-        } else {
-            remedy = facts.get(2).equals("ENFORCE") ? "set slave_run_triggers_for_rbr = NO" : "";
+        ReplaySettings settings = ReplaySettings.of(pipe);
+        logsStatements = settings.logsStatements();
+        remedy = describeFormat()
+                ? settings.remedy()
+                : "run GRANT " + (mariaDb ? "BINLOG REPLAY" : "REPLICATION_APPLIER") + grantee;
+    }
+
+    /** Whether these changes cost the target less as events than as statements, which it has to parse, and have the same effect. */
+    boolean isFaster(Table table, List<Change> changes) {
+        if (changes.size() < WORTH_EVENTS
+                || !remedy.isEmpty()
+                || logsStatements
+                || (mariaDb && pipe.server().id() < SHOWS_REWRITES)
+                || !table.isPlain()) {
+            return false;
         }
+        long most = (long) NARROW_BYTES * table.columns().size();
+        for (Change change : changes) {
+            Row after = change.after();
+            if (!table.isWhole(change) || (after != null && after.bytes() > most)) {
+                return false;
+            }
+        }
+        return true;
     }
 
     /** Returns whether the account may use BINLOG. */
@@ -120,6 +152,7 @@ final class Replay {
                     + " there, or make each trigger skip the link, with this as its body: "
                     + guard.around("<the present body>"));
         }
+        order.require(table);
         Row firstBefore = changes.getFirst().before();
         Row firstAfter = changes.getFirst().after();
         List<Column> sought =

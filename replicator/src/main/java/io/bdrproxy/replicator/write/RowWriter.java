@@ -1,5 +1,7 @@
 package io.bdrproxy.replicator.write;
 
+import static java.util.Objects.requireNonNull;
+
 import io.bdrproxy.replicator.Stop;
 import io.bdrproxy.replicator.table.Column;
 import io.bdrproxy.replicator.table.Reference;
@@ -9,12 +11,13 @@ import io.bdrproxy.replicator.value.Row;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiPredicate;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Queues reads and writes of rows on a pipe, many to a statement and in the order given. A table whose triggers would
- * fire is written through BINLOG, in the same transaction.
+ * fire is written through BINLOG, in the same transaction; so are many rows of others, if {@link #preferSpeed} allows.
  */
 public final class RowWriter {
     private static final int LONGEST_DESCRIPTION = 500;
@@ -22,6 +25,8 @@ public final class RowWriter {
     private final Pipe pipe;
     private final Statements statements;
     private final Replay replay;
+    private final Sweep sweep;
+    private boolean prefersSpeed;
     private boolean checksForeignKeys = true;
     private boolean sessionAgrees = true;
 
@@ -30,6 +35,12 @@ public final class RowWriter {
         this.pipe = pipe;
         statements = new Statements(pipe);
         replay = new Replay(pipe, serviceUser);
+        sweep = new Sweep(pipe, statements);
+    }
+
+    /** The faster ways have the same effect, but may fail where statements would not, and explain a failure less well. */
+    public void preferSpeed(boolean on) {
+        prefersSpeed = on;
     }
 
     /** Locks the rows that have these keys, or the gaps where they would be. Whole rows are reported, in any order and in several calls. */
@@ -48,21 +59,17 @@ public final class RowWriter {
     }
 
     public void insert(Table table, List<Row> rows) throws SQLException, Stop {
-        agree();
-        if (table.firesTriggers()) {
-            replay(table, rows.stream().map(row -> new Change(null, row)).toList());
-        } else {
+        if (!replayed(table, rows.stream().map(row -> new Change(null, row)).toList())) {
             statements.insert(table, rows);
         }
     }
 
     /** For rows that exist and are locked, and whose unique keys cannot clash. The image before is the target's present row. */
     public void overwrite(Table table, List<Change> changes) throws SQLException, Stop {
-        agree();
-        if (table.firesTriggers()) {
-            replay(table, changes);
-        } else if (table.hasKey()
-                && table.keyColumns().stream().noneMatch(column -> column.is(Column.Trait.GENERATED))) {
+        if (replayed(table, changes)) {
+            return;
+        }
+        if (table.hasKey() && table.keyColumns().stream().noneMatch(column -> column.is(Column.Trait.GENERATED))) {
             for (List<Change> run : runs(changes)) {
                 statements.overwrite(table, run);
             }
@@ -73,21 +80,44 @@ public final class RowWriter {
         }
     }
 
-    /** It may change the key, and cascade. With no key, it changes one row that equals the image before byte for byte. */
-    public void update(Table table, Change change) throws SQLException, Stop {
-        agree();
-        if (table.firesTriggers()) {
-            replay(table, List.of(change));
-        } else {
-            statements.update(table, change);
+    /** One after another. Each may change the key, and cascade. With no key, it changes one row that equals the image before byte for byte. */
+    public void update(Table table, List<Change> changes) throws SQLException, Stop {
+        if (!replayed(table, changes)) {
+            for (Change change : changes) {
+                statements.update(table, change);
+            }
+        }
+    }
+
+    /** Changes of all kinds to a table that has no index. Only the rows that it ends with are those of the given order. */
+    public void rewrite(Table table, List<Change> changes) throws SQLException, Stop {
+        if (prefersSpeed && !table.firesTriggers() && Sweep.suits(table, changes)) {
+            sweep.write(table, changes);
+            return;
+        }
+        for (List<Change> run : runs(
+                changes,
+                (a, b) -> (a.before() == null) == (b.before() == null) && (a.after() == null) == (b.after() == null))) {
+            if (run.getFirst().before() == null) {
+                insert(
+                        table,
+                        run.stream()
+                                .map(change -> requireNonNull(change.after()))
+                                .toList());
+            } else if (run.getFirst().after() == null) {
+                delete(
+                        table,
+                        run.stream()
+                                .map(change -> requireNonNull(change.before()))
+                                .toList());
+            } else {
+                update(table, run);
+            }
         }
     }
 
     public void delete(Table table, List<Row> rows) throws SQLException, Stop {
-        agree();
-        if (table.firesTriggers()) {
-            replay(table, rows.stream().map(row -> new Change(row, null)).toList());
-        } else {
+        if (!replayed(table, rows.stream().map(row -> new Change(row, null)).toList())) {
             statements.delete(table, rows);
         }
     }
@@ -112,20 +142,27 @@ public final class RowWriter {
         }
     }
 
-    private void replay(Table table, List<Change> changes) throws SQLException, Stop {
+    /** Writes changes of one kind as row events if they must be, or if that is faster, and says whether it did. */
+    private boolean replayed(Table table, List<Change> changes) throws SQLException, Stop {
+        agree();
+        if (!table.firesTriggers() && !(prefersSpeed && replay.isFaster(table, changes))) {
+            return false;
+        }
         for (List<Change> run : runs(changes)) {
             replay.write(table, run, checksForeignKeys);
         }
+        return true;
     }
 
     /** Cuts the list wherever the columns that the images lack are not those of the change before. */
     private static List<List<Change>> runs(List<Change> changes) {
+        return runs(changes, (a, b) -> alike(a.before(), b.before()) && alike(a.after(), b.after()));
+    }
+
+    private static List<List<Change>> runs(List<Change> changes, BiPredicate<Change, Change> together) {
         List<List<Change>> runs = new ArrayList<>();
         for (int start = 0, end = 1; end <= changes.size(); end++) {
-            Change first = changes.get(start);
-            if (end == changes.size()
-                    || !alike(first.before(), changes.get(end).before())
-                    || !alike(first.after(), changes.get(end).after())) {
+            if (end == changes.size() || !together.test(changes.get(start), changes.get(end))) {
                 runs.add(changes.subList(start, end));
                 start = end;
             }

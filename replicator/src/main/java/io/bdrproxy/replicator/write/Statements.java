@@ -65,7 +65,7 @@ final class Statements {
         return found;
     }
 
-    private static String selection(Table table) {
+    static String selection(Table table) {
         return table.columns().stream().map(Column::select).collect(joining(",", "SELECT ", " FROM "));
     }
 
