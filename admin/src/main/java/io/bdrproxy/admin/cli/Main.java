@@ -6,6 +6,7 @@ import io.bdrproxy.admin.lint.LintCommand;
 import io.bdrproxy.admin.verify.VerifyCommand;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.List;
 import java.util.Objects;
 import java.util.Properties;
 import picocli.CommandLine;
@@ -27,22 +28,29 @@ import picocli.CommandLine.UnmatchedArgumentException;
         footer = "%nExit codes: 0 success, 1 a finding, 2 a wrong call or a bad file.",
         mixinStandardHelpOptions = true,
         versionProvider = Main.Version.class,
-        scope = ScopeType.INHERIT,
-        subcommands = {DemoCommand.class, RunCommand.class, CheckCommand.class, LintCommand.class, VerifyCommand.class})
+        scope = ScopeType.INHERIT)
 public final class Main implements Runnable {
     private static final int WRONG_CALL = 2;
+    private static final List<Class<?>> COMMANDS =
+            List.of(DemoCommand.class, RunCommand.class, CheckCommand.class, LintCommand.class, VerifyCommand.class);
 
     @Spec
     private CommandSpec spec = CommandSpec.create();
 
     public static void main(String[] arguments) {
-        System.exit(commandLine().execute(arguments));
+        System.exit(commandLine(arguments).execute(arguments));
     }
 
-    static CommandLine commandLine() {
-        return new CommandLine(new Main())
-                .setExpandAtFiles(false)
-                .setParameterExceptionHandler((failure, arguments) -> fail(failure.getCommandLine(), advise(failure)))
+    /** Reading a command's annotations is slow, so the others are left out if the first argument names one. */
+    public static CommandLine commandLine(String... arguments) {
+        var line = new CommandLine(new Main());
+        List<Class<?>> named = COMMANDS.stream()
+                .filter(command -> arguments.length > 0
+                        && command.getAnnotation(Command.class).name().equals(arguments[0]))
+                .toList();
+        (named.isEmpty() ? COMMANDS : named).forEach(line::addSubcommand);
+        return line.setExpandAtFiles(false)
+                .setParameterExceptionHandler((failure, given) -> fail(failure.getCommandLine(), advise(failure)))
                 .setExecutionExceptionHandler((failure, command, parsed) -> {
                     if (failure instanceof SettingsException || failure instanceof IOException) {
                         return fail(command, String.valueOf(failure.getMessage()));

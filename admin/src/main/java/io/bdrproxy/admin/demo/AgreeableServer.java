@@ -10,9 +10,8 @@ import java.net.ServerSocket;
 import java.net.Socket;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.util.List;
 
-/** The database of a {@link Rehearsal}: it greets like a server, and answers OK. */
+/** The database of a {@link Rehearsal}: it greets like a server, and gives its {@link Answers}. */
 final class AgreeableServer implements AutoCloseable {
     private static final int HEADER = 4;
 
@@ -20,16 +19,11 @@ final class AgreeableServer implements AutoCloseable {
     private static final String GREETING = "\n8.4.0\0" + "\1\0\0\0" + "12345678\0" + "\17\242" + "-\2\0" + "\73\0"
             + "\25" + "\0".repeat(10) + "123456789012\0" + "caching_sha2_password\0";
 
-    private static final List<String> OK = List.of("\0\0\0\2\0\0\0");
-    private static final String EOF = "\376\0\0\2\0";
-
-    /** A result of one text column and one row. */
-    private static final List<String> ISOLATION =
-            List.of("\1", "\3def\0\0\0\1v\0\14-\0\77\0\0\0\375\0\0\0\0\0", EOF, "\17REPEATABLE-READ", EOF);
-
     private final ServerSocket listener;
+    private final Answers answers;
 
-    AgreeableServer(InetAddress loopback) throws IOException {
+    AgreeableServer(InetAddress loopback, Answers answers) throws IOException {
+        this.answers = answers;
         listener = new ServerSocket(0, 0, loopback);
         Thread.startVirtualThread(this::accept);
     }
@@ -49,7 +43,7 @@ final class AgreeableServer implements AutoCloseable {
         }
     }
 
-    private static void agree(Socket client) {
+    private void agree(Socket client) {
         try (client) {
             client.setTcpNoDelay(true);
             InputStream input = client.getInputStream();
@@ -58,18 +52,13 @@ final class AgreeableServer implements AutoCloseable {
                 int length =
                         ByteBuffer.wrap(header).order(ByteOrder.LITTLE_ENDIAN).getInt() & 0xFFFFFF;
                 int sequence = header[3];
-                for (String packet : reply(new String(input.readNBytes(length), ISO_8859_1))) {
+                for (String packet : answers.to(new String(input.readNBytes(length), ISO_8859_1))) {
                     send(client, ++sequence, packet);
                 }
             }
         } catch (IOException gone) {
             // A client may leave at any time.
         }
-    }
-
-    /** The pool gives up on a server that does not tell its isolation level. */
-    private static List<String> reply(String command) {
-        return command.contains("@@session.transaction_isolation") ? ISOLATION : OK;
     }
 
     private static void send(Socket client, int sequence, String packet) throws IOException {

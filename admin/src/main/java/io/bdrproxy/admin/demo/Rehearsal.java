@@ -10,6 +10,8 @@ import io.bdrproxy.admin.sandbox.Loopback;
 import io.bdrproxy.cluster.service.Address;
 import io.bdrproxy.cluster.service.ServiceLogin;
 import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.net.DatagramPacket;
 import java.net.DatagramSocket;
 import java.net.InetAddress;
@@ -22,9 +24,8 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
-import picocli.CommandLine;
 
-/** Goes through a start with no database, so that the JVM can record the classes for its AOT cache. */
+/** Goes through a start, a lint and a comparison with no database, so that the JVM can record the classes for its AOT cache. */
 final class Rehearsal {
     private static final Duration PATIENCE = Duration.ofMinutes(1);
 
@@ -33,14 +34,40 @@ final class Rehearsal {
     /** The argument is a directory to write in. It dials only sockets of its own. */
     public static void main(String[] arguments) throws IOException, SettingsException, SQLException {
         Path file = Path.of(arguments[0], "settings.yaml");
-        new CommandLine(new Main()).parseArgs("run", "--config", file.toString());
+        Main.commandLine("run").parseArgs("run", "--config", file.toString());
         InetAddress loopback = InetAddress.getAllByName(Loopback.HOST)[0];
-        try (var database = new AgreeableServer(loopback);
+        try (var database = new AgreeableServer(loopback, new Answers("east", "west"));
                 var names = new DatagramSocket(0, loopback)) {
             serve(settings(file, database.address(), names));
             awaitLookup(settings(file, new Address("rehearsal.invalid", 3306), names), names);
         }
+        commands(Path.of(arguments[0]));
         System.exit(0);
+    }
+
+    /** Returns what they print. */
+    static String commands(Path directory) throws IOException {
+        var out = new StringWriter();
+        Path migration = Files.writeString(
+                directory.resolve("migration.sql"),
+                "CREATE TABLE t (id INT PRIMARY KEY, a INT); CREATE INDEX a ON t (a); ALTER TABLE t DROP COLUMN a;");
+        execute(out, "lint", migration.toString());
+        InetAddress loopback = InetAddress.getAllByName(Loopback.HOST)[0];
+        try (var east = new AgreeableServer(loopback, new Answers("east", "west"));
+                var west = new AgreeableServer(loopback, new Answers("west", "east"))) {
+            Path file =
+                    Files.writeString(directory.resolve("sites.yaml"), """
+                    site: east
+                    backend: {address: '%s', user: bdr, password: rehearsal}
+                    links: [{site: west, address: '%s', user: bdr, password: rehearsal}]
+                    """.formatted(east.address(), west.address()));
+            execute(out, "verify", "--config", file.toString(), "--tables", "shop", "--wait", "0");
+        }
+        return out.toString();
+    }
+
+    private static void execute(StringWriter out, String... arguments) {
+        Main.commandLine(arguments).setOut(new PrintWriter(out)).execute(arguments);
     }
 
     private static Settings settings(Path file, Address backend, DatagramSocket names)

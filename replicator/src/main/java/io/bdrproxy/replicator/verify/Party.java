@@ -9,18 +9,23 @@ import io.bdrproxy.replicator.table.Tables;
 import io.bdrproxy.replicator.write.Pipe;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 
 /** A site under comparison: one connection for the comparing thread, and a few that work beside it. */
 final class Party implements AutoCloseable {
     private static final int LONGEST_CHUNK_BYTES = 64 << 20;
+
+    /** A login costs a new process as much as several chunks do, so a short comparison does with one worker. */
+    private static final Duration BETWEEN_WORKERS = Duration.ofSeconds(1);
 
     @FunctionalInterface
     interface Work<T> {
@@ -33,7 +38,8 @@ final class Party implements AutoCloseable {
     private final Server server;
     private final Account account;
     private final Tables tables;
-    private final ExecutorService workers;
+    private final ThreadPoolExecutor workers;
+    private final long opened = System.nanoTime();
     private final Queue<Pipe> idle = new ConcurrentLinkedQueue<>();
 
     Party(Member member, int connections) throws SQLException {
@@ -48,15 +54,20 @@ final class Party implements AutoCloseable {
             throw failure;
         }
         tables = new Tables(pipe, user());
-        workers = Executors.newFixedThreadPool(
-                connections, Thread.ofPlatform().daemon().factory());
+        workers = new ThreadPoolExecutor(
+                1,
+                connections,
+                0,
+                TimeUnit.SECONDS,
+                new LinkedBlockingQueue<>(),
+                Thread.ofPlatform().daemon().factory());
     }
 
     /** Each read is a transaction of its own, so that no snapshot or metadata lock outlasts it. */
     private Pipe connect() throws SQLException {
-        var opened = new Pipe(logIn());
-        opened.ask("SET SESSION autocommit = 1, wait_timeout = 604800, group_concat_max_len = " + chunkBytes(opened));
-        return opened;
+        var own = new Pipe(logIn());
+        own.ask("SET SESSION autocommit = 1, wait_timeout = 604800, group_concat_max_len = " + chunkBytes(own));
+        return own;
     }
 
     /** On a busy machine, a JVM's first login can take longer than the limit, since it loads the classes for TLS. */
@@ -121,6 +132,10 @@ final class Party implements AutoCloseable {
     }
 
     <T> Future<T> submit(Work<T> work) {
+        long due = 1 + (System.nanoTime() - opened) / BETWEEN_WORKERS.toNanos();
+        if (!workers.getQueue().isEmpty()) {
+            workers.setCorePoolSize((int) Math.min(due, workers.getMaximumPoolSize()));
+        }
         return workers.submit(() -> {
             Pipe own = idle.poll();
             own = own == null ? connect() : own;
