@@ -6,6 +6,7 @@ import io.bdrproxy.replicator.Stop;
 import io.bdrproxy.replicator.conflict.Latest;
 import io.bdrproxy.replicator.conflict.LocalWrites;
 import io.bdrproxy.replicator.conflict.Standing;
+import io.bdrproxy.replicator.fold.SiteState;
 import io.bdrproxy.replicator.table.Keys;
 import io.bdrproxy.replicator.table.Reference;
 import io.bdrproxy.replicator.table.RowKey;
@@ -17,6 +18,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * Finds the children whose parent was deleted and inserted again, as by REPLACE, before the source knew. The foreign key
@@ -31,12 +34,16 @@ final class ReplacedParents {
     }
 
     private final List<Item> items;
+    private final Keys keys;
+    private final LocalWrites local;
     private final Map<Integer, Replaced> found = new HashMap<>();
 
     /** The reader behind {@code local} must have reached the end of the log. */
     ReplacedParents(List<Item> items, Destinations destinations, Keys keys, RowWriter writer, LocalWrites local)
             throws SQLException, Stop {
         this.items = items;
+        this.keys = keys;
+        this.local = local;
         Map<Table, List<Integer>> byTable = new HashMap<>();
         for (int i = 0; i < items.size(); i++) {
             if (items.get(i).change().after() != null && items.get(i).table().isCascadedInto()) {
@@ -51,16 +58,15 @@ final class ReplacedParents {
                         .filter(Table::hasKey)
                         .orElse(null);
                 if (parent != null && !reference.namesKeyOf(parent)) {
-                    requireKnown(children.getValue(), reference, parent, keys, writer, local);
+                    requireKnown(children.getValue(), reference, parent, writer);
                 } else if (parent != null && (local.hasRefilledKeys() || parent.isCascadedInto())) {
-                    find(children.getValue(), reference, parent, keys, local);
+                    find(children.getValue(), reference, parent);
                 }
             }
         }
     }
 
-    private void find(List<Integer> children, Reference reference, Table parent, Keys keys, LocalWrites local)
-            throws SQLException {
+    private void find(List<Integer> children, Reference reference, Table parent) throws SQLException {
         List<Integer> places = new ArrayList<>();
         List<Row> rows = new ArrayList<>();
         for (int child : children) {
@@ -73,19 +79,9 @@ final class ReplacedParents {
         }
         List<RowKey> digests = keys.of(parent, rows);
         for (int i = 0; i < rows.size(); i++) {
-            Item item = items.get(places.get(i));
-            Latest removal = local.latest(digests.get(i).refilled());
-            if (removal == null && parent.isCascadedInto()) {
-                // The log does not show a cascade that took the parent, only that the source knew another row under its
-                // key.
-                Latest present = local.latest(digests.get(i));
-                removal = present != null && present.isNewTo(item.step().after()) ? present : null;
-            }
-            if (removal != null && Standing.of(item.version(), item.step().after(), removal) != Standing.FOLLOWS) {
-                found.put(
-                        places.get(i),
-                        new Replaced(parent, rows.get(i), removal.version().site()));
-            }
+            int place = places.get(i);
+            replaced(items.get(place), parent, rows.get(i), digests.get(i), parent.isCascadedInto())
+                    .ifPresent(replaced -> found.put(place, replaced));
         }
     }
 
@@ -93,8 +89,7 @@ final class ReplacedParents {
      * Where only the server can say which rows are the parents. It goes by what the first child's writer had seen, which
      * is exact once a failing run has been cut down to one transaction.
      */
-    private void requireKnown(
-            List<Integer> children, Reference reference, Table parent, Keys keys, RowWriter writer, LocalWrites local)
+    private void requireKnown(List<Integer> children, Reference reference, Table parent, RowWriter writer)
             throws SQLException, Stop {
         Item first = items.get(children.getFirst());
         List<Row> parents = writer.parentsOf(
@@ -105,15 +100,23 @@ final class ReplacedParents {
                         .toList());
         List<RowKey> digests = keys.of(parent, parents);
         for (int i = 0; i < parents.size(); i++) {
-            Latest present = local.latest(digests.get(i));
-            Latest removal = present != null && present.isNewTo(first.step().after())
-                    ? present
-                    : local.latest(digests.get(i).refilled());
-            if (removal != null && Standing.of(first.version(), first.step().after(), removal) != Standing.FOLLOWS) {
-                throw new Stop("a row of " + first.table() + " "
-                        + new Replaced(parent, parents.get(i), removal.version().site()).describe());
+            Optional<Replaced> replaced = replaced(first, parent, parents.get(i), digests.get(i), true);
+            if (replaced.isPresent()) {
+                throw new Stop(
+                        "a row of " + first.table() + " " + replaced.get().describe());
             }
         }
+    }
+
+    /** @param unlogged whether the log may show no removal under this key, only a row there that the source never knew */
+    private Optional<Replaced> replaced(Item child, Table parent, Row row, RowKey key, boolean unlogged) {
+        SiteState seen = child.step().after();
+        Stream<Latest> newcomer =
+                Stream.ofNullable(unlogged ? local.latest(key) : null).filter(present -> present.isNewTo(seen));
+        return Stream.concat(Stream.ofNullable(local.latest(key.refilled())), newcomer)
+                .filter(removal -> Standing.of(child.version(), seen, removal) != Standing.FOLLOWS)
+                .findFirst()
+                .map(removal -> new Replaced(parent, row, removal.version().site()));
     }
 
     /** For a change that is to be applied. */

@@ -45,8 +45,9 @@ record Circuit(
                     outbox.retell(past, untold, start.source().position());
                 }
             }
-            try (LocalReader reader = reader(start.local().anchor(), watch.rivals());
-                    Feed feed = feed(source, start.readFrom(), start.source().position())) {
+            // The feed comes first, so that it reads ahead while the rest connects.
+            try (Feed feed = feed(source, start.readFrom(), start.source().position());
+                    LocalReader reader = reader(start.local().anchor(), watch.rivals())) {
                 var bookmark = new Bookmark(target.row(), start, reader.writes(), outbox::untold, clock);
                 var applier = new RowApplier(target, settings, reader, scratch);
                 var adviser = new Adviser(target, plugins, settings, reporter, meanwhile);

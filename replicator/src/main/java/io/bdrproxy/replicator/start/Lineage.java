@@ -25,10 +25,11 @@ public final class Lineage {
     public static void check(Target target, Source source, Checkpoint own, @Nullable LinkRow back)
             throws SQLException, Stop {
         // Each server scans up to a whole file to find a transaction, so both are asked at once.
-        var here = new FutureTask<Optional<String>>(() ->
-                back == null || !back.positioned() ? Optional.empty() : lost(Checkpoint.of(back), target.login()));
+        var here = new FutureTask<Optional<String>>(() -> back == null || !back.positioned()
+                ? Optional.empty()
+                : lost(Checkpoint.of(back), target.pipe().connection(), target.login()));
         Thread.startVirtualThread(here);
-        Optional<String> lost = SourceFailure.during(() -> lost(own, source.login()));
+        Optional<String> lost = SourceFailure.during(() -> lost(own, source.connection(), source.login()));
         if (lost.isPresent()) {
             String problem = lost.get() + ", which this site has applied.";
             if (problem.startsWith(LACKS) && source.isReadOnly()) {
@@ -45,12 +46,10 @@ public final class Lineage {
         }
     }
 
-    private static Optional<String> lost(Checkpoint reader, ServiceLogin login) throws SQLException {
-        try (Connection server = login.getConnection()) {
-            String lacked = GtidPosition.lackedBy(server, reader.source().position());
-            if (!lacked.isEmpty()) {
-                return Optional.of(LACKS + lacked);
-            }
+    private static Optional<String> lost(Checkpoint reader, Connection server, ServiceLogin login) throws SQLException {
+        String lacked = GtidPosition.lackedBy(server, reader.source().position());
+        if (!lacked.isEmpty()) {
+            return Optional.of(LACKS + lacked);
         }
         Checkpoint.Witness witness = reader.witness();
         if (witness == null) {

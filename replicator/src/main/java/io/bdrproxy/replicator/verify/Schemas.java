@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Compares the sites' definitions. DDL that a link has yet to carry is waited for. */
 final class Schemas {
-    private record Mismatch(Definitions.Item item, News.SchemaDifference difference) {}
+    private record Mismatch(SchemaObject item, News.SchemaDifference difference) {}
 
     private final Parties parties;
     private final Duration patience;
@@ -42,7 +42,7 @@ final class Schemas {
             List<Lane> lanes = parties.lanesInto(parties.all());
             Set<News> hidden = new LinkedHashSet<>();
             List<Mismatch> mismatches = read(filter, hidden);
-            Map<Definitions.Item, Lane> awaited = mismatches.isEmpty() ? Map.of() : awaited(lanes, mismatches);
+            Map<SchemaObject, Lane> awaited = mismatches.isEmpty() ? Map.of() : awaited(lanes, mismatches);
             boolean settled = previous.containsAll(mismatches)
                     && awaited.values().stream().allMatch(Lane::isHeld);
             if (settled || (look > 1 && System.nanoTime() - deadline > 0)) {
@@ -71,12 +71,12 @@ final class Schemas {
 
     private List<Mismatch> read(TableFilter filter, Set<News> hidden) throws SQLException, Stop {
         List<Party> all = parties.all();
-        List<Map<Definitions.Item, Map<String, String>>> read =
+        List<Map<SchemaObject, Map<String, String>>> read =
                 Party.await(Party.submit(all, site -> pipe -> Definitions.read(parties, pipe, filter)));
-        Set<Definitions.Item> items = new TreeSet<>(Definitions.Item.ORDER);
+        Set<SchemaObject> items = new TreeSet<>(SchemaObject.ORDER);
         read.forEach(site -> items.addAll(site.keySet()));
         List<Mismatch> mismatches = new ArrayList<>();
-        for (Definitions.Item item : items) {
+        for (SchemaObject item : items) {
             Map<Party, Map<String, String>> sites = new LinkedHashMap<>();
             for (Party site : parties.sharing(item::isIn)) {
                 if (sees(site, item, hidden)) {
@@ -89,7 +89,7 @@ final class Schemas {
     }
 
     /** A server leaves out what an account may not see, as if it were not there. */
-    private static boolean sees(Party site, Definitions.Item item, Set<News> hidden) {
+    private static boolean sees(Party site, SchemaObject item, Set<News> hidden) {
         boolean seesRoutines = site.account().has("SELECT") || site.account().has("SHOW_ROUTINE");
         if (!seesRoutines && (item.isSchema() || item.isRoutine())) {
             hidden.add(lacking(site, "routines", "SELECT"));
@@ -105,7 +105,7 @@ final class Schemas {
     }
 
     private static List<News.SchemaDifference> compare(
-            Definitions.Item item, Map<Party, Map<String, String>> sites, Set<News> hidden) {
+            SchemaObject item, Map<Party, Map<String, String>> sites, Set<News> hidden) {
         List<News.SchemaDifference> differences = new ArrayList<>();
         differ(item, "", sites).ifPresent(differences::add);
         sites.values().removeIf(Map::isEmpty);
@@ -148,7 +148,7 @@ final class Schemas {
     }
 
     private static Optional<News.SchemaDifference> differ(
-            Definitions.Item item, String part, Map<Party, Map<String, String>> sites) {
+            SchemaObject item, String part, Map<Party, Map<String, String>> sites) {
         Map<String, @Nullable String> texts = new LinkedHashMap<>();
         sites.forEach((site, own) -> texts.put(site.site(), own.get(part)));
         return new HashSet<>(texts.values()).size() > 1
@@ -157,8 +157,8 @@ final class Schemas {
     }
 
     /** For each object that DDL on its way may change, a link that has yet to carry that. */
-    private Map<Definitions.Item, Lane> awaited(List<Lane> lanes, List<Mismatch> mismatches) throws SQLException, Stop {
-        Map<Definitions.Item, TableFilter> filters = new HashMap<>();
+    private Map<SchemaObject, Lane> awaited(List<Lane> lanes, List<Mismatch> mismatches) throws SQLException, Stop {
+        Map<SchemaObject, TableFilter> filters = new HashMap<>();
         for (Mismatch mismatch : mismatches) {
             ObjectName name = mismatch.item().name();
             filters.put(
@@ -166,7 +166,7 @@ final class Schemas {
                     TableFilter.only(
                             List.of(mismatch.item().isSchema() ? ObjectName.quote(name.schema()) : name.quoted())));
         }
-        Map<Definitions.Item, Lane> awaited = new HashMap<>();
+        Map<SchemaObject, Lane> awaited = new HashMap<>();
         List<Lane> after = parties.lanesInto(parties.all());
         for (Lane lane : lanes) {
             if (lane.blindness(lanes, after).isPresent()) {

@@ -50,4 +50,9 @@ final class Spelling {
         }
         return body.toString();
     }
+
+    /** Nothing if the value is empty. */
+    static String clause(String opening, String value) {
+        return value.isEmpty() ? "" : opening + value;
+    }
 }
