@@ -27,6 +27,7 @@ final class ElectionGrants {
             "REPLICATION SLAVE ADMIN",
             "REPLICATION MASTER ADMIN",
             "READ_ONLY ADMIN",
+            "BINLOG ADMIN",
             "CONNECTION ADMIN");
 
     private ElectionGrants() {}

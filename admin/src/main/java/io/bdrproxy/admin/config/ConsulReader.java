@@ -2,6 +2,7 @@ package io.bdrproxy.admin.config;
 
 import io.bdrproxy.cluster.agent.AgentSettings;
 import io.bdrproxy.cluster.consul.ConsulSettings;
+import io.bdrproxy.cluster.service.Password;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.nio.file.Path;
@@ -26,11 +27,18 @@ final class ConsulReader {
         Value list = consul.required("addresses");
         Path ca = consul.find("tls", tls -> SettingsReader.authority(tls.section()))
                 .orElse(null);
+        Password token = SettingsReader.secret(consul, "token");
+        boolean hasToken = consul.optional("token").isPresent()
+                || consul.optional("token_file").isPresent();
         List<URI> addresses = new ArrayList<>();
         for (Value item : list.items("[" + EXAMPLE + "]")) {
             URI address = address(item, ca != null);
             if (ca != null && !address.getScheme().equals("https")) {
                 throw item.error("must begin with https://, since consul.tls is set");
+            }
+            if (hasToken && ca == null && !item.text().contains("://") && !isThisHost(address.getHost())) {
+                throw item.error(
+                        "must begin with https://, or with http:// if the token may cross the network unencrypted");
             }
             addresses.add(address);
         }
@@ -44,11 +52,15 @@ final class ConsulReader {
                 "bdr");
         return new ConsulSettings(
                 List.copyOf(addresses),
-                SettingsReader.secret(consul, "token"),
+                token,
                 ca,
                 prefix + "/" + SettingsReader.name(consul.required("cluster")) + "/",
                 consul.get("session_ttl", ConsulReader::ttl, ConsulSettings.DEFAULT_TTL),
                 new DocumentFormat());
+    }
+
+    private static boolean isThisHost(String host) {
+        return host.matches("(?i)localhost|127(\\.\\d+){3}|\\[::1]");
     }
 
     private static Duration ttl(Value value) throws SettingsException {

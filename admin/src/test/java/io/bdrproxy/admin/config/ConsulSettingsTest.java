@@ -113,6 +113,7 @@ class ConsulSettingsTest {
                 arguments(BASE + "  kv_prefix: a?recurse", "line 6: consul.kv_prefix must be a path"),
                 arguments(BASE.replace("shop", "a/b"), "line 4: consul.cluster must be 1 to 64 letters"),
                 arguments(BASE + "  token: hunter2\n  token_file: token", "are both given"),
+                arguments(BASE + "  token: hunter2", "line 5: consul.addresses must begin with https://, or"),
                 arguments(BASE + "  token_file: absent", "there is no such file"),
                 arguments(BASE + "  automaster: true", "it belongs under 'agent'"),
                 arguments(BASE + "agent: {automaster: true}", "line 6: agent.server is missing"),

@@ -1,5 +1,7 @@
 package io.bdrproxy.cluster.drain;
 
+import static java.util.stream.Collectors.joining;
+
 import io.bdrproxy.cluster.link.Holding;
 import io.bdrproxy.cluster.link.LinkRow;
 import io.bdrproxy.cluster.link.Questions;
@@ -23,7 +25,7 @@ public final class DrainOrders {
     /** Every proxy looks once a second, so by this time each has ended its sessions or is on record as holding out. */
     private static final Duration NOTICE = Duration.ofMillis(2500);
 
-    /** A proxy that has not renewed its row for this long has died, and its sessions with it. */
+    /** A proxy that has not renewed its row for this long has died, and its sessions with it, unless it is still connected. */
     private static final int HOLDOUT_SECONDS = 10;
 
     private final Site site;
@@ -49,21 +51,23 @@ public final class DrainOrders {
         long start = System.nanoTime();
         Map<String, Holding> earlier = Map.of();
         while (true) {
-            boolean settled =
-                    System.nanoTime() - start > NOTICE.toNanos() && holdouts().isEmpty();
+            boolean noticed = System.nanoTime() - start > NOTICE.toNanos();
+            // Before the sites are asked, so that whatever ends meanwhile is in their answers.
+            List<String> obstacles = new ArrayList<>(holdouts());
+            obstacles.addAll(openWrites());
             List<String> peers = site.use(connection -> LinkRow.all(connection, site.name())).stream()
                     .filter(link -> !link.removed())
                     .map(LinkRow::source)
                     .toList();
             Map<String, Holding> held = questions.ask(peers, site.name());
-            List<String> obstacles = new ArrayList<>(holdouts());
+            obstacles.addAll(holdouts());
             obstacles.addAll(shortfalls(earlier, held));
-            if (settled && obstacles.isEmpty()) {
+            if (noticed && obstacles.isEmpty()) {
                 return;
             }
             if (System.nanoTime() - start > DEADLINE.toNanos() && !obstacles.isEmpty()) {
                 throw new SiteException("The site is drained, but it is not safe to stop yet; run the statement again"
-                        + " to wait longer. " + String.join(" ", obstacles));
+                        + " to wait longer. " + obstacles.stream().distinct().collect(joining(" ")));
             }
             earlier = held;
             LockSupport.parkNanos(POLL.toNanos());
@@ -88,12 +92,26 @@ public final class DrainOrders {
                     connection,
                     """
                     SELECT proxy, sessions FROM _bdr.drain_holdout
-                    WHERE site = ? AND seen_at > UTC_TIMESTAMP(6) - INTERVAL ? SECOND ORDER BY sessions DESC LIMIT 2""",
+                    WHERE site = ? AND (seen_at > UTC_TIMESTAMP(6) - INTERVAL ? SECOND OR thread_id IN (
+                      SELECT ID FROM information_schema.PROCESSLIST WHERE USER = SUBSTRING_INDEX(USER(), '@', 1)))
+                    ORDER BY sessions DESC LIMIT 2""",
                     row -> "The proxy on " + row.getString(1) + " has sessions in a transaction or a statement: "
                             + row.getInt(2) + ".",
                     site.name(),
                     HOLDOUT_SECONDS);
         });
+    }
+
+    /** The server knows these also for a direct client, and for a proxy that is frozen or has not heard of the drain. */
+    private List<String> openWrites() throws SiteException {
+        return site.use(connection -> Queries.list(
+                connection,
+                """
+                SELECT ID, USER, HOST FROM information_schema.INNODB_TRX
+                JOIN information_schema.PROCESSLIST ON ID = trx_mysql_thread_id
+                WHERE trx_rows_modified > 0 AND USER <> SUBSTRING_INDEX(USER(), '@', 1) ORDER BY ID LIMIT 2""",
+                row -> "Thread " + row.getString(1) + ", of " + row.getString(2) + " at " + row.getString(3)
+                        + ", has writes that it has not committed."));
     }
 
     /** A site that has caught up twice with the same write shows that nothing writes here behind the proxies' backs. */

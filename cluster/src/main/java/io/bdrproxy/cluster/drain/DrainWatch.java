@@ -125,8 +125,8 @@ public final class DrainWatch {
     private void report(Connection connection, int sessions) throws SQLException {
         if (sessions > 0) {
             Queries.update(connection, """
-                    REPLACE INTO _bdr.drain_holdout (site, process, proxy, sessions, seen_at)
-                    VALUES (?, ?, CONCAT(?, ' at ', SUBSTRING_INDEX(USER(), '@', -1)), ?, UTC_TIMESTAMP(6))""", site, process, listen, sessions);
+                    REPLACE INTO _bdr.drain_holdout (site, process, proxy, sessions, thread_id, seen_at)
+                    VALUES (?, ?, CONCAT(?, ' at ', SUBSTRING_INDEX(USER(), '@', -1)), ?, CONNECTION_ID(), UTC_TIMESTAMP(6))""", site, process, listen, sessions);
         } else if (holdingOut) {
             Queries.update(connection, "DELETE FROM _bdr.drain_holdout WHERE site = ? AND process = ?", site, process);
         }

@@ -184,6 +184,11 @@ public final class Steering {
 
     /** Waiting commits are told OK, so the mandate must already say that the master is alone. */
     public void goAlone() throws SQLException {
+        // Its disk is now the only copy, and by default MariaDB does not sync its binlog. That helps only if InnoDB
+        // syncs.
+        if (isTrue("@@global.sync_binlog <> 1 AND @@global.innodb_flush_log_at_trx_commit IN (1, 3)")) {
+            run("SET GLOBAL sync_binlog = 1");
+        }
         run("SET GLOBAL " + SemiSyncNames.read(server).source() + "enabled = OFF");
     }
 

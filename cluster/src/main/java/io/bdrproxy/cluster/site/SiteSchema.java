@@ -53,6 +53,7 @@ public final class SiteSchema {
               process CHAR(36) NOT NULL,
               proxy VARCHAR(600) NOT NULL,
               sessions INT NOT NULL,
+              thread_id BIGINT UNSIGNED NOT NULL,
               seen_at DATETIME(6) NOT NULL,
               PRIMARY KEY (site, process)
             ) ENGINE=InnoDB CHARACTER SET utf8mb4 COLLATE utf8mb4_bin""", """

@@ -16,6 +16,7 @@ import io.bdrproxy.it.harness.Thorough;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -99,6 +100,12 @@ class ElectionCheckIT {
                 await().until(() -> consul.get("bdr/shop/config-in-force").matches("(?s).*e2: .*master: true.*"));
                 second.server().execute("INSERT INTO shop.t VALUES (1)");
                 await().until(() -> first.root().rows("SELECT * FROM shop.t").size() == 1);
+
+                // With the default that MariaDB has, a master that is left alone would lose commits in a crash.
+                second.server().execute("SET GLOBAL sync_binlog = 0");
+                first.server().kill();
+                await().atMost(Duration.ofMinutes(1))
+                        .until(() -> second.root().value("SELECT @@sync_binlog").equals("1"));
                 assertThat(one.log() + two.log()).doesNotContain("denied", token);
             }
         }

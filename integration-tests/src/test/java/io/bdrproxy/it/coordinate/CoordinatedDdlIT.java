@@ -69,8 +69,7 @@ class CoordinatedDdlIT {
                             "CALL p()",
                             "cannot be coordinated")
                     .forEach((statement, reason) -> assertRefused(primary, statement, reason));
-            Queries.execute(primary, "SET sql_log_bin = 0");
-            assertRefused(primary, "ALTER TABLE t DROP a", "sql_log_bin=0");
+            assertRefused(primary, "SET sql_log_bin = 0", "--set-gtid-purged=OFF");
         }
         try (Connection secondary = shop.at(shop.mesh().west()).connect()) {
             Queries.execute(secondary, Shop.COORDINATE);

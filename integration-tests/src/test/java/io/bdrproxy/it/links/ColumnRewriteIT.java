@@ -92,6 +92,10 @@ class ColumnRewriteIT {
             new Refusal(KEYED, NARROW + ", ENGINE = InnoDB", "cannot combine a copy with ENGINE"),
             new Refusal(
                     "id INT PRIMARY KEY, a DATETIME", "MODIFY a TIMESTAMP NULL", "cannot be sure what the source made"),
+            new Refusal(
+                    "id INT PRIMARY KEY, a TIMESTAMP(6) NULL",
+                    "MODIFY a TIMESTAMP DEFAULT '2001-01-01'",
+                    "neither NULL nor NOT NULL"),
             new Refusal("a VARCHAR(100)", NARROW, "no primary key", "INSERT INTO t " + Sites.numbers(10)),
             new Refusal(
                     KEYED,

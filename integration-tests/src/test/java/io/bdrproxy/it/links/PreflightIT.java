@@ -3,6 +3,7 @@ package io.bdrproxy.it.links;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assumptions.assumeThat;
 import static org.awaitility.Awaitility.await;
 
 import io.bdrproxy.admin.check.Check;
@@ -25,6 +26,7 @@ import io.bdrproxy.it.harness.Needs;
 import io.bdrproxy.it.harness.Proxy;
 import io.bdrproxy.it.harness.ProxyConfiguration;
 import io.bdrproxy.it.harness.Queries;
+import io.bdrproxy.it.harness.Thorough;
 import io.bdrproxy.policy.ddl.ObjectName;
 import io.bdrproxy.replicator.Stop;
 import io.bdrproxy.replicator.TableFilter;
@@ -353,6 +355,21 @@ class PreflightIT {
                     .asString()
                     .contains("lower_case_table_names");
             assertThat(Preflight.pair("west", folding, "east", exact, false, 2)).isEmpty();
+        }
+    }
+
+    @Test
+    @Thorough
+    void namesAReplicaThatWouldLogSeveralDomainsOutOfOrder() throws SQLException {
+        assumeThat(Needs.kinds()).contains(ServerKind.MARIADB);
+        try (Database replica = Database.start(
+                        ServerKind.MARIADB, ServerOptions.DEFAULT.withoutTls().with("--slave-parallel-threads=2"));
+                Connection connection = replica.root().connect()) {
+            Queries.execute(connection, "CREATE DATABASE one");
+            assertThat(Caveats.source(connection, TableFilter.ALL).toString()).doesNotContain("another order");
+            Queries.execute(connection, "SET gtid_domain_id = 7", "CREATE DATABASE two");
+            assertThat(Caveats.source(connection, TableFilter.ALL).toString())
+                    .contains("several GTID domains", "slave_parallel_threads");
         }
     }
 

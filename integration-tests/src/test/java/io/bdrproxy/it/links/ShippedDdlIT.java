@@ -4,18 +4,25 @@ import static io.bdrproxy.it.links.Sites.apart;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.bdrproxy.admin.sandbox.ServerKind;
+import io.bdrproxy.it.harness.Command;
 import io.bdrproxy.it.harness.Driver;
 import io.bdrproxy.it.harness.EachKind;
 import io.bdrproxy.it.harness.Login;
 import io.bdrproxy.it.harness.Mesh;
 import io.bdrproxy.it.harness.MeshSite;
 import io.bdrproxy.it.harness.ShownLink;
+import io.bdrproxy.it.harness.Thorough;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.util.List;
+import org.junit.jupiter.api.io.TempDir;
 
 /** A primary's DDL is shipped by its stamp. Any other makes the link wait. */
 class ShippedDdlIT {
+    @TempDir
+    Path directory;
+
     @EachKind
     void eachKindArrivesOnceAndInOrderWithTheRows(ServerKind kind) throws Exception {
         Mesh mesh = Mesh.shared(kind);
@@ -176,6 +183,51 @@ class ShippedDdlIT {
         mesh.west().root().execute("ADMIN REPLACE BDR LINK east WITH 'INSERT INTO " + schema + ".filled VALUES (1)'");
         mesh.east().root().execute("ADMIN SKIP BDR LINK west");
         mesh.awaitEqual(schema);
+    }
+
+    @EachKind
+    @Thorough
+    void norDoesItCountIfWritesCrossedItOrEachSiteMadeUpValues(ServerKind kind) throws Exception {
+        Mesh mesh = Mesh.shared(kind);
+        String schema = mesh.newSchema("""
+                CREATE TABLE t (id INT PRIMARY KEY) PARTITION BY RANGE (id)
+                (PARTITION low VALUES LESS THAN (10), PARTITION high VALUES LESS THAN (20))""", "INSERT INTO t VALUES (11)");
+        Login east = mesh.east().direct().in(schema);
+        Login west = mesh.west().direct().in(schema);
+        Sites.apart(mesh, () -> {
+            east.execute("INSERT INTO t VALUES (1)", "ALTER TABLE t DROP PARTITION low");
+            west.execute("ALTER TABLE t DROP PARTITION low");
+        });
+        mesh.west().awaitStopped("east", "arrived here afterwards");
+        mesh.west().root().execute("ADMIN SKIP BDR LINK east");
+        repair(mesh, schema);
+        mesh.awaitEqual(schema);
+
+        for (Login site : List.of(east, west)) {
+            site.execute("ALTER TABLE t ADD born DATETIME(6) DEFAULT NOW(6)");
+        }
+        mesh.west().awaitStopped("east", "values of its own");
+        mesh.east().awaitStopped("west", "values of its own");
+        mesh.west().root().execute("ADMIN SKIP BDR LINK east");
+        mesh.east().root().execute("ADMIN SKIP BDR LINK west");
+        repair(mesh, schema);
+        mesh.awaitEqual(schema);
+    }
+
+    private void repair(Mesh mesh, String schema) {
+        String settings = mesh.west().configuration().writeTo(directory).toString();
+        Command.bdrProxy(
+                        "verify",
+                        "--config",
+                        settings,
+                        "--tables",
+                        schema,
+                        "--rows-only",
+                        "--repair-from",
+                        "east",
+                        "--apply")
+                .run()
+                .success();
     }
 
     @EachKind

@@ -97,7 +97,7 @@ class UnlikeSitesIT {
     }
 
     @EachKind
-    void whatIsLeftOutNeverCrossesOrStopsTheLink(ServerKind kind) throws Exception {
+    void whatIsLeftOutNeverCrossesAndStopsTheLinkOnlyAsAStatement(ServerKind kind) throws Exception {
         Mesh mesh = MESH.of(kind);
         String schema =
                 mesh.newSchema("CREATE TABLE t (id INT PRIMARY KEY)", "CREATE TABLE local_a (id INT PRIMARY KEY)");
@@ -115,10 +115,16 @@ class UnlikeSitesIT {
                         "CREATE DATABASE other",
                         "CREATE TABLE other.t SELECT * FROM t",
                         "SET binlog_format = STATEMENT",
-                        "UPDATE local_b SET id = 2",
+                        "UPDATE other.t SET id = 2",
                         "DROP DATABASE other");
         mesh.awaitEqual(schema + ".t");
         assertThat(mesh.west().in(schema).rows("SHOW TABLES")).containsExactly(List.of("t"));
+
+        // Its triggers could have written the table beside it.
+        mesh.east().direct().in(schema).execute("SET binlog_format = STATEMENT", "UPDATE local_b SET id = 2");
+        mesh.west().awaitStopped("east", "logged as a statement");
+        mesh.west().root().execute("ADMIN SKIP BDR LINK east");
+        mesh.awaitEqual(schema + ".t");
     }
 
     @EachKind

@@ -156,6 +156,41 @@ class DrainIT {
         }
     }
 
+    @EachKind
+    @Thorough
+    void aFrozenProxyAndAnOpenDirectWriteFailTheDrain(ServerKind kind) throws Exception {
+        Mesh mesh = Mesh.shared(kind);
+        MeshSite east = mesh.east();
+        String schema = mesh.newSchema(TABLE);
+        try (Proxy sidecar = east.secondCopy().set("links", null).start();
+                Connection admin = east.root().connect();
+                Connection frozen = sidecar.root().in(schema).connect();
+                Connection direct = east.direct().in(schema).connect()) {
+            Queries.execute(frozen, "BEGIN");
+            Queries.execute(direct, "BEGIN", "INSERT INTO t VALUES (1)");
+            Future<?> draining = drain(admin);
+            await().until(() -> east.direct()
+                    .rows("SELECT proxy FROM _bdr.drain_holdout")
+                    .toString()
+                    .contains(":" + sidecar.port()));
+            sidecar.process().signal("STOP");
+            try {
+                assertThatThrownBy(draining::get)
+                        .hasMessageContainingAll(
+                                ":" + sidecar.port(),
+                                "Thread " + Queries.value(direct, "SELECT CONNECTION_ID()") + ",");
+            } finally {
+                sidecar.process().signal("CONT");
+            }
+            Queries.execute(frozen, "INSERT INTO t VALUES (2)", "COMMIT");
+            Queries.execute(direct, "COMMIT");
+            Queries.execute(admin, DRAIN);
+            assertThat(mesh.west().in(schema).rows("SELECT id FROM t")).hasSize(2);
+        } finally {
+            east.root().execute(RESUME);
+        }
+    }
+
     @Test
     @Thorough
     void aWriterThatBypassesTheProxiesFailsTheDrain() throws Exception {

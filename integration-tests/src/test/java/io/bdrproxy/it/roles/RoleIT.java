@@ -230,9 +230,14 @@ class RoleIT {
         }
         try (WireClient stranger =
                 WireClient.open(Proxy.shared(kind).database().newUser().through(Proxy.shared(kind)), 0)) {
-            assertThat(stranger.run("CALL " + unsafe.schema() + ".p").getLast().error())
-                    .contains("8263")
-                    .doesNotContain("hidden_name");
+            String call = "CALL " + unsafe.schema() + ".p";
+            for (String route : kind == ServerKind.MARIADB
+                    ? List.of(call, "EXECUTE IMMEDIATE '" + call + "'", "IF 1 THEN " + call + "; END IF")
+                    : List.of(call)) {
+                assertThat(stranger.run(route).getLast().error())
+                        .contains("8263")
+                        .doesNotContain("hidden_name");
+            }
         }
     }
 

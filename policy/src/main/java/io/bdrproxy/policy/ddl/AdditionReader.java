@@ -14,17 +14,26 @@ import org.jspecify.annotations.Nullable;
 final class AdditionReader {
     private final Sql clauses;
     private final Cursor cursor;
-    private final String column;
+    /** Null for every column that is added. */
+    private final @Nullable String column;
+
     private final ByteArrayOutputStream addition = new ByteArrayOutputStream();
     private final ByteArrayOutputStream defaults = new ByteArrayOutputStream();
     private boolean found;
     private boolean generated;
     private boolean varies;
+    private boolean afresh;
 
-    AdditionReader(Sql clauses, String column) {
+    AdditionReader(Sql clauses, @Nullable String column) {
         this.clauses = clauses;
         this.cursor = new Cursor(clauses);
-        this.column = Scope.fold(column);
+        this.column = column == null ? null : Scope.fold(column);
+    }
+
+    /** Whether another run would give existing rows other values in some new column. */
+    static boolean fillsAfresh(Sql clauses) {
+        var reader = new AdditionReader(clauses, null);
+        return reader.read().isPresent() && reader.afresh;
     }
 
     Optional<Addition> read() {
@@ -83,6 +92,8 @@ final class AdditionReader {
         definition.require(definition.atEnd() || definition.atAny(Set.of("FIRST", "AFTER", "PARTITION", "REMOVE")));
         generated = read.generation() != null;
         varies |= read.autoIncrement() || !isFixed(read.defaultValue());
+        Expression value = read.defaultValue();
+        afresh |= read.autoIncrement() || (value != null && (value.isCurrentTimestamp() || !value.isDeterministic()));
         copy("ADD COLUMN ", name, definition.peek().start(), addition);
     }
 
@@ -125,6 +136,8 @@ final class AdditionReader {
         while (cursor.accept('.')) {
             name = cursor.take();
         }
-        return name.isName() && Scope.fold(name.value()).equals(column) ? Optional.of(name) : Optional.empty();
+        return name.isName() && (column == null || Scope.fold(name.value()).equals(column))
+                ? Optional.of(name)
+                : Optional.empty();
     }
 }

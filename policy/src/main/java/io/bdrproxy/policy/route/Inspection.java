@@ -1,5 +1,6 @@
 package io.bdrproxy.policy.route;
 
+import io.bdrproxy.policy.ddl.ObjectName;
 import io.bdrproxy.policy.ddl.SessionFacts;
 import io.bdrproxy.policy.ddl.Verdict;
 import io.bdrproxy.policy.lex.Dialect;
@@ -16,6 +17,7 @@ final class Inspection {
     private final SessionView session;
     private final NamedStatements named;
     private final Set<String> preparedNames = new HashSet<>();
+    private final Set<ObjectName> routines = new HashSet<>();
     private final List<Sql> parameterValues = new ArrayList<>();
 
     /** Servers let no prepared text execute another by name, save from inside a program. */
@@ -23,6 +25,7 @@ final class Inspection {
 
     private boolean hasUnseenValues;
     private boolean mayChangeSchema;
+    private String logSwitch = "";
 
     Inspection(Judge judge, SessionView session, NamedStatements named) {
         this.judge = judge;
@@ -30,12 +33,8 @@ final class Inspection {
         this.named = named;
     }
 
-    Set<String> preparedNames() {
-        return preparedNames;
-    }
-
-    boolean mayChangeSchema() {
-        return mayChangeSchema;
+    Judgement conclude(Verdict verdict) {
+        return new Judgement(verdict, preparedNames, routines, false, mayChangeSchema, logSwitch);
     }
 
     Verdict bound(Prepared statement, Optional<Sql> values) {
@@ -48,6 +47,7 @@ final class Inspection {
         return switch (route) {
             case Route.Direct(Sql statement) -> {
                 mayChangeSchema |= statement.tokens().at("USE");
+                note(LogSwitches.in(statement));
                 yield judge.classifier.classify(statement, facts);
             }
             case Route.Admin admin -> Verdict.NOT_DDL;
@@ -66,7 +66,12 @@ final class Inspection {
             case Route.Call call -> finish(reach().call(call, facts).given(parameterValues, facts));
             case Route.Block(Sql body) ->
                 finish(reach().program(new Program(body), facts, "").given(parameterValues, facts));
-            case Route.Event event -> reach().event(event, facts);
+            case Route.Event event -> {
+                Reach reach = reach();
+                Verdict verdict = reach.event(event, facts);
+                note(reach);
+                yield verdict;
+            }
             case Route.Using(Route inner, Sql values) -> {
                 parameterValues.add(values);
                 yield statement(inner, facts);
@@ -132,7 +137,17 @@ final class Inspection {
     private Verdict finish(Reach reach) {
         Verdict verdict = reach.verdict().uncoordinated();
         preparedNames.addAll(reach.preparedNames());
+        note(reach);
         mayChangeSchema |= reach.mayChangeSchema();
         return hasUnseenValues && reach.mayRunArgument() ? verdict.and(Findings.UNSEEN_VALUE) : verdict;
+    }
+
+    private void note(Reach reach) {
+        routines.addAll(reach.routines());
+        reach.logSwitches().forEach(this::note);
+    }
+
+    private void note(String switched) {
+        logSwitch = switched.isEmpty() ? logSwitch : switched;
     }
 }

@@ -82,14 +82,23 @@ public final class Judge {
     private Judgement inspect(SessionView session, NamedStatements named, Function<Inspection, Verdict> start) {
         var inspection = new Inspection(this, session, named);
         try {
-            return new Judgement(
-                    start.apply(inspection), inspection.preparedNames(), false, inspection.mayChangeSchema());
+            return inspection.conclude(start.apply(inspection));
         } catch (Routines.UnreadableException e) {
             return new Judgement(
-                    Findings.unreadable("this CALL", String.valueOf(e.getMessage())), Set.of(), true, true);
+                    Findings.unreadable("this CALL", String.valueOf(e.getMessage())),
+                    Set.of(),
+                    Set.of(),
+                    true,
+                    true,
+                    "");
         } catch (Catalog.UnavailableException e) {
             return new Judgement(
-                    Findings.unreadable("this statement", String.valueOf(e.getMessage())), Set.of(), false, true);
+                    Findings.unreadable("this statement", String.valueOf(e.getMessage())),
+                    Set.of(),
+                    Set.of(),
+                    false,
+                    true,
+                    "");
         }
     }
 

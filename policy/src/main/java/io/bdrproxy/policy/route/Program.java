@@ -34,6 +34,7 @@ final class Program {
     final List<Sql> fragments = new ArrayList<>();
 
     final Variables variables = new Variables();
+    final LogSwitches logSwitches = new LogSwitches();
 
     private final List<Source> computedTexts = new ArrayList<>();
     private boolean changesReading;
@@ -165,6 +166,7 @@ final class Program {
 
     private void take(Tokens tokens) {
         Token token = tokens.next();
+        logSwitches.see(token, tokens);
         variables.see(token, tokens);
         if (token.is("COMMENT") && tokens.peek().kind() == Token.Kind.STRING) {
             tokens.next();

@@ -2,6 +2,7 @@ package io.bdrproxy.policy.route;
 
 import io.bdrproxy.policy.ddl.ObjectName;
 import io.bdrproxy.policy.ddl.SessionFacts;
+import io.bdrproxy.policy.ddl.SystemSchemas;
 import io.bdrproxy.policy.ddl.Verdict;
 import io.bdrproxy.policy.lex.ServerVersion;
 import io.bdrproxy.policy.lex.Sql;
@@ -12,13 +13,14 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** All the programs that one statement can reach, judged together: one may make the table that another drops. */
 final class Reach {
     private static final int MAX_ROUTINES = 1000;
     private static final int MAX_VARIABLES = 64;
 
-    private record Placed(Program program, SessionFacts facts, String place) {}
+    private record Placed(Program program, SessionFacts facts, String place, boolean ofSystem) {}
 
     private final Judge judge;
     private final SessionView session;
@@ -35,7 +37,7 @@ final class Reach {
     }
 
     Reach program(Program program, SessionFacts facts, String place) {
-        programs.add(new Placed(program, facts, place));
+        programs.add(new Placed(program, facts, place, false));
         return this;
     }
 
@@ -76,6 +78,17 @@ final class Reach {
         return body.ddlClass().managed()
                 ? Findings.scheduled(body)
                 : judge.classifier.classify(event.statement(), facts);
+    }
+
+    /** The system schemas' routines switch the binlog off only for tables of their own. */
+    Stream<String> logSwitches() {
+        return programs.stream()
+                .filter(placed -> !placed.ofSystem())
+                .map(placed -> placed.program().logSwitches.found());
+    }
+
+    Set<ObjectName> routines() {
+        return called;
     }
 
     Set<String> preparedNames() {
@@ -200,7 +213,11 @@ final class Reach {
     }
 
     private void routine(ObjectName name, Definition definition) {
-        program(judge.program(definition, server()), new Scope(session, name.schema()), "the routine " + name.name());
+        programs.add(new Placed(
+                judge.program(definition, server()),
+                new Scope(session, name.schema()),
+                "the routine " + name.name(),
+                SystemSchemas.contains(name.schema())));
     }
 
     private ServerVersion server() {

@@ -19,6 +19,7 @@ import io.bdrproxy.protocol.message.ErrorPacket;
 import io.bdrproxy.proxy.conversation.Conversation;
 import io.bdrproxy.proxy.leg.ClientError;
 import io.bdrproxy.proxy.screen.Screen;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -72,6 +73,10 @@ final class Enforcer {
     Outcome enforce(Judgement judgement, Sql statement, @Nullable String preparedIn, byte[] command) {
         if (judgement.mayChangeSchema()) {
             session.doubtSchema();
+        }
+        Optional<String> unlogged = UnloggedWrites.refusal(judgement.logSwitch(), services.site(), session);
+        if (unlogged.isPresent()) {
+            return new Refused(session.error(ClientError.DDL_REFUSED.saying(unlogged.get())));
         }
         if (!judgement.verdict().ddlClass().managed()) {
             return MigrationHistory.writtenBy(statement)
@@ -164,9 +169,13 @@ final class Enforcer {
 
     /** A refusal quotes the routine's body. */
     private boolean mayKnowWhy(Judgement judgement, Sql statement) {
-        return judgement.routineUnread()
-                || !(Route.of(statement).core() instanceof Route.Call call)
-                || !session.isHidden(call.name());
+        if (judgement.routineUnread()) {
+            return true;
+        }
+        return Route.of(statement).core() instanceof Route.Call call
+                ? !session.isHidden(call.name())
+                : judgement.routines().stream()
+                        .noneMatch(routine -> session.isHidden(List.of(routine.schema(), routine.name())));
     }
 
     private Admission admit(Judgement judgement, Sql statement, @Nullable String preparedIn) {

@@ -34,6 +34,9 @@ public final class Screen {
         "truncate",
         "deallocate"
     };
+    /** The variables whose SET matters to the guard. */
+    private static final String[] WATCHED = {COORDINATE, "sql_log_bin", "binlog_format"};
+
     private static final String[] BLOCKS = {"if", "for", "case", "loop", "while", "repeat", "declare"};
 
     /** For each first letter, a bit for each second letter with which a word that matters here goes on. */
@@ -115,7 +118,7 @@ public final class Screen {
         if (isOneOf(HistoryWrites.VERBS, sql, start, stop)) {
             return HistoryWrites.mayFollow(sql, stop, end, cut, inner);
         }
-        if (is("set", sql, start, stop) && namesCoordinate(sql, stop, end)) {
+        if (is("set", sql, start, stop) && namesWatched(sql, stop, end)) {
             return true;
         }
         if (!mariaDb || start == end) {
@@ -137,14 +140,16 @@ public final class Screen {
                 || (start + 1 < end && sql.getByte(start) == '<' && sql.getByte(start + 1) == '<');
     }
 
-    /** It stops at a semicolon, which keeps the scan linear. The variable is also read before DDL, so a miss is no harm. */
-    private static boolean namesCoordinate(ByteBuf sql, int from, int end) {
-        for (int at = Search.first(sql, from, end, ';', '@', '@');
-                at >= 0 && sql.getByte(at) == '@';
-                at = Search.first(sql, at + 1, end, ';', '@', '@')) {
-            int name = at + 1 < end && !Ascii.isWordByte(sql.getByte(at + 1)) ? at + 2 : at + 1;
-            if (name + COORDINATE.length() <= end && is(COORDINATE, sql, name, name + COORDINATE.length())) {
-                return true;
+    /** It stops at a semicolon, which keeps the scan linear. Only a privileged account could gain by hiding behind one. */
+    private static boolean namesWatched(ByteBuf sql, int from, int end) {
+        for (int at = Search.first(sql, from, end, ';', '_', '_');
+                at >= 0 && sql.getByte(at) == '_';
+                at = Search.first(sql, at + 1, end, ';', '_', '_')) {
+            for (String name : WATCHED) {
+                int start = at - name.indexOf('_');
+                if (start >= from && start + name.length() <= end && is(name, sql, start, start + name.length())) {
+                    return true;
+                }
             }
         }
         return false;

@@ -44,7 +44,10 @@ final class LocalDefinitions {
     void arrived(List<ObjectName> tables) {
         if (!all.isEmpty()) {
             arrivals++;
-            tables.forEach(table -> lastArrival.put(Layout.folded(table.quoted()), arrivals));
+            for (ObjectName table : tables) {
+                lastArrival.put(key(table), arrivals);
+                lastArrival.put(key(new ObjectName(table.schema(), "")), arrivals);
+            }
         }
     }
 
@@ -91,10 +94,16 @@ final class LocalDefinitions {
         if ((own.definition().rows() == null) != (remote.rows() == null)) {
             return Optional.of("only one of the two filled the table from a query");
         }
-        return remote.logged().emptied().stream()
-                .filter(table -> lastArrival.getOrDefault(Layout.folded(table.quoted()), 0L) > own.arrivals())
-                .map(table -> "rows of " + table + " that it removed at the source arrived here afterwards")
+        return remote.logged().orderSensitive().stream()
+                .filter(object -> lastArrival.getOrDefault(key(object), 0L) > own.arrivals())
+                .map(object -> "rows of " + (object.name().isEmpty() ? object.schema() : object)
+                        + " that the source wrote before the statement arrived here afterwards")
                 .findFirst();
+    }
+
+    /** A database has the empty name. */
+    private static String key(ObjectName object) {
+        return Layout.folded(object.quoted());
     }
 
     /** The clock of the oldest statement whose twin may still come over a one-way link. */

@@ -6,6 +6,7 @@ import io.bdrproxy.cluster.coordinate.Fences;
 import io.bdrproxy.policy.ddl.DdlClass;
 import io.bdrproxy.policy.ddl.ObjectName;
 import io.bdrproxy.policy.ddl.Offline;
+import io.bdrproxy.policy.ddl.RowEffects;
 import io.bdrproxy.policy.ddl.Subject;
 import io.bdrproxy.policy.ddl.SystemSchemas;
 import io.bdrproxy.policy.ddl.Verdict;
@@ -20,6 +21,7 @@ import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /** What a logged statement is. It goes by the text alone, so every process that reads the log agrees. */
@@ -107,6 +109,26 @@ public final class Logged {
         boolean empties = subject.verb().equals("TRUNCATE")
                 || (subject.verb().equals("DROP") && subject.type().equals(Subject.TABLE));
         return empties ? subject.objects() : List.of();
+    }
+
+    /** The tables and databases in which it matters whether a write came before the statement or after it. */
+    public List<ObjectName> orderSensitive() {
+        return RowEffects.dependsOnOrder(sql, subject) ? subject.objects() : List.of();
+    }
+
+    /** See {@link RowEffects#filledAfresh}. */
+    public Optional<ObjectName> filledAfresh() {
+        return RowEffects.filledAfresh(subject);
+    }
+
+    /**
+     * Whether a write that was logged as a statement may have changed a carried table. Its triggers and functions are not in
+     * the log, so that goes for any table beside one.
+     */
+    public boolean mayWrite(TableFilter filter) {
+        return reach(filter) != Reach.NONE
+                || (kind == Kind.WRITE
+                        && subject.objects().stream().anyMatch(table -> filter.carriesSchema(table.schema())));
     }
 
     /** A statement whose objects cannot be told may change any, and so reaches all. */

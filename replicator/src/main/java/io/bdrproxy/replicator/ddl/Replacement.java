@@ -15,14 +15,21 @@ import java.util.List;
 public final class Replacement {
     private Replacement() {}
 
-    /** Its statements, without their semicolons. The body of a routine stays whole, and needs no DELIMITER. */
+    /**
+     * Its statements, without their semicolons. The body of a routine stays whole, and needs no DELIMITER.
+     *
+     * @param sqlMode the one in which DDL runs. Writes run in the link's own, and so are read in that
+     */
     public static List<Sql> split(String sql, ServerVersion server, String sqlMode) throws Stop {
         Sql whole = Sql.of(sql, new Dialect.Fixed(server, sqlMode, CharacterSet.UTF8MB4));
-        requireClosed(whole);
         List<Sql> statements = new ArrayList<>();
         for (int start = 0; start < whole.end(); ) {
             Sql rest = whole.slice(start, whole.end());
+            if (isRowWrite(rest)) {
+                rest = rest.in(new Dialect.Fixed(server, "", CharacterSet.UTF8MB4));
+            }
             int end = Splitter.firstEnd(rest);
+            requireClosed(rest.upTo(end));
             if (!rest.tokens().atEnd()) {
                 statements.add(rest.upTo(end));
             }
@@ -32,6 +39,11 @@ public final class Replacement {
             throw new Stop("the replacement holds no statement. To apply nothing, use ADMIN SKIP BDR LINK");
         }
         return statements;
+    }
+
+    public static boolean isRowWrite(Sql sql) {
+        return List.of("INSERT", "UPDATE", "DELETE", "REPLACE")
+                .contains(sql.tokens().peek().keyword());
     }
 
     /** Otherwise the statements before the fault would run, and the rest be cut in the wrong places. */

@@ -2,7 +2,10 @@ package io.bdrproxy.replicator.link;
 
 import io.bdrproxy.cluster.link.LinkState;
 import io.bdrproxy.cluster.link.Order;
+import io.bdrproxy.cluster.service.Queries;
+import io.bdrproxy.cluster.site.SiteSchema;
 import io.bdrproxy.policy.ddl.Catalog;
+import io.bdrproxy.policy.ddl.ObjectName;
 import io.bdrproxy.policy.lex.Sql;
 import io.bdrproxy.replicator.LinkSettings;
 import io.bdrproxy.replicator.Stop;
@@ -21,6 +24,7 @@ import io.bdrproxy.replicator.fold.Content;
 import io.bdrproxy.replicator.fold.OpenStamp;
 import io.bdrproxy.replicator.fold.Step;
 import io.bdrproxy.replicator.fold.Version;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -104,6 +108,9 @@ final class Interventions {
         Step step = incoming.step();
         Checkpoint passed = bookmark.passed();
         OptionalLong twin = local.twinOf(definition, passed.local().matched());
+        if (twin.isPresent() && ownValues(definition).isPresent()) {
+            return false;
+        }
         if (twin.isPresent()) {
             Untold untold = untold(Map.of());
             bookmark.begin(
@@ -118,16 +125,45 @@ final class Interventions {
         return twin.isPresent();
     }
 
-    String awaiting(Step step, Content.Definition definition, String reason) {
-        String advice = local.differenceFrom(
-                        definition, bookmark.passed().local().matched())
-                .map(why -> "This site has run it too, but " + why + ". Make the rows equal with the binlog off, then")
+    /** Why the sites differ once each has run the statement, whenever it did. */
+    private Optional<String> ownValues(Content.Definition definition) throws SQLException {
+        ObjectName table = definition.logged().filledAfresh().orElse(null);
+        if (table == null) {
+            return Optional.empty();
+        }
+        Connection connection = target.pipe().connection();
+        try {
+            return Queries.list(
+                            connection,
+                            "SELECT 1 FROM " + table.quoted() + " LIMIT 1",
+                            row -> "each site has given the rows of " + table + " values of its own in the new column")
+                    .stream()
+                    .findFirst();
+        } catch (SQLException failure) {
+            if (SiteSchema.isMissing(failure)) {
+                return Optional.empty();
+            }
+            throw failure;
+        } finally {
+            connection.rollback();
+        }
+    }
+
+    String awaiting(Step step, Content.Definition definition, String reason) throws SQLException {
+        List<Long> matched = bookmark.passed().local().matched();
+        Optional<String> difference = local.twinOf(definition, matched).isPresent()
+                ? ownValues(definition)
+                : local.differenceFrom(definition, matched);
+        String skip = "ADMIN SKIP BDR LINK " + source;
+        String advice = difference
+                .map(why -> "This site has run it too, but " + why + ". Run " + skip
+                        + " and then bdr-proxy verify --repair-from")
                 .orElse("The link goes on once this site has run it too"
-                        + (definition.rows() == null ? "" : ", with the SELECT that filled the table") + ". Otherwise");
+                        + (definition.rows() == null ? "" : ", with the SELECT that filled the table")
+                        + ". Otherwise run " + skip);
         return "DDL at " + source + " " + reason + ", so it is not shipped (" + step.gtid() + "): "
-                + definition.logged().summary()
-                + ". " + advice + " run ADMIN SKIP BDR LINK " + source
-                + ", or ADMIN REPLACE BDR LINK " + source + " WITH '<sql>'.";
+                + definition.logged().summary() + ". " + advice + ", or ADMIN REPLACE BDR LINK " + source
+                + " WITH '<sql>'.";
     }
 
     void obey(Incoming incoming, Order order, String reason) throws SQLException, Stop, Halt {
@@ -153,7 +189,8 @@ final class Interventions {
                     ? List.<Sql>of()
                     : Replacement.split(order.text(), target.pipe().server(), sqlMode)) {
                 Logged logged = Logged.of(sql, schema);
-                if (logged.kind() != Logged.Kind.DDL && !isRowWrite(sql)) {
+                // Anything else could commit, or change the session, behind the link's back.
+                if (logged.kind() != Logged.Kind.DDL && !Replacement.isRowWrite(sql)) {
                     throw new Stop("a replacement may hold only INSERT, UPDATE, DELETE, REPLACE and managed DDL, not "
                             + logged.summary());
                 }
@@ -192,11 +229,5 @@ final class Interventions {
     private @Nullable Untold untold(Map<String, Untold.Outcome> exceptions) throws SQLException, Stop {
         outbox.awaitAtMost(1);
         return outbox.untoldAfter(bookmark.passed(), exceptions);
-    }
-
-    /** Anything else could commit, or change the session, behind the link's back. */
-    private static boolean isRowWrite(Sql sql) {
-        return List.of("INSERT", "UPDATE", "DELETE", "REPLACE")
-                .contains(sql.tokens().peek().keyword());
     }
 }

@@ -128,7 +128,7 @@ final class Triage {
             }
             case LoggedStatement statement -> {
                 Logged logged = Logged.of(statement);
-                if (logged.kind() != Logged.Kind.PASSED && logged.reach(settings.tables()) != Logged.Reach.NONE) {
+                if (logged.mayWrite(settings.tables())) {
                     throw new Stop("it was logged as a statement, and links need binlog_format = ROW in every session: "
                             + logged.summary());
                 }

@@ -69,6 +69,15 @@ final class LogSettings {
                             + consequence,
                     Remedy.restartWith(server, "secure_timestamp", "REPLICATION")));
         }
+        if (server.variable("gtid_binlog_pos").contains(",")
+                && !server.variable("slave_parallel_threads").equals("0")
+                && !server.variable("slave_parallel_mode").equals("none")) {
+            return Optional.of(Finding.of(
+                    "the binlog at " + place
+                            + " has several GTID domains and slave_parallel_threads is set, so as a replica it logs in another order than its master"
+                            + consequence,
+                    Remedy.restartWith(server, "slave_parallel_threads", "0")));
+        }
         String prefix = server.variable("replica_preserve_commit_order").isEmpty() ? "slave" : "replica";
         String order = prefix + "_preserve_commit_order";
         boolean reorders = server.variable(order).equals("OFF")

@@ -112,6 +112,40 @@ class LoggedTest {
     }
 
     @Test
+    void knowsWhichDdlLeavesOtherRowsWhenEachSiteRunsItByHand() {
+        for (String sql : List.of(
+                "TRUNCATE t",
+                "DROP DATABASE d",
+                "RENAME TABLE t TO u, v TO t",
+                "ALTER TABLE t DROP PARTITION p",
+                "ALTER TABLE t EXCHANGE PARTITION p WITH TABLE u",
+                "ALTER TABLE t DROP a, ADD a INT",
+                "ALTER TABLE t DROP FOREIGN KEY k",
+                "ALTER IGNORE TABLE t ADD UNIQUE (a)",
+                "CREATE OR REPLACE TABLE t (a INT)")) {
+            assertThat(logged(sql).orderSensitive()).as(sql).isNotEmpty();
+        }
+        for (String sql : List.of(
+                "DROP INDEX i ON t",
+                "DROP VIEW v",
+                "CREATE TABLE t (a INT)",
+                "ALTER TABLE t MODIFY a BIGINT, DROP KEY k, ALTER b DROP DEFAULT")) {
+            assertThat(logged(sql).orderSensitive()).as(sql).isEmpty();
+        }
+        for (String column : List.of("INT AUTO_INCREMENT KEY", "DATETIME DEFAULT NOW()", "TEXT DEFAULT (UUID())")) {
+            assertThat(logged("ALTER TABLE t ADD a INT, ADD b " + column).filledAfresh())
+                    .as(column)
+                    .isPresent();
+        }
+        for (String column :
+                List.of("INT DEFAULT 1", "INT DEFAULT NULL", "DATETIME NULL ON UPDATE NOW()", "INT AS (a + 1)")) {
+            assertThat(logged("ALTER TABLE t ADD b " + column).filledAfresh())
+                    .as(column)
+                    .isEmpty();
+        }
+    }
+
+    @Test
     void anyDamagedStatementIsRead() {
         var random = new Random(4);
         List<String> words = List.of(

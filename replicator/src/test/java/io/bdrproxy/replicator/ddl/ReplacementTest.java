@@ -24,4 +24,12 @@ class ReplacementTest {
         assertThatThrownBy(() -> Replacement.split(" ; -- none", MYSQL, "")).hasMessageContaining("no statement");
         assertThatThrownBy(() -> Replacement.split("DO 1; DO 'a", MYSQL, "")).hasMessageContaining("byte 10");
     }
+
+    @Test
+    void readsEachStatementInTheModeInWhichItWillRun() throws Stop {
+        assertThat(Replacement.split(
+                        "ALTER TABLE t COMMENT '\\';UPDATE t SET a = '\\';'", MYSQL, "NO_BACKSLASH_ESCAPES"))
+                .map(Sql::text)
+                .containsExactly("ALTER TABLE t COMMENT '\\'", "UPDATE t SET a = '\\';'");
+    }
 }

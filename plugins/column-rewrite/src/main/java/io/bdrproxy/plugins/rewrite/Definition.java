@@ -41,8 +41,8 @@ record Definition(String name, Words words, boolean first, String after) {
         return words.has("UPDATE");
     }
 
-    /** Without this, a TIMESTAMP's default and ON UPDATE can depend on which other columns there are. */
+    /** Without this, a TIMESTAMP's NOT NULL, default and ON UPDATE can depend on {@code explicit_defaults_for_timestamp}. */
     boolean isExplicit() {
-        return !words.is(0, "TIMESTAMP") || words.has("DEFAULT", "UPDATE") || (words.has("NULL") && !isNotNull());
+        return !words.is(0, "TIMESTAMP") || (isNotNull() ? words.has("DEFAULT", "UPDATE") : words.has("NULL"));
     }
 }

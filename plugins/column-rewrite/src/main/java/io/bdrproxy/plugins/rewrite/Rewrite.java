@@ -120,7 +120,8 @@ final class Rewrite {
     private static void requireExplicit(Definition column) throws Unsafe {
         Unsafe.when(
                 !column.isExplicit(),
-                "the TIMESTAMP " + column.name() + " states no default, and might get another than at the source");
+                "the TIMESTAMP " + column.name()
+                        + " states neither NULL nor NOT NULL with a default, so it might come out otherwise than at the source");
     }
 
     private void requireUnmentioned(Words words, String own) throws Unsafe {
