@@ -19,8 +19,8 @@
     <!-- Test classes that run at once. Most of them wait more than they compute. -->
     <bdr.forks>3</bdr.forks>
     <bdr.thorough>false</bdr.thorough>
-    <!-- JUnit tags. Tests at full size run only under the profile "campaign". -->
-    <excludedGroups>campaign</excludedGroups>
+    <!-- JUnit tags. Each of these runs only under the profile of its name. -->
+    <excludedGroups>campaign,fuzz</excludedGroups>
     <flyway.version>13.13.0</flyway.version>
   </properties>
 
@@ -166,6 +166,22 @@
         <bdr.forks>1</bdr.forks>
         <bdr.thorough>true</bdr.thorough>
       </properties>
+    </profile>
+    <profile>
+      <id>fuzz</id>
+      <properties>
+        <groups>fuzz</groups>
+        <excludedGroups>none()</excludedGroups>
+        <bdr.forks>1</bdr.forks>
+      </properties>
+      <dependencies>
+        <dependency>
+          <groupId>com.code-intelligence</groupId>
+          <artifactId>jazzer</artifactId>
+          <version>0.30.0</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
     </profile>
     <profile>
       <id>benchmark</id>

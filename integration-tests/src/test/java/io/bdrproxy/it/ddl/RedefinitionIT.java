@@ -54,6 +54,31 @@ class RedefinitionIT {
     }
 
     @EachKind
+    void noRebuildMakesATimestampFollowTheClockUnasked(ServerKind kind) throws SQLException {
+        try (Connection connection = Proxy.shared(kind).newSchema().connect()) {
+            Queries.execute(
+                    connection,
+                    "ADMIN SET BDR ROLE PRIMARY",
+                    "SET explicit_defaults_for_timestamp = 1",
+                    "CREATE TABLE bare (at TIMESTAMP NOT NULL)",
+                    "CREATE TABLE dated (at TIMESTAMP NOT NULL DEFAULT NOW())",
+                    "SET explicit_defaults_for_timestamp = 0");
+
+            for (String sql : List.of(
+                    "ALTER TABLE bare FORCE",
+                    "CREATE INDEX i ON bare (at)",
+                    "ALTER TABLE dated ALTER at DROP DEFAULT")) {
+                assertThat((Exception) Queries.failure(connection, sql))
+                        .hasMessageContaining("SET explicit_defaults_for_timestamp = 1");
+            }
+            Queries.execute(connection, "ALTER TABLE bare DISABLE KEYS", "ALTER TABLE dated FORCE");
+            assertThat(Queries.column(
+                            connection, "SELECT extra FROM information_schema.columns WHERE table_schema = DATABASE()"))
+                    .noneMatch(extra -> extra.contains("on update"));
+        }
+    }
+
+    @EachKind
     void aRefusalTellsAUserWithNoRightToTheTableNothingAboutIt(ServerKind kind) throws SQLException {
         Proxy proxy = Proxy.shared(kind);
         Login owner = proxy.newSchema();

@@ -21,6 +21,9 @@ final class AlterTable {
 
     Verdict classify() {
         cursor.skipLockWait();
+        // A dump has these around the rows of every table, and they define nothing anew.
+        boolean onlyKeys = (cursor.at("DISABLE", "KEYS") || cursor.at("ENABLE", "KEYS"))
+                && !cursor.peek(2).is(',');
         if (!cursor.atEnd()) {
             do {
                 clause();
@@ -33,7 +36,10 @@ final class AlterTable {
         if (!partitions.onlyRead()) {
             findings.add(Rule.MAINTENANCE.on("ALTER TABLE", table.name()));
         }
-        return findings.conclude(table, scope);
+        Verdict verdict = findings.conclude(table, scope);
+        return onlyKeys || partitions.onlyRead()
+                ? verdict
+                : scope.unlessPromoting(table, columns.droppedDefaults(), verdict);
     }
 
     private void clause() {

@@ -19,6 +19,11 @@ public interface Catalog {
      */
     Optional<Description> tryOut(String definition, String sqlMode);
 
+    /** Whether a description shows the defaults of its columns, as a server's does. */
+    default boolean describesDefaults() {
+        return true;
+    }
+
     /** Whether {@code lower_case_table_names} makes {@code MYSQL} and {@code mysql} one schema. */
     boolean ignoresLetterCase();
 

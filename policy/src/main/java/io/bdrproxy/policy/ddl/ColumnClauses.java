@@ -22,6 +22,10 @@ final class ColumnClauses {
         this.findings = findings;
     }
 
+    Set<String> droppedDefaults() {
+        return droppedDefaults;
+    }
+
     void add() {
         Column column = ColumnReader.read(cursor);
         position();

@@ -72,6 +72,11 @@ public final class DeclaredCatalog implements Catalog {
     }
 
     @Override
+    public boolean describesDefaults() {
+        return false;
+    }
+
+    @Override
     public boolean ignoresLetterCase() {
         return false;
     }

@@ -34,6 +34,7 @@ record Expression(List<Term> terms) {
             // ODBC's {d '2020-01-01'}.
             cursor.name();
             terms.add(Term.read(cursor));
+            cursor.require(terms.getLast().kind() != Term.Kind.SYMBOL);
             cursor.expect('}');
         } else {
             readOperand(cursor, terms);
@@ -55,6 +56,7 @@ record Expression(List<Term> terms) {
         while (term.isName() ? cursor.peek().is('.') : cursor.peek().kind() == Token.Kind.STRING) {
             terms.add(Term.take(cursor));
             if (term.isName()) {
+                cursor.require(cursor.peek().isName());
                 terms.add(Term.take(cursor));
             }
         }

@@ -84,7 +84,11 @@ final class ObjectStatement {
         }
         ObjectName table = scope.resolve(cursor);
         if (verb.equals("ALTER")) {
-            return new AlterTable(cursor, scope, table).classify();
+            Verdict altered = new AlterTable(cursor, scope, table).classify();
+            // Any copy of the table would leave out the rows that fail a check.
+            return modifiers.words().contains("IGNORE") && altered.ddlClass() != DdlClass.NON_REPLICABLE
+                    ? scope.onTable(table, Rule.IGNORED_ROWS.on("ALTER IGNORE TABLE", table.name()))
+                    : altered;
         }
         if (scope.isSystem(table.schema())) {
             return Rule.SYSTEM_SCHEMA.on(head, table.name());
@@ -159,6 +163,6 @@ final class ObjectStatement {
             cursor.optionValue();
         }
         cursor.expectEnd();
-        return scope.onTable(table, verdict);
+        return scope.unlessPromoting(table, Set.of(), scope.onTable(table, verdict));
     }
 }

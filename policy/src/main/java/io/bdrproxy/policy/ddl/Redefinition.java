@@ -18,7 +18,13 @@ import org.jspecify.annotations.Nullable;
 record Redefinition(Column column, @Nullable String follows, Scope scope) {
     /** The modes that change what a type or an expression means. */
     private static final List<String> MODES = List.of(
-            "REAL_AS_FLOAT", "ORACLE", "MAXDB", "PIPES_AS_CONCAT", "HIGH_NOT_PRECEDENCE", "EMPTY_STRING_IS_NULL");
+            "REAL_AS_FLOAT",
+            "ORACLE",
+            "MAXDB",
+            "PIPES_AS_CONCAT",
+            "HIGH_NOT_PRECEDENCE",
+            "EMPTY_STRING_IS_NULL",
+            "INTERPRET_UTF8_AS_UTF8MB4");
 
     /** Whether it changes no more than the default, the comment and the visibility. */
     boolean keepsStoredValues(StoredTable table) {
@@ -59,10 +65,7 @@ record Redefinition(Column column, @Nullable String follows, Scope scope) {
         boolean promoted = built.isTimestamp()
                 && required
                 && column.defaultValue() == null
-                && table.columns().stream()
-                        .filter(Column::isTimestamp)
-                        .findFirst()
-                        .equals(Optional.of(stored))
+                && table.firstTimestamp().equals(Optional.of(stored))
                 && !scope.session().explicitDefaultsForTimestamp();
         return required == (stored.nullability() == Nullability.NOT_NULL)
                 && (column.onUpdate() || promoted) == stored.onUpdate();

@@ -77,6 +77,9 @@ enum Rule {
     REQUIRED_TIMESTAMP(
             "explicit_defaults_for_timestamp=0 makes it NOT NULL with an unstated default, on which sites may disagree",
             "write NULL or a DEFAULT after TIMESTAMP"),
+    PROMOTED_TIMESTAMP(
+            "explicit_defaults_for_timestamp=0 would also make the table's first TIMESTAMP follow the clock, which redefines it",
+            "SET explicit_defaults_for_timestamp = 1 first"),
     REQUIRED_GENERATED_COLUMN(
             "a row that another site writes before it has the column could compute to NULL and be rejected here",
             "make the generated column nullable"),

@@ -3,15 +3,19 @@ package io.bdrproxy.policy.ddl;
 import io.bdrproxy.policy.lex.Dialect;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 
 /** What the names in one statement mean. It asks the session and the server only when the answer matters. */
 record Scope(Dialect dialect, SessionFacts session, Catalog catalog) {
     /** Stands for the schema of a bare name in a session that has none. The server will reject the statement. */
     private static final String NO_SCHEMA = "";
 
-    /** Names of columns, indexes and engines ignore letter case on every server. */
+    /**
+     * Names of columns, indexes and engines ignore letter case on every server. The servers make a plain i of a capital I
+     * with a dot, where the JDK keeps the dot.
+     */
     static String fold(String name) {
-        return name.toLowerCase(Locale.ROOT);
+        return name.replace('\u0130', 'i').toLowerCase(Locale.ROOT);
     }
 
     boolean mariaDb() {
@@ -49,6 +53,27 @@ record Scope(Dialect dialect, SessionFacts session, Catalog catalog) {
     Verdict onTable(ObjectName table, Verdict verdict) {
         Verdict placed = inSchema(table.schema(), verdict);
         return placed.ddlClass().managed() && isTemporary(table) ? Rule.TEMPORARY_TABLE.on(verdict.clause()) : placed;
+    }
+
+    /**
+     * The verdict on a statement that defines the table anew, unless the old rule for TIMESTAMP would change a column too.
+     *
+     * @param losingDefault the folded names of the columns whose defaults the statement drops
+     */
+    Verdict unlessPromoting(ObjectName table, Set<String> losingDefault, Verdict verdict) {
+        boolean promotes = verdict.ddlClass() != DdlClass.NON_REPLICABLE
+                && !table.schema().equals(NO_SCHEMA)
+                && catalog.describesDefaults()
+                && !isSystem(table.schema())
+                && !session.explicitDefaultsForTimestamp()
+                && !isTemporary(table)
+                && stored(table)
+                        .flatMap(StoredTable::firstTimestamp)
+                        .filter(first -> first.nullability() == Column.Nullability.NOT_NULL
+                                && !first.onUpdate()
+                                && (first.defaultValue() == null || losingDefault.contains(fold(first.name()))))
+                        .isPresent();
+        return promotes ? Rule.PROMOTED_TIMESTAMP.on(verdict.clause()) : verdict;
     }
 
     Optional<StoredTable> stored(ObjectName table) {

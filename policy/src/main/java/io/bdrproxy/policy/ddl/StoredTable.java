@@ -122,6 +122,10 @@ final class StoredTable {
         return Optional.ofNullable(columns.get(Scope.fold(name)));
     }
 
+    Optional<Column> firstTimestamp() {
+        return columns.values().stream().filter(Column::isTimestamp).findFirst();
+    }
+
     List<Column> columns() {
         return List.copyOf(columns.values());
     }

@@ -3,7 +3,6 @@ package io.bdrproxy.policy.lex;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.io.ByteArrayOutputStream;
-import java.util.Locale;
 
 /**
  * One token. It points into the statement's bytes, and makes a string only when asked.
@@ -33,8 +32,7 @@ public record Token(Kind kind, Sql source, int start, int end, boolean inComment
             return false;
         }
         for (int i = 0; i < keyword.length(); i++) {
-            int letter = source.bytes[start + i];
-            if ((letter >= 'a' && letter <= 'z' ? letter - 32 : letter) != keyword.charAt(i)) {
+            if (upper(source.bytes[start + i]) != keyword.charAt(i)) {
                 return false;
             }
         }
@@ -51,9 +49,19 @@ public record Token(Kind kind, Sql source, int start, int end, boolean inComment
 
     /** A word in upper case, for a switch; the empty string for any other token. */
     public String keyword() {
-        return kind == Kind.WORD
-                ? new String(source.bytes, start, end - start, ISO_8859_1).toUpperCase(Locale.ROOT)
-                : "";
+        if (kind != Kind.WORD) {
+            return "";
+        }
+        char[] word = new char[end - start];
+        for (int i = 0; i < word.length; i++) {
+            word[i] = upper(source.bytes[start + i]);
+        }
+        return new String(word);
+    }
+
+    /** The JDK would also turn one of Latin-1's letters into SS, and so a name into a keyword. */
+    private static char upper(byte letter) {
+        return (char) (letter >= 'a' && letter <= 'z' ? letter - 32 : letter & 0xFF);
     }
 
     /** The SQL from this token up to an offset. Unlike a plain slice, it may start inside a version comment. */

@@ -46,7 +46,7 @@ class ClassifierTest {
         site.classify("ALTER TABLE shop.scratch MODIFY age INT");
         site.classify("ALTER TABLE shop.t ADD c INT, ADD KEY (c)");
 
-        assertThat(site.questions).containsExactly("isTemporary", "schema", "isTemporary", "isTemporary");
+        assertThat(site.questions).containsOnly("isTemporary", "schema", "explicitDefaultsForTimestamp");
     }
 
     @Test

@@ -37,36 +37,37 @@ public final class LoginRequest {
     private final String schema;
     private final int answerStart;
     private final int answerEnd;
-    private final int answerLength;
+    private final byte[] answer;
     private final int pluginStart;
+
+    /** How many zeros the packet leaves out because it ends before its plugin. The servers take them as given. */
+    private final int omitted;
+
     private final String plugin;
     private final int pluginEnd;
 
     private LoginRequest(byte[] payload, Capabilities flags, boolean changeUser) {
         this.payload = payload;
         var reader = new PayloadReader(payload).skip(changeUser ? 1 : FIXED_LENGTH);
-        user = new String(reader.terminated().getBytes(ISO_8859_1), UTF_8);
+        user = new String(ended(reader, "user").getBytes(ISO_8859_1), UTF_8);
         answerStart = reader.position();
         if (flags.has(LENGTH_ENCODED_AUTH) && !changeUser) {
-            answerLength = reader.bytes(reader.lengthEncoded()).length;
+            answer = reader.bytes(reader.lengthEncoded());
         } else if (flags.has(SECURE_CONNECTION)) {
-            answerLength = reader.bytes(reader.int1()).length;
+            answer = reader.bytes(reader.int1());
         } else {
-            answerLength = reader.terminated().length();
+            answer = ended(reader, "scramble").getBytes(ISO_8859_1);
         }
         answerEnd = reader.position();
         hasSchema = changeUser || flags.has(CONNECT_WITH_DB);
-        schema = hasSchema ? reader.terminated() : "";
-        if (!schema.isEmpty() && payload[reader.position() - 1] != 0) {
-            throw new MalformedPacketException("the login's schema has no end");
-        }
-        if (changeUser) {
-            reader.skip(Math.min(2, reader.remaining()));
-        }
-        pluginStart = reader.position();
+        boolean omitsSchema = hasSchema && reader.remaining() == 0;
+        schema = hasSchema && !omitsSchema ? ended(reader, "schema") : "";
+        int collation = changeUser ? 2 : 0;
+        omitted = (omitsSchema ? 1 : 0) + Math.max(0, collation - reader.remaining());
+        pluginStart = reader.skip(Math.min(collation, reader.remaining())).position();
         plugin = flags.has(PLUGIN_AUTH) ? reader.terminated() : "";
         pluginEnd = reader.position();
-        if (plugin.isEmpty() && !changeUser && !AuthPlugin.NATIVE.takesAnswerOf(answerLength)) {
+        if (plugin.isEmpty() && !changeUser && !AuthPlugin.NATIVE.takesAnswerOf(answer.length)) {
             throw new MalformedPacketException("the login's scramble has the wrong length");
         }
         if (flags.has(Capabilities.CONNECT_ATTRIBUTES) && reader.remaining() > 0) {
@@ -75,6 +76,15 @@ public final class LoginRequest {
                 throw new MalformedPacketException("the connection attributes reach past their packet or past 64 KB");
             }
         }
+    }
+
+    private static String ended(PayloadReader reader, String field) {
+        int start = reader.position();
+        String text = reader.terminated();
+        if (reader.position() - start == text.length()) {
+            throw new MalformedPacketException("the login's " + field + " has no end");
+        }
+        return text;
     }
 
     /** Whether a handshake response asks for ucs2, utf16 or utf32, in which no server takes a login. */
@@ -135,13 +145,13 @@ public final class LoginRequest {
         return plugin;
     }
 
-    /** The plugin's first answer, from a client that gives its length. */
+    /** The plugin's first answer. */
     public byte[] answer() {
-        return Arrays.copyOfRange(payload, answerEnd - answerLength, answerEnd);
+        return answer.clone();
     }
 
     public int answerLength() {
-        return answerLength;
+        return answer.length;
     }
 
     public byte[] payload() {
@@ -156,6 +166,7 @@ public final class LoginRequest {
     public LoginRequest namingItsPlugin(Capabilities flags, boolean changeUser) {
         byte[] named = new PayloadWriter()
                 .bytes(payload, 0, pluginStart)
+                .fixed(0, omitted)
                 .terminated("mysql_native_password")
                 .bytes(payload, pluginEnd, payload.length)
                 .toBytes();
@@ -165,8 +176,11 @@ public final class LoginRequest {
 
     /** The request without its answer, naming a plugin that no account has, so that the server asks again. */
     public byte[] askingForSwitch() {
-        return switching(
-                new PayloadWriter().bytes(payload, 0, answerStart).int1(0).bytes(payload, answerEnd, pluginStart));
+        return switching(new PayloadWriter()
+                .bytes(payload, 0, answerStart)
+                .int1(0)
+                .bytes(payload, answerEnd, pluginStart)
+                .fixed(0, omitted));
     }
 
     /** The same for a handshake response, as another user and with no schema. */

@@ -2,6 +2,7 @@ package io.bdrproxy.replicator.binlog;
 
 import static java.util.Objects.requireNonNull;
 
+import com.github.luben.zstd.ZstdIOException;
 import com.github.shyiko.mysql.binlog.event.EventType;
 import io.bdrproxy.cluster.gtid.Gtid;
 import io.bdrproxy.cluster.gtid.GtidPosition;
@@ -17,6 +18,7 @@ import java.sql.SQLException;
 import java.util.OptionalLong;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.zip.ZipException;
 import org.jspecify.annotations.Nullable;
 
 /** A server's binlog after a position, as whole transactions. One thread reads it, and any may close it. */
@@ -27,7 +29,7 @@ public final class Binlog implements AutoCloseable {
     private static final int START_ENCRYPTION = 164;
 
     private final Source source;
-    private final Dump dump;
+    private final Events dump;
     private final Path scratch;
     private final Keep keep;
     private final TableMaps tables;
@@ -45,7 +47,7 @@ public final class Binlog implements AutoCloseable {
     private volatile Offset offset = place.offset();
     private volatile boolean closed;
 
-    private Binlog(Source source, Dump dump, GtidPosition after, Path scratch, Keep keep) {
+    Binlog(Source source, Events dump, GtidPosition after, Path scratch, Keep keep) {
         this.source = source;
         this.dump = dump;
         this.skipping = source.version().mariaDb() ? after : GtidPosition.EMPTY;
@@ -59,7 +61,7 @@ public final class Binlog implements AutoCloseable {
             throws SQLException, Stop {
         Connection connection = login.getConnection();
         try {
-            var source = new Source(login, connection);
+            var source = Source.of(login, connection);
             return new Binlog(source, new Dump(connection, source.version(), after), after, scratch, keep);
         } catch (SQLException | Stop | RuntimeException failure) {
             connection.close();
@@ -158,7 +160,9 @@ public final class Binlog implements AutoCloseable {
         } catch (IllegalArgumentException
                 | IndexOutOfBoundsException
                 | ArithmeticException
-                | BufferUnderflowException failure) {
+                | BufferUnderflowException
+                | ZipException
+                | ZstdIOException failure) {
             // Damage on the way is the likelier cause, and the checksum tells.
             requireNonNull(event).finish();
             throw new Stop(

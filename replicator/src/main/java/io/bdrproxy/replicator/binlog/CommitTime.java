@@ -25,7 +25,7 @@ final class CommitTime {
                 return NOT_THERE;
             }
             Offset end = Offset.end(connection);
-            var source = new Source(login, connection);
+            var source = Source.of(login, connection);
             try (var dump = new Dump(connection, source.version(), allBut(logged, before, gtid))) {
                 Head head = firstHead(dump, end);
                 if (head == null || !head.gtid().equals(gtid)) {

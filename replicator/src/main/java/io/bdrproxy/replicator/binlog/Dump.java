@@ -26,7 +26,7 @@ import org.mariadb.jdbc.export.ExceptionFactory;
 import org.mariadb.jdbc.message.ClientMessage;
 
 /** A service connection that has been turned into a stream of events, so that it logs in as every other does. */
-final class Dump implements AutoCloseable {
+final class Dump implements Events {
     /** Many heartbeats. */
     private static final Duration SILENCE = Duration.ofSeconds(4);
 
@@ -69,8 +69,8 @@ final class Dump implements AutoCloseable {
         }
     }
 
-    /** Finishes the last event, and reads the next one's header. */
-    EventInput next() throws IOException, SQLException, Stop {
+    @Override
+    public EventInput next() throws IOException, SQLException, Stop {
         event.finish();
         try {
             packets.next();

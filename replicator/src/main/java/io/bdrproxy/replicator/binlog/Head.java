@@ -51,6 +51,9 @@ record Head(Gtid gtid, long serverId, long committedMicros, boolean begins, bool
     }
 
     private static Head mySql(EventInput event, MySqlGtid gtid, long originalMicros) {
+        if (gtid.getTransactionId() < 1 || gtid.getTransactionId() == Long.MAX_VALUE) {
+            throw new IllegalArgumentException("no transaction has the number " + gtid.getTransactionId());
+        }
         String tag = Objects.requireNonNullElse(gtid.getTag(), "");
         String origin = tag.isEmpty() ? gtid.getServerId().toString() : gtid.getServerId() + ":" + tag;
         // What was first committed on MySQL 5.7 has no such time.

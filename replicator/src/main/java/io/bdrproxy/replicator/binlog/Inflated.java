@@ -20,4 +20,11 @@ final class Inflated extends InflaterInputStream {
     long length() {
         return length;
     }
+
+    /** Reading to the end also has zlib compare its checksum. */
+    void requireEnd() throws IOException {
+        if (read() >= 0 || inf.getBytesWritten() != length) {
+            throw new IllegalArgumentException("its compressed part is not as long as it says");
+        }
+    }
 }

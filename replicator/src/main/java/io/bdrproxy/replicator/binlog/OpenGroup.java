@@ -131,6 +131,9 @@ final class OpenGroup implements AutoCloseable {
     }
 
     private void openPayload(EventInput event) throws IOException {
+        if (isInPayload()) {
+            throw new IllegalArgumentException("a compressed transaction holds another");
+        }
         long compression = UNCOMPRESSED;
         for (long field = event.packed(); field != 0; field = event.packed()) {
             long length = event.packed();

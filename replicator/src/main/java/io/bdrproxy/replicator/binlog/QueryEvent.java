@@ -4,9 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.bdrproxy.policy.lex.Sql;
 import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.Objects;
 import java.util.StringJoiner;
 
 /** A query event's body: a fixed part, the session's settings, the default schema, and the text. */
@@ -29,15 +31,18 @@ final class QueryEvent {
         this.body = body;
         schemaAt = SETTINGS_AT + Short.toUnsignedInt(Bytes.wrap(body).getShort(SETTINGS_LENGTH_AT));
         textAt = schemaAt + Byte.toUnsignedInt(body[SCHEMA_LENGTH_AT]) + 1;
+        Objects.checkFromToIndex(schemaAt, textAt, body.length);
     }
 
     /** From one of MariaDB's whose text is compressed. */
     static QueryEvent inflate(byte[] body) throws IOException {
         int textAt = new QueryEvent(body).textAt;
         try (var text = new Inflated(new ByteArrayInputStream(body, textAt, body.length - textAt))) {
-            byte[] whole = Arrays.copyOf(body, Math.toIntExact(textAt + text.length()));
-            Bytes.fill(text, whole, textAt, whole.length - textAt);
-            return new QueryEvent(whole);
+            var whole = new ByteArrayOutputStream();
+            whole.write(body, 0, textAt);
+            whole.writeBytes(text.readNBytes(Math.toIntExact(text.length())));
+            text.requireEnd();
+            return new QueryEvent(whole.toByteArray());
         }
     }
 

@@ -9,7 +9,6 @@ import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.sql.SQLException;
 import java.text.Normalizer;
-import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -75,7 +74,7 @@ final class Recording implements AutoCloseable {
     }
 
     void savepoint(String identifier) throws IOException {
-        byte[] name = comparable(identifier);
+        byte[] name = unquoted(identifier).getBytes(UTF_8);
         long at = tape.length();
         new Frame(Frame.Type.SAVEPOINT, 0, lastSavepoint, tables.size(), Long.BYTES + name.length).write(tape);
         tape.extend(Long.BYTES).putLong(rowsSecond);
@@ -84,18 +83,37 @@ final class Recording implements AutoCloseable {
     }
 
     void rollBackTo(String identifier) throws IOException {
-        byte[] name = comparable(identifier);
-        while (lastSavepoint != NONE) {
-            Frame savepoint = Frame.read(tape, lastSavepoint);
-            byte[] piece = savepoint.piece(tape, lastSavepoint);
-            if (Arrays.equals(piece, Long.BYTES, piece.length, name, 0, name.length)) {
-                rowsSecond = ByteBuffer.wrap(piece).getLong();
-                dropRows(savepoint.next(lastSavepoint), savepoint.detail());
-                return;
-            }
-            lastSavepoint = savepoint.number();
+        String name = unquoted(identifier);
+        long at = findSavepoint(lastSavepoint, name);
+        if (at == NONE) {
+            addUnknown("a rollback to the savepoint " + identifier + ", which the log does not hold");
+            return;
         }
-        addUnknown("a rollback to the savepoint " + identifier + ", which the log does not hold");
+        Frame savepoint = Frame.read(tape, at);
+        if (!nameAt(at).equalsIgnoreCase(name) && findSavepoint(savepoint.number(), name) != NONE) {
+            // The servers overlook some accents and not others, and which ones depends on their version.
+            addUnknown("a rollback to the savepoint " + identifier
+                    + ", from whose name another's differs only in its accents");
+            return;
+        }
+        lastSavepoint = at;
+        rowsSecond = ByteBuffer.wrap(savepoint.piece(tape, at)).getLong();
+        dropRows(savepoint.next(at), savepoint.detail());
+    }
+
+    /** The latest, from this one back, whose name is the same but for case and accents. */
+    private long findSavepoint(long from, String name) {
+        String wanted = plain(name);
+        long at = from;
+        while (at != NONE && !plain(nameAt(at)).equals(wanted)) {
+            at = Frame.read(tape, at).number();
+        }
+        return at;
+    }
+
+    private String nameAt(long savepoint) {
+        byte[] piece = Frame.read(tape, savepoint).piece(tape, savepoint);
+        return new String(piece, Long.BYTES, piece.length - Long.BYTES, UTF_8);
     }
 
     void rollBack() {
@@ -119,17 +137,19 @@ final class Recording implements AutoCloseable {
         }
     }
 
-    /** The quotes depend on the session, and the server ignores case and accents. */
-    private static byte[] comparable(String identifier) {
-        String name = identifier;
-        if (name.startsWith("`") || name.startsWith("\"")) {
-            String quote = name.substring(0, 1);
-            name = name.substring(1, name.length() - 1).replace(quote + quote, quote);
+    /** The quotes depend on the session. */
+    private static String unquoted(String identifier) {
+        if (!identifier.startsWith("`") && !identifier.startsWith("\"")) {
+            return identifier;
         }
+        String quote = identifier.substring(0, 1);
+        return identifier.substring(1, identifier.length() - 1).replace(quote + quote, quote);
+    }
+
+    private static String plain(String name) {
         return ACCENTS.matcher(Normalizer.normalize(name, Normalizer.Form.NFD))
                 .replaceAll("")
-                .toUpperCase(Locale.ROOT)
-                .getBytes(UTF_8);
+                .toUpperCase(Locale.ROOT);
     }
 
     private void append(byte[] bytes) throws IOException {

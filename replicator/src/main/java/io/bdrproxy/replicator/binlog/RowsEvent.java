@@ -63,6 +63,7 @@ record RowsEvent(Rows.Kind kind, boolean extended, boolean compressed) {
         try (var images = new Inflated(event)) {
             var whole = new SequenceInputStream(new ByteArrayInputStream(plain.toByteArray()), images);
             recording.addRows(table, kind, flags, whole, plain.size() + images.length());
+            images.requireEnd();
         }
     }
 }

@@ -15,25 +15,33 @@ final class Source {
 
     private final ServiceLogin login;
     private final ServerVersion version;
-    private final Map<Integer, Collation> collations = new HashMap<>();
+    private final Map<Integer, Collation> collations;
     private final boolean runsInUtc;
     private long zoneKnownFor = -1;
     private String zone = "+00:00";
 
-    Source(ServiceLogin login, Connection connection) throws SQLException {
+    Source(ServiceLogin login, ServerVersion version, Map<Integer, Collation> collations, boolean runsInUtc) {
         this.login = login;
-        version = ServerVersion.parse(connection.getMetaData().getDatabaseProductVersion());
+        this.version = version;
+        this.collations = collations;
+        this.runsInUtc = runsInUtc;
+    }
+
+    static Source of(ServiceLogin login, Connection connection) throws SQLException {
+        ServerVersion version = ServerVersion.parse(connection.getMetaData().getDatabaseProductVersion());
         // MariaDB's newer collations serve several character sets, with a number and a full name for each.
         String query = version.mariaDb() && version.id() >= 101000
                 ? "SELECT ID, FULL_COLLATION_NAME, CHARACTER_SET_NAME FROM information_schema.COLLATION_CHARACTER_SET_APPLICABILITY"
                 : "SELECT ID, COLLATION_NAME, CHARACTER_SET_NAME FROM information_schema.COLLATIONS";
+        Map<Integer, Collation> collations = new HashMap<>();
         Queries.list(
                         connection,
                         query,
                         row -> Map.entry(row.getInt(1), new Collation(row.getString(2), row.getString(3))))
                 .forEach(entry -> collations.put(entry.getKey(), entry.getValue()));
-        runsInUtc = Queries.list(connection, "SELECT @@system_time_zone = 'UTC'", row -> row.getBoolean(1))
+        boolean runsInUtc = Queries.list(connection, "SELECT @@system_time_zone = 'UTC'", row -> row.getBoolean(1))
                 .getFirst();
+        return new Source(login, version, collations, runsInUtc);
     }
 
     ServerVersion version() {

@@ -16,6 +16,7 @@ final class SqlModes {
             PAD_CHAR_TO_FULL_LENGTH *EMPTY_STRING_IS_NULL *SIMULTANEOUS_ASSIGNMENT *TIME_ROUND_FRACTIONAL""".split("\\s"));
 
     private static final long MYSQL_TRUNCATES = 1L << 32;
+    private static final long MYSQL_WIDENS_UTF8 = 1L << 33;
     private static final long MARIADB_ROUNDS = 1L << 34;
 
     private SqlModes() {}
@@ -28,6 +29,10 @@ final class SqlModes {
             if ((bits >>> bit & 1) != 0 && (!name.startsWith("*") || (source.mariaDb() && target.mariaDb()))) {
                 names.add(name.replace("*", ""));
             }
+        }
+        // A target that lacks this mode must refuse it, since it would give the same words another character set.
+        if (!source.mariaDb() && (bits & MYSQL_WIDENS_UTF8) != 0) {
+            names.add("INTERPRET_UTF8_AS_UTF8MB4");
         }
         // Left alone, MySQL rounds a fraction of a second and MariaDB cuts it off.
         boolean rounds = source.mariaDb() ? (bits & MARIADB_ROUNDS) != 0 : (bits & MYSQL_TRUNCATES) == 0;

@@ -73,8 +73,15 @@ public final class Cursor {
             case 251 -> -1;
             case 252 -> (int) littleEndian(2);
             case 253 -> (int) littleEndian(3);
-            case 254 -> (int) littleEndian(8);
+            case 254 -> Math.clamp(littleEndian(8), Integer.MIN_VALUE, Integer.MAX_VALUE);
             default -> first;
         };
+    }
+
+    /** For what the bytes say and no server would write. */
+    static void require(boolean sound, String otherwise) {
+        if (!sound) {
+            throw new IllegalArgumentException(otherwise);
+        }
     }
 }

@@ -7,9 +7,14 @@ final class Decimals {
     private static final int GROUP = 9;
     private static final int[] BYTES = {0, 1, 1, 2, 2, 3, 3, 4, 4, 4};
 
+    private static final int[] LIMITS = {
+        1, 10, 100, 1_000, 10_000, 100_000, 1_000_000, 10_000_000, 100_000_000, 1_000_000_000
+    };
+
     private Decimals() {}
 
     static void decode(Cursor in, int precision, int scale, Buffer out) {
+        Cursor.require(precision > 0 && scale <= precision, "a DECIMAL has impossible digits");
         int first = in.array()[in.skip(0)];
         // The first bit is set unless the number is negative, in which case all the other bits are inverted.
         long invert = first < 0 ? 0 : -1;
@@ -24,6 +29,7 @@ final class Decimals {
             int bits = 8 * BYTES[digits];
             long group =
                     (in.bigEndian(BYTES[digits]) ^ invert ^ (done == 0 ? 1L << (bits - 1) : 0)) & ((1L << bits) - 1);
+            Cursor.require(group < LIMITS[digits], "a DECIMAL has impossible digits");
             if (done == precision - scale) {
                 (leading ? out.add('0') : out).add('.');
                 leading = false;

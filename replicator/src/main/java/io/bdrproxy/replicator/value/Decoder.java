@@ -1,5 +1,7 @@
 package io.bdrproxy.replicator.value;
 
+import static io.bdrproxy.replicator.value.Cursor.require;
+
 import io.bdrproxy.replicator.Stop;
 import io.bdrproxy.replicator.binlog.Rows;
 import io.bdrproxy.replicator.binlog.TableMap;
@@ -20,6 +22,10 @@ import org.jspecify.annotations.Nullable;
 public final class Decoder {
     private static final int PARTIAL_JSON = 1;
     private static final int WITHOUT_ZLIB_HEADER = 8;
+    private static final int ZLIB_METHOD = 8;
+
+    /** The most bytes that one byte of zlib's format can stand for. */
+    private static final int MOST_INFLATION = 1032;
 
     private final Map<TableMap, Layout> layouts = new WeakHashMap<>();
     private final Buffer text = new Buffer();
@@ -43,9 +49,7 @@ public final class Decoder {
 
     private List<Change> changes(Rows rows, List<Layout.Field> fields) throws DataFormatException {
         Cursor in = cursor(rows.body());
-        if (in.packed() != fields.size()) {
-            throw new IllegalArgumentException("their columns are not those of the table map");
-        }
+        require(in.packed() == fields.size(), "their columns are not those of the table map");
         boolean hasBefore = rows.kind() != Rows.Kind.INSERT;
         boolean hasAfter = rows.kind() != Rows.Kind.DELETE;
         BitSet first = bits(in, fields.size());
@@ -57,9 +61,7 @@ public final class Decoder {
             Row before = hasBefore ? image(in, fields, first, none) : null;
             BitSet differences = rows.kind() == Rows.Kind.PARTIAL_UPDATE ? differences(in, fields) : none;
             changes.add(new Change(before, hasAfter ? image(in, fields, second, differences) : null));
-            if (in.skip(0) == start) {
-                throw new IllegalArgumentException("bytes follow an image with no columns");
-            }
+            require(in.skip(0) > start, "bytes follow an image with no columns");
         }
         if (changes.isEmpty() && first.isEmpty() && !hasBefore) {
             // The minimal image of a row of defaults takes no bytes at all.
@@ -132,12 +134,18 @@ public final class Decoder {
                 text.digits(year == 0 ? 0 : 1900 + year, 4);
             }
             case DATE, TIME, DATETIME, TIMESTAMP -> Temporals.decode(in, type.kind(), type.scale(), text);
-            case ENUM, SET -> text.unsigned(in.littleEndian(type.width()));
+            case ENUM, SET -> {
+                long number = in.littleEndian(type.width());
+                require(type.kind() == Kind.SET || number <= type.labels().size(), "an ENUM has no such member");
+                text.unsigned(number);
+            }
             case BIT -> {
                 return in.take((size + 7) / 8);
             }
             case BINARY, INET4, INET6, UUID -> {
-                return Arrays.copyOf(string(in, type), size);
+                byte[] unpadded = string(in, type);
+                require(unpadded.length <= size, "a value is longer than its column");
+                return Arrays.copyOf(unpadded, size);
             }
             case JSON -> {
                 return Json.ofBinary(string(in, type));
@@ -159,13 +167,18 @@ public final class Decoder {
         }
         var in = new Cursor(stored);
         int header = in.next();
-        byte[] value = new byte[(int) in.bigEndian(header & 7)];
+        require(header >> 4 == ZLIB_METHOD, "a value is compressed by an unknown method");
+        long length = in.bigEndian(header & 7);
+        require(
+                length <= Math.min(Integer.MAX_VALUE, (long) MOST_INFLATION * stored.length),
+                "a compressed value is shorter than it says");
+        byte[] value = new byte[(int) length];
         var inflater = new Inflater((header & WITHOUT_ZLIB_HEADER) != 0);
         try {
             inflater.setInput(stored, in.skip(0), stored.length - in.skip(0));
-            if (inflater.inflate(value) != value.length) {
-                throw new DataFormatException("a compressed value is shorter than it says");
-            }
+            require(
+                    inflater.inflate(value) == value.length && inflater.finished(),
+                    "a compressed value is not as long as it says");
             return value;
         } finally {
             inflater.end();

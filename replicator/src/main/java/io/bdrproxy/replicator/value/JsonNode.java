@@ -1,5 +1,7 @@
 package io.bdrproxy.replicator.value;
 
+import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 
 /**
@@ -22,27 +24,43 @@ final class JsonNode {
     static final int STRING = 12;
     static final int OPAQUE = 15;
 
+    /** The most containers that a server puts around a value. */
+    static final int DEEPEST = 100;
+
+    /** Keys are stored with the shortest first. */
+    static final Comparator<byte[]> KEY_ORDER =
+            Comparator.<byte[]>comparingInt(key -> key.length).thenComparing(Arrays::compareUnsigned);
+
     /** In the order of their codes. */
     static final List<String> LITERALS = List.of("null", "true", "false");
 
     private final byte[] document;
     private final int type;
     private final int start;
+    private final int depth;
 
-    private JsonNode(byte[] document, int type, int start) {
+    private JsonNode(byte[] document, int type, int start, int depth) {
+        Cursor.require(depth <= DEEPEST, "a JSON document has too many levels");
         this.document = document;
         this.type = type;
         this.start = start;
+        this.depth = depth;
     }
 
     /** No bytes at all, as a NOT NULL column gets for want of a default, read as null. */
     static JsonNode root(byte[] document) {
-        return document.length == 0 ? new JsonNode(new byte[1], LITERAL, 0) : new JsonNode(document, document[0], 1);
+        return document.length == 0
+                ? new JsonNode(new byte[1], LITERAL, 0, 0)
+                : new JsonNode(document, document[0] & 0xFF, 1, 0);
     }
 
     /** Whether a value stands in its container's list, in place of an offset. */
     static boolean isInline(int type, int offsetWidth) {
         return type >= LITERAL && type <= (offsetWidth == 2 ? UINT16 : UINT32);
+    }
+
+    int documentLength() {
+        return document.length;
     }
 
     int type() {
@@ -58,7 +76,9 @@ final class JsonNode {
     }
 
     int count() {
-        return number(start, width());
+        int count = number(start, width());
+        Cursor.require(count >= 0, "a JSON document is shorter than it says");
+        return count;
     }
 
     byte[] key(int index) {
@@ -68,9 +88,12 @@ final class JsonNode {
 
     JsonNode child(int index) {
         int entry = start + 2 * width() + (isObject() ? count() * (width() + 2) : 0) + index * (width() + 1);
-        int childType = document[entry];
+        int childType = document[entry] & 0xFF;
         return new JsonNode(
-                document, childType, isInline(childType, width()) ? entry + 1 : start + number(entry + 1, width()));
+                document,
+                childType,
+                isInline(childType, width()) ? entry + 1 : start + number(entry + 1, width()),
+                depth + 1);
     }
 
     String literal() {

@@ -1,13 +1,11 @@
 package io.bdrproxy.replicator.value;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.US_ASCII;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.math.BigDecimal;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collection;
-import java.util.Comparator;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.TreeMap;
@@ -16,19 +14,20 @@ import java.util.regex.Pattern;
 
 /** Turns JSON text into MySQL's binary document, in the types that the server would choose. */
 final class JsonParser {
-    private static final int DEEPEST = 100;
+    /** More than any number that MySQL holds can need. Reading one takes time by the square of its length. */
+    private static final int LONGEST_NUMBER = 1100;
+
     private static final int MOST_DIGITS = 65;
     private static final int MOST_DECIMALS = 30;
+    private static final int MOST_COMPUTED_DIGITS = 255;
     private static final Pattern NUMBER = Pattern.compile("-?(?:0|[1-9]\\d*)(\\.\\d+)?([eE][-+]?\\d+)?");
-
-    /** Keys are stored with the shortest first. */
-    private static final Comparator<byte[]> KEY_ORDER =
-            Comparator.<byte[]>comparingInt(key -> key.length).thenComparing(Arrays::compareUnsigned);
 
     @SuppressWarnings("ArrayRecordComponent")
     private record Value(int type, byte[] bytes) {}
 
+    /** One character for each byte, so that bytes which Java would not take for UTF-8 stay as they are. */
     private final String text;
+
     private final boolean printed;
     private int position;
 
@@ -43,7 +42,7 @@ final class JsonParser {
 
     /** @param printed whether the server wrote the text, so that a number which no double prints as is a DECIMAL */
     static byte[] toBinary(byte[] text, boolean printed) {
-        var parser = new JsonParser(new String(text, UTF_8), printed);
+        var parser = new JsonParser(new String(text, ISO_8859_1), printed);
         Value value = parser.value(0);
         parser.skipSpace();
         parser.require(parser.position == parser.text.length(), "more text");
@@ -51,9 +50,9 @@ final class JsonParser {
     }
 
     private Value value(int depth) {
-        require(depth <= DEEPEST, "too many levels");
+        require(depth <= JsonNode.DEEPEST, "too many levels");
         if (accept("{")) {
-            var members = new TreeMap<byte[], Value>(KEY_ORDER);
+            var members = new TreeMap<byte[], Value>(JsonNode.KEY_ORDER);
             while (hasNext("}", members.isEmpty())) {
                 require(accept("\""), "no key");
                 byte[] key = string();
@@ -89,25 +88,38 @@ final class JsonParser {
     }
 
     private byte[] string() {
-        var value = new StringBuilder();
+        var value = new Buffer();
         for (char character = next(); character != '"'; character = next()) {
+            require(character >= ' ', "a control character");
             if (character != '\\') {
-                value.append(character);
+                value.add(character);
                 continue;
             }
             int known = "\"\\/bfnrtu".indexOf(next());
             require(known >= 0, "a bad escape");
-            value.append(
-                    known < 8
-                            ? "\"\\/\b\f\n\r\t".charAt(known)
-                            : (char) HexFormat.fromHexDigits(new String(new char[] {next(), next(), next(), next()})));
+            value.add(known < 8 ? "\"\\/\b\f\n\r\t".substring(known, known + 1) : escapedCharacter());
         }
-        return CharacterSet.UTF8MB4.encode(value.toString()).orElseThrow(() -> failure("half a surrogate pair"));
+        return value.take();
+    }
+
+    private String escapedCharacter() {
+        char first = codeUnit();
+        if (!Character.isSurrogate(first)) {
+            return String.valueOf(first);
+        }
+        char second = next() == '\\' && next() == 'u' ? codeUnit() : first;
+        require(Character.isSurrogatePair(first, second), "half a surrogate pair");
+        return new String(new char[] {first, second});
+    }
+
+    private char codeUnit() {
+        return (char) HexFormat.fromHexDigits(new String(new char[] {next(), next(), next(), next()}));
     }
 
     private Value number() {
         Matcher number = NUMBER.matcher(text).region(position, text.length());
         require(number.lookingAt(), "no value");
+        require(number.end() - position <= LONGEST_NUMBER, "a number that would be rounded");
         position = number.end();
         var exact = new BigDecimal(number.group());
         if (number.group(1) == null && number.group(2) == null) {
@@ -141,7 +153,9 @@ final class JsonParser {
         }
         int scale = Math.max(0, exact.scale());
         long precision = Math.max(1, (long) exact.precision() - exact.scale()) + scale;
-        require(printed || (precision <= MOST_DIGITS && scale <= MOST_DECIMALS), "a number that would be rounded");
+        require(
+                printed ? precision <= MOST_COMPUTED_DIGITS : precision <= MOST_DIGITS && scale <= MOST_DECIMALS,
+                "a number that would be rounded");
         var decimal = new Buffer().add((int) precision).add(scale);
         Decimals.encode(exact.toPlainString().getBytes(US_ASCII), (int) precision, scale, decimal);
         return new Value(JsonNode.OPAQUE, sized(new Buffer().add(TypeCode.DECIMAL), decimal.take()));
@@ -211,6 +225,6 @@ final class JsonParser {
     }
 
     private IllegalArgumentException failure(String found) {
-        return new IllegalArgumentException("the JSON text has " + found + " at character " + position);
+        return new IllegalArgumentException("the JSON text has " + found + " at byte " + position);
     }
 }

@@ -7,10 +7,15 @@ import java.util.Base64;
 final class JsonPrinter {
     private static final Base64.Encoder BASE64 = Base64.getMimeEncoder(76, new byte[] {'\n'});
 
+    /** An escaped control character is the longest text for a byte. */
+    private static final int MOST_CHARACTERS_FOR_A_BYTE = 6;
+
     private final Buffer out;
+    private final int origin;
     private boolean faithful = true;
 
     JsonPrinter(Buffer out) {
+        this.origin = out.length();
         this.out = out;
     }
 
@@ -56,15 +61,23 @@ final class JsonPrinter {
 
     private void container(JsonNode node) {
         out.add(node.isObject() ? '{' : '[');
+        byte[] previous = null;
         for (int i = 0, count = node.count(); i < count; i++) {
             if (i > 0) {
                 out.add(',').add(' ');
             }
             if (node.isObject()) {
-                string(node.key(i));
+                byte[] key = node.key(i);
+                faithful &= previous == null || JsonNode.KEY_ORDER.compare(previous, key) < 0;
+                previous = key;
+                string(key);
                 out.add(':').add(' ');
             }
             print(node.child(i));
+            // Offsets that lead to one value many times would give a text of any length.
+            Cursor.require(
+                    out.length() - origin <= (long) MOST_CHARACTERS_FOR_A_BYTE * node.documentLength(),
+                    "a JSON document's values overlap");
         }
         out.add(node.isObject() ? '}' : ']');
     }

@@ -75,6 +75,9 @@ final class LayoutReader {
         for (Cursor in = section(KEY_WITH_PREFIXES); in.hasMore(); in.packed()) {
             key.add(in.packed());
         }
+        Cursor.require(
+                key.stream().allMatch(place -> place >= 0 && place < codes.length),
+                "the primary key has no such column");
         return key;
     }
 
@@ -118,7 +121,9 @@ final class LayoutReader {
     }
 
     private long blobSize() {
-        return (1L << (8 * details.next())) - 1;
+        int width = details.next();
+        Cursor.require(width >= 1 && width <= Integer.BYTES, "a BLOB has an impossible size");
+        return (1L << (8 * width)) - 1;
     }
 
     private Type fixed(int code, int length, String column) throws Stop {

@@ -11,6 +11,8 @@ final class Temporals {
     private static final long DATETIME_OFFSET = 0x80_0000_0000L;
     private static final long TIME_OFFSET = 0x80_0000L;
     private static final int DAY = 86_400;
+    private static final int LAST_YEAR = 9999;
+    private static final int LAST_HOUR = 838;
 
     private Temporals() {}
 
@@ -60,10 +62,12 @@ final class Temporals {
     }
 
     private static void date(long year, long month, long day, Buffer out) {
+        Cursor.require(year >= 0 && year <= LAST_YEAR && month >= 0, "a date is out of range");
         out.digits(year, 4).add('-').digits(month, 2).add('-').digits(day, 2);
     }
 
     private static void clock(long hour, long minute, long second, long micros, int scale, Buffer out) {
+        Cursor.require(hour >= 0 && hour <= LAST_HOUR && micros < MICROS_IN_UNIT[0], "a time is out of range");
         out.digits(hour, 2).add(':').digits(minute, 2).add(':').digits(second, 2);
         if (scale > 0) {
             out.add('.').digits(micros / MICROS_IN_UNIT[scale], scale);
