@@ -7,33 +7,34 @@ import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.security.cert.Certificate;
 import java.time.Duration;
-import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** What {@code backend.tls.ca} holds. A new context for a new file keeps TLS sessions from outliving their authority. */
+/** What {@code backend.tls.ca} holds. New engines for a new file keep TLS sessions from outliving their authority. */
 final class Authorities {
     private static final Logger LOG = LoggerFactory.getLogger(Authorities.class);
     private static final Duration INTERVAL = Duration.ofSeconds(1);
 
     private final Path file;
+    private final boolean verifyName;
     private final Runnable onChange;
     private String text;
-    private SSLContext context;
+    private Engines engines;
     private long readAt = System.nanoTime();
     private String complaint = "";
 
-    Authorities(Path file, Runnable onChange) throws IOException, GeneralSecurityException {
+    Authorities(Path file, boolean verifyName, Runnable onChange) throws IOException, GeneralSecurityException {
+        this.verifyName = verifyName;
         this.file = file;
         this.onChange = onChange;
         this.text = TextFile.read(file);
-        this.context = trusting(text, file);
+        this.engines = trusting(text);
     }
 
-    synchronized SSLContext context() {
+    synchronized Engines engines() {
         refresh();
-        return context;
+        return engines;
     }
 
     /** Logins call this on their event loop, so it reads the file at most once a second. */
@@ -45,7 +46,7 @@ final class Authorities {
         try {
             String now = TextFile.read(file);
             if (!now.equals(text)) {
-                context = trusting(now, file);
+                engines = trusting(now);
                 text = now;
                 onChange.run();
                 LOG.info("New sessions verify the database by the new authorities in {}", file);
@@ -59,7 +60,7 @@ final class Authorities {
         }
     }
 
-    private static SSLContext trusting(String pem, Path file) throws GeneralSecurityException, IOException {
+    private Engines trusting(String pem) throws GeneralSecurityException, IOException {
         KeyStore store = KeyStore.getInstance("JKS");
         store.load(null, null);
         for (Certificate authority : PemFiles.certificates(pem, file)) {
@@ -67,8 +68,6 @@ final class Authorities {
         }
         TrustManagerFactory factory = TrustManagerFactory.getInstance("PKIX");
         factory.init(store);
-        SSLContext context = SSLContext.getInstance("TLS");
-        context.init(null, factory.getTrustManagers(), null);
-        return context;
+        return Engines.trusting(factory, verifyName);
     }
 }

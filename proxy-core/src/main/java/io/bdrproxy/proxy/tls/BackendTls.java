@@ -8,30 +8,27 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.security.GeneralSecurityException;
 import java.security.cert.CertificateException;
-import javax.net.ssl.SSLContext;
-import javax.net.ssl.SSLEngine;
-import javax.net.ssl.SSLParameters;
 import org.jspecify.annotations.Nullable;
 
 /** TLS on a session's backend leg. Without a CA it encrypts and verifies nothing, as the mysql client does. */
 public final class BackendTls {
     private final Address address;
     private final boolean required;
-    private final boolean verifyName;
+
     private final @Nullable Authorities authorities;
-    private final SSLContext unverified;
+    private final Engines unverified;
     private final Distrust distrust = new Distrust();
 
     public BackendTls(BackendSettings settings) throws IOException {
         BackendSettings.Verification verification = settings.tls();
         this.address = settings.address();
         this.required = verification != null;
-        this.verifyName = verification != null && verification.verifyName();
+
         try {
-            this.authorities =
-                    verification == null ? null : new Authorities(verification.ca(), distrust::authoritiesChanged);
-            this.unverified = SSLContext.getInstance("TLS");
-            unverified.init(null, InsecureTrustManagerFactory.INSTANCE.getTrustManagers(), null);
+            this.authorities = verification == null
+                    ? null
+                    : new Authorities(verification.ca(), verification.verifyName(), distrust::authoritiesChanged);
+            this.unverified = Engines.trusting(InsecureTrustManagerFactory.INSTANCE, false);
         } catch (GeneralSecurityException e) {
             throw new IOException("cannot set up TLS to the database: " + e.getMessage(), e);
         }
@@ -43,15 +40,8 @@ public final class BackendTls {
     }
 
     public SslHandler newHandler(InetSocketAddress server) {
-        SSLContext context = authorities == null ? unverified : authorities.context();
-        SSLEngine engine = context.createSSLEngine(address.certifiedHost(server), server.getPort());
-        engine.setUseClientMode(true);
-        if (verifyName) {
-            SSLParameters parameters = engine.getSSLParameters();
-            parameters.setEndpointIdentificationAlgorithm("HTTPS");
-            engine.setSSLParameters(parameters);
-        }
-        SslHandler handler = Handlers.of(engine);
+        Engines engines = authorities == null ? unverified : authorities.engines();
+        SslHandler handler = engines.connecting(address.certifiedHost(server), server.getPort());
         if (required) {
             handler.handshakeFuture().addListener(ended -> {
                 if (ended.isSuccess()) {
@@ -74,12 +64,11 @@ public final class BackendTls {
 
     /** It only looks at the certificate, so nothing of a client's may pass through it. */
     public SslHandler newWatchingHandler() {
-        SSLEngine engine = unverified.createSSLEngine();
-        engine.setUseClientMode(true);
-        SslHandler handler = Handlers.of(engine);
+        // With no peer named, no session is resumed, so the server shows its present certificate.
+        SslHandler handler = unverified.connecting(null, -1);
         handler.handshakeFuture().addListener(ended -> {
             if (ended.isSuccess()) {
-                distrust.saw(engine.getSession().getPeerCertificates()[0]);
+                distrust.saw(handler.engine().getSession().getPeerCertificates()[0]);
             }
         });
         return handler;

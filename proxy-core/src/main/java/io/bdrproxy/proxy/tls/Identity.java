@@ -2,6 +2,7 @@ package io.bdrproxy.proxy.tls;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import io.netty.handler.ssl.OpenSslCachingX509KeyManagerFactory;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.math.BigInteger;
@@ -17,8 +18,6 @@ import java.security.cert.CertificateFactory;
 import java.util.HexFormat;
 import java.util.List;
 import javax.net.ssl.KeyManagerFactory;
-import javax.net.ssl.SSLContext;
-import javax.net.ssl.TrustManager;
 import javax.security.auth.x500.X500Principal;
 
 /** A certificate chain and its key. */
@@ -27,10 +26,14 @@ record Identity(PrivateKey key, List<Certificate> chain) {
 
     /** What the proxy shows when it is given no certificate, as the server does. The key never leaves memory. */
     static Identity selfSigned() throws GeneralSecurityException {
+        return selfSigned("bdr-proxy auto-generated certificate", 256);
+    }
+
+    static Identity selfSigned(String commonName, int curveBits) throws GeneralSecurityException {
         KeyPairGenerator generator = KeyPairGenerator.getInstance("EC");
-        generator.initialize(256);
+        generator.initialize(curveBits);
         KeyPair keys = generator.generateKeyPair();
-        byte[] name = new X500Principal("CN=bdr-proxy auto-generated certificate").getEncoded();
+        byte[] name = new X500Principal("CN=" + commonName).getEncoded();
         byte[] content = Der.value(
                 Der.SEQUENCE,
                 Der.value(Der.INTEGER, new BigInteger(63, new SecureRandom()).toByteArray()),
@@ -62,16 +65,15 @@ record Identity(PrivateKey key, List<Certificate> chain) {
         return signature.verify(sign(key, sample));
     }
 
-    SSLContext context() throws GeneralSecurityException, IOException {
+    Engines engines() throws GeneralSecurityException, IOException {
         // The store lives only in memory, and PKCS #12 would spend ten thousand hash rounds on protecting it.
         KeyStore store = KeyStore.getInstance("JKS");
         store.load(null, null);
         store.setKeyEntry("proxy", key, new char[0], chain.toArray(Certificate[]::new));
-        KeyManagerFactory keys = KeyManagerFactory.getInstance("SunX509");
+        // Or BoringSSL would parse the key again for each handshake.
+        KeyManagerFactory keys = new OpenSslCachingX509KeyManagerFactory(KeyManagerFactory.getInstance("SunX509"));
         keys.init(store, new char[0]);
-        SSLContext context = SSLContext.getInstance("TLS");
-        context.init(keys.getKeyManagers(), new TrustManager[0], null);
-        return context;
+        return Engines.showing(keys, chain.getFirst().getPublicKey());
     }
 
     private static byte[] sign(PrivateKey key, byte[] content) throws GeneralSecurityException {

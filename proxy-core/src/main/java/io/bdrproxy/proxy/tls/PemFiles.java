@@ -16,7 +16,6 @@ import java.util.Base64;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import javax.net.ssl.SSLContext;
 
 /** What a certificate's two files held at one moment. */
 record PemFiles(ProxySettings.Certificate paths, String certificate, String key) {
@@ -45,7 +44,7 @@ record PemFiles(ProxySettings.Certificate paths, String certificate, String key)
     }
 
     /** Fails unless both files are whole and belong together. */
-    SSLContext context() throws IOException {
+    Engines engines() throws IOException {
         List<Certificate> chain = certificates(certificate, paths.certificate());
         Matcher block = KEY.matcher(key);
         if (!block.find()) {
@@ -58,7 +57,7 @@ record PemFiles(ProxySettings.Certificate paths, String certificate, String key)
             var identity = new Identity(
                     KeyFactory.getInstance(publicKey.getAlgorithm()).generatePrivate(specification), chain);
             if (identity.matches()) {
-                return identity.context();
+                return identity.engines();
             }
             throw mismatch();
         } catch (GeneralSecurityException | IllegalArgumentException e) {

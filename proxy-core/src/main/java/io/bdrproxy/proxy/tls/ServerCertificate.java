@@ -5,8 +5,6 @@ import io.netty.handler.ssl.SslHandler;
 import java.io.IOException;
 import java.security.GeneralSecurityException;
 import java.time.Duration;
-import javax.net.ssl.SSLContext;
-import javax.net.ssl.SSLEngine;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -16,36 +14,34 @@ public final class ServerCertificate implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(ServerCertificate.class);
     private static final Duration INTERVAL = Duration.ofSeconds(1);
 
-    private volatile SSLContext context;
+    private volatile Engines engines;
     private volatile boolean closed;
 
-    private ServerCertificate(SSLContext context) {
-        this.context = context;
+    private ServerCertificate(Engines engines) {
+        this.engines = engines;
     }
 
     /** Fails, with a message for the operator, unless the files can be used. */
     public static void validate(ProxySettings.Certificate paths) throws IOException {
-        PemFiles.read(paths).context();
+        PemFiles.read(paths).engines();
     }
 
     public static ServerCertificate load(ProxySettings.@Nullable Certificate paths) throws IOException {
         if (paths == null) {
             try {
-                return new ServerCertificate(Identity.selfSigned().context());
+                return new ServerCertificate(Identity.selfSigned().engines());
             } catch (GeneralSecurityException e) {
                 throw new IOException("cannot make a TLS certificate: " + e.getMessage(), e);
             }
         }
         PemFiles files = PemFiles.read(paths);
-        var certificate = new ServerCertificate(files.context());
+        var certificate = new ServerCertificate(files.engines());
         Thread.ofVirtual().name("certificate").start(() -> certificate.watch(files));
         return certificate;
     }
 
     public SslHandler newHandler() {
-        SSLEngine engine = context.createSSLEngine();
-        engine.setUseClientMode(false);
-        return Handlers.of(engine);
+        return engines.accepting();
     }
 
     private void watch(PemFiles first) {
@@ -56,7 +52,7 @@ public final class ServerCertificate implements AutoCloseable {
                 Thread.sleep(INTERVAL);
                 PemFiles now = PemFiles.read(inUse.paths());
                 if (!now.equals(inUse)) {
-                    context = now.context();
+                    engines = now.engines();
                     inUse = now;
                     LOG.info(
                             "New connections get the new certificate in {}",

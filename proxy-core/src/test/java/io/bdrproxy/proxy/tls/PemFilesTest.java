@@ -31,14 +31,14 @@ class PemFilesTest {
     void theKeyMayShareItsFileAndHaveOpenSslsOlderForm() throws Exception {
         Identity identity = Identity.selfSigned();
         String both = "Bag Attributes\n" + key(identity) + "\n" + certificate(identity);
-        assertThat(new PemFiles(PATHS, both, both).context()).isNotNull();
+        assertThat(new PemFiles(PATHS, both, both).engines()).isNotNull();
 
         BigInteger secret = ((ECPrivateKey) identity.key()).getS();
         byte[] bare = Der.value(
                 Der.SEQUENCE,
                 Der.value(Der.INTEGER, new byte[] {1}),
                 Der.value(Der.OCTET_STRING, secret.toByteArray()));
-        assertThat(new PemFiles(PATHS, both, pem("EC PRIVATE KEY", bare)).context())
+        assertThat(new PemFiles(PATHS, both, pem("EC PRIVATE KEY", bare)).engines())
                 .isNotNull();
     }
 
@@ -48,10 +48,10 @@ class PemFilesTest {
         String whole = certificate(identity);
         for (int length = 30; length < whole.length() - 30; length += 7) {
             String cut = whole + "\n" + whole.substring(0, length);
-            assertThatThrownBy(new PemFiles(PATHS, cut, key(identity))::context)
+            assertThatThrownBy(new PemFiles(PATHS, cut, key(identity))::engines)
                     .hasMessage("crt is not a whole PEM file");
         }
-        assertThatThrownBy(new PemFiles(PATHS, whole, key(Identity.selfSigned()))::context)
+        assertThatThrownBy(new PemFiles(PATHS, whole, key(Identity.selfSigned()))::engines)
                 .hasMessage("key is not the key of the first certificate in crt");
     }
 }
