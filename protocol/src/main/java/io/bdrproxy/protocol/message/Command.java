@@ -1,5 +1,8 @@
 package io.bdrproxy.protocol.message;
 
+import io.bdrproxy.protocol.frame.Frames;
+import io.netty.buffer.ByteBuf;
+
 /** The first byte of each command that a client can send. */
 public final class Command {
     /** No server takes this from a client: it answers "unknown command". */
@@ -38,6 +41,26 @@ public final class Command {
     public static final int LAST_STATEMENT = -1;
 
     private Command() {}
+
+    /** The command that starts with this frame. A server takes an empty one for {@link #SLEEP}. */
+    public static int of(ByteBuf bytes, int frame) {
+        return Frames.length(bytes, frame) == 0 ? SLEEP : bytes.getUnsignedByte(frame + Frames.HEADER);
+    }
+
+    public static boolean holdsSql(int command) {
+        return command == QUERY || command == STMT_PREPARE;
+    }
+
+    public static boolean executes(int command) {
+        return command == STMT_EXECUTE || command == STMT_BULK_EXECUTE;
+    }
+
+    /** Where the SQL starts in the query or prepare at {@code payload}, or -1 if that is past {@code end}. */
+    public static int sqlStart(ByteBuf bytes, int payload, int end, Capabilities capabilities) {
+        return bytes.getByte(payload) == QUERY
+                ? QueryAttributes.sqlStart(bytes, payload, end, capabilities)
+                : payload + 1;
+    }
 
     public static byte[] setMultiStatements(boolean on) {
         return new byte[] {SET_OPTION, (byte) (on ? 0 : 1), 0};

@@ -188,6 +188,10 @@ public final class ReplyTracker {
         return status;
     }
 
+    public boolean inTransaction() {
+        return (status & Status.IN_TRANSACTION) != 0;
+    }
+
     /** Where the last packet held status flags, or -1 if it held none. */
     public int statusOffset() {
         return statusOffset;

@@ -14,12 +14,14 @@ import io.bdrproxy.proxy.conversation.Exchange.Kind;
 import io.bdrproxy.proxy.leg.Legs;
 import io.bdrproxy.proxy.leg.Phase;
 import io.bdrproxy.proxy.leg.Tap;
+import java.nio.charset.Charset;
 import java.security.SecureRandom;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletionException;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A session, lent to a virtual thread while no other reply is due. The client's next commands wait in its inbox. */
@@ -143,6 +145,14 @@ public final class Conversation {
             throw new MalformedPacketException("its commands and the server's replies are out of step");
         }
         return new Row(result);
+    }
+
+    /** What SHOW GRANTS says, which the session sends in this character set. */
+    public List<String> grants(Charset charset) {
+        TextResult lines = result(query("SHOW GRANTS"));
+        return IntStream.range(0, lines.rowCount())
+                .mapToObj(row -> lines.text(row, 0, charset))
+                .toList();
     }
 
     /** Reads a reply that should be one result set. */

@@ -68,7 +68,7 @@ final class Dialling implements Phase {
         ChannelFuture connected =
                 registered.cause() != null ? registered : channel.connect(server, source(server.getAddress()));
         connected.addListener(result -> {
-            if (!result.isSuccess() && legs.hasBackend() && legs.backend().equals(leg)) {
+            if (!result.isSuccess() && legs.hasBackend(leg)) {
                 legs.run(() -> {
                     legs.dropBackend();
                     failed(Address.of(server) + ": " + result.cause().getMessage());

@@ -18,7 +18,6 @@ import io.bdrproxy.policy.ddl.ObjectName;
 import io.bdrproxy.policy.lex.Sql;
 import io.bdrproxy.protocol.message.ErrorPacket;
 import io.bdrproxy.protocol.message.QueryAttributes;
-import io.bdrproxy.protocol.message.Status;
 import io.bdrproxy.proxy.conversation.Conversation;
 import io.bdrproxy.proxy.conversation.Row;
 import io.bdrproxy.proxy.leg.ClientError;
@@ -60,10 +59,10 @@ final class CoordinatedStatement implements Client {
         if (denial.isPresent()) {
             return new Enforcer.Refused(session.error(denial.get()));
         }
-        if ((conversation.status() & Status.IN_TRANSACTION) != 0) {
+        if (conversation.tracker().inTransaction()) {
             // The statement would commit it anyway, and its locks could keep the other sites' writes from arriving.
             conversation.tell(query("COMMIT AND NO CHAIN NO RELEASE"));
-            if ((conversation.status() & Status.IN_TRANSACTION) != 0) {
+            if (conversation.tracker().inTransaction()) {
                 return new Enforcer.Refused(session.error(ClientError.DDL_REFUSED.saying(
                         "bdr-proxy cannot coordinate " + ddl.verdict().clause()
                                 + ", since this session's transaction could not be committed. End it first.")));

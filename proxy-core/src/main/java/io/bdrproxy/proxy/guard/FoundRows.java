@@ -28,7 +28,7 @@ final class FoundRows {
             String query = finding(overwritten.length() > MAX_DIGITS ? 1 : Integer.parseInt(overwritten));
             overwritten = "";
             if (ErrorPacket.is(conversation.query(query).getLast())) {
-                conversation.query(SessionProbe.CLEARS_WARNINGS);
+                conversation.query(Visibility.CLEARS_WARNINGS);
             }
         }
     }

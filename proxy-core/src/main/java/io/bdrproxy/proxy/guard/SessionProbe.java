@@ -16,20 +16,15 @@ import io.bdrproxy.protocol.frame.PayloadWriter;
 import io.bdrproxy.protocol.message.Command;
 import io.bdrproxy.protocol.message.ErrorPacket;
 import io.bdrproxy.protocol.message.ResultWriter;
-import io.bdrproxy.protocol.message.TextResult;
 import io.bdrproxy.proxy.conversation.Conversation;
 import io.bdrproxy.proxy.conversation.Row;
 import io.bdrproxy.proxy.conversation.ServerError;
 import java.nio.charset.Charset;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,30 +32,11 @@ import org.jspecify.annotations.Nullable;
  * an answer is needed: each query resets the client's warnings and ROW_COUNT(). FOUND_ROWS() it puts back.
  */
 final class SessionProbe implements SessionView, Dialect {
-    static final String CLEARS_WARNINGS = "SELECT 1 FROM (SELECT 1) AS a LIMIT 0";
-
-    private static final int INTERRUPTED = 1317;
-    private static final int UTF8MB4_GENERAL = 45;
-
-    private record Settings(
-            String sqlMode,
-            CharacterSet client,
-            CharacterSet results,
-            int resultsCollation,
-            String schema,
-            boolean logsToBinlog,
-            String defaultEngine,
-            boolean explicitDefaults,
-            String user,
-            String server,
-            long pseudoThreadId,
-            CharacterSet connection) {}
-
     private final Conversation conversation;
     private final GuardState state;
-    private final Map<ObjectName, Boolean> temporary = new HashMap<>();
-    private @Nullable Settings settings;
-    private boolean leftError;
+    private final Visibility visibility;
+    private @Nullable SessionSettings settings;
+
     private boolean schemaInDoubt;
     private boolean trustsRememberedSchema;
     private final FoundRows foundRows = new FoundRows();
@@ -68,15 +44,15 @@ final class SessionProbe implements SessionView, Dialect {
     SessionProbe(Conversation conversation, GuardState state) {
         this.conversation = conversation;
         this.state = state;
+        this.visibility = new Visibility(conversation, this::settings);
     }
 
     /** A statement has run that may have changed the answers. */
     void forget() {
         settings = null;
-        temporary.clear();
+        visibility.forget();
         trustsRememberedSchema = false;
         schemaInDoubt = false;
-        leftError = false;
     }
 
     /** Makes sure that the next reply is to the next command, before trusting one that carries no proof. */
@@ -123,35 +99,10 @@ final class SessionProbe implements SessionView, Dialect {
         return reply;
     }
 
-    private Settings settings() {
+    private SessionSettings settings() {
         if (settings == null) {
-            Row row = conversation.select(
-                    "@@sql_mode",
-                    "@@character_set_client",
-                    "COALESCE(@@character_set_results, 'utf8mb4')",
-                    "DATABASE()",
-                    "@@sql_log_bin + 0",
-                    "@@default_storage_engine",
-                    "@@explicit_defaults_for_timestamp + 0",
-                    "USER()",
-                    "CONVERT(" + DdlRequest.SERVER_IDENTITY + " USING utf8mb4)",
-                    "@@pseudo_thread_id & 4294967295",
-                    "@@character_set_connection",
-                    "FOUND_ROWS()");
-            settings = new Settings(
-                    row.text(0),
-                    new CharacterSet(row.text(1)),
-                    new CharacterSet(row.text(2)),
-                    row.result().lastCollation(UTF8MB4_GENERAL),
-                    row.text(3),
-                    !row.text(4).equals("0"),
-                    row.text(5),
-                    !row.text(6).equals("0"),
-                    row.text(7),
-                    row.text(8),
-                    Long.parseLong(row.text(9)),
-                    new CharacterSet(row.text(10)));
-            foundRows.note(row.text(11));
+            settings = SessionSettings.ask(conversation);
+            foundRows.note(settings.foundRows());
             state.schema = schemaInDoubt ? null : settings.schema();
         }
         return settings;
@@ -210,39 +161,15 @@ final class SessionProbe implements SessionView, Dialect {
 
     @Override
     public boolean isTemporary(ObjectName table) {
-        return temporary.computeIfAbsent(table, this::askIfTemporary);
+        return visibility.isTemporary(table);
     }
 
-    private boolean askIfTemporary(ObjectName table) {
-        return show("SHOW CREATE TABLE " + table.quoted())
-                .filter(result -> column(result, 1).getFirst().startsWith("CREATE TEMPORARY "))
-                .isPresent();
-    }
-
-    /** Whether the account has no right at all on the procedure, or on the package that holds it. */
     boolean isHidden(List<String> routine) {
-        return show("SHOW CREATE PROCEDURE " + quoted(routine)).isEmpty()
-                && (routine.size() < 2
-                        || show("SHOW CREATE PACKAGE " + quoted(routine.subList(0, routine.size() - 1)))
-                                .isEmpty());
+        return visibility.isHidden(routine);
     }
 
-    private static String quoted(List<String> name) {
-        return name.stream().map(ObjectName::quote).collect(Collectors.joining("."));
-    }
-
-    private Optional<TextResult> show(String sql) {
-        Charset charset = characterSet().java();
-        if (!charset.newEncoder().canEncode(sql)) {
-            return Optional.empty();
-        }
-        List<byte[]> reply = conversation.query(sql.getBytes(charset));
-        if (ErrorPacket.is(reply.getLast())
-                && ErrorPacket.parse(reply.getLast()).code() != INTERRUPTED) {
-            leftError = true;
-            return Optional.empty();
-        }
-        return Optional.of(conversation.result(reply));
+    List<String> grants() {
+        return visibility.grants();
     }
 
     /**
@@ -270,20 +197,6 @@ final class SessionProbe implements SessionView, Dialect {
         return conversation.select(List.of(expression)).bytes(0);
     }
 
-    /** The session's privileges, with those of its active roles. */
-    List<String> grants() {
-        confirmInStep();
-        return column(conversation.result(conversation.query("SHOW GRANTS")), 0);
-    }
-
-    private List<String> column(TextResult result, int column) {
-        List<String> values = new ArrayList<>();
-        for (int row = 0; row < result.rowCount(); row++) {
-            values.add(result.text(row, column, resultsCharset()));
-        }
-        return values;
-    }
-
     /** Reads {@code @bdr_coordinate}, and remembers it unless it is NULL. */
     boolean coordinates() {
         confirmInStep();
@@ -296,7 +209,7 @@ final class SessionProbe implements SessionView, Dialect {
 
     /** @param preparedIn the default schema in which the statement was prepared, if it was */
     DdlRequest request(Verdict verdict, Sql statement, @Nullable String preparedIn) {
-        Settings now = settings();
+        SessionSettings now = settings();
         return new DdlRequest(
                 verdict,
                 statement.text(),
@@ -310,27 +223,19 @@ final class SessionProbe implements SessionView, Dialect {
 
     /** Writes the proxy's own results as this session expects them. */
     ResultWriter resultWriter() {
-        Settings now = settings();
-        clean();
+        SessionSettings now = settings();
+        visibility.clearError();
         return new ResultWriter(
                 conversation.capabilities(), conversation.status(), resultsCharset(), now.resultsCollation());
     }
 
     Reply error(ErrorPacket error) {
         Charset charset = resultsCharset();
-        clean();
+        visibility.clearError();
         return Reply.of(error.encode(charset));
     }
 
     private Charset resultsCharset() {
         return settings().results().java();
-    }
-
-    /** Takes a probe's error out of SHOW WARNINGS, which MariaDB does only for a query on a table. */
-    private void clean() {
-        if (leftError) {
-            leftError = false;
-            conversation.query(CLEARS_WARNINGS);
-        }
     }
 }

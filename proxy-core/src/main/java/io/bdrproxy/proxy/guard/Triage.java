@@ -18,7 +18,7 @@ final class Triage {
 
     static Passage inspect(GuardState state, ByteBuf bytes, int frame) {
         int payload = frame + Frames.HEADER;
-        return switch (Frames.length(bytes, frame) == 0 ? Command.SLEEP : bytes.getUnsignedByte(payload)) {
+        return switch (Command.of(bytes, frame)) {
             case Command.QUERY ->
                 state.multiStatements.surelyOff() ? firstWord(state, bytes, frame) : wholeQuery(state, bytes, frame);
             case Command.STMT_PREPARE -> firstWord(state, bytes, frame);
@@ -53,9 +53,7 @@ final class Triage {
         if (end > bytes.writerIndex()) {
             return Passage.UNDECIDED;
         }
-        int sql = bytes.getByte(payload) == Command.QUERY
-                ? QueryAttributes.sqlStart(bytes, payload, end, state.capabilities)
-                : payload + 1;
+        int sql = Command.sqlStart(bytes, payload, end, state.capabilities);
         return divertIf(sql < 0 || Screen.startsGuarded(bytes, sql, end, length > HEAD_BYTES, state.server.mariaDb()));
     }
 

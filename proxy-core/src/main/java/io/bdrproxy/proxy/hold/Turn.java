@@ -126,7 +126,7 @@ public final class Turn {
     /** DDL also locks the tables that foreign keys tie to its own, so at its second stall any transaction may be to blame. */
     private boolean isInTheWay(Writers.State first) {
         Writers.State now = writers.state();
-        if (now == null || !worked || !inTransaction()) {
+        if (now == null || !worked || !tracker.inTransaction()) {
             return false;
         }
         int tableStalls = now.hold().tableStalls() - first.hold().tableStalls();
@@ -178,7 +178,7 @@ public final class Turn {
         boolean firstSight = !token.equals(state.hold().token());
         token = state.hold().token();
         tablesLocked &= !firstSight;
-        if (!inTransaction() && !tablesLocked) {
+        if (!tracker.inTransaction() && !tablesLocked) {
             round = state.hold().round();
             worked = false;
         } else if (firstSight) {
@@ -196,7 +196,8 @@ public final class Turn {
     /** A read outside a transaction keeps no lock, and is never held. */
     Names.Use use(Writers.State state, Signature statement) {
         Names.Use use = state.names().useBy(statement);
-        boolean keepsLock = inTransaction() || (tracker.status() & Status.AUTOCOMMIT) == 0 || statement.begins();
+        boolean keepsLock =
+                tracker.inTransaction() || (tracker.status() & Status.AUTOCOMMIT) == 0 || statement.begins();
         return use == Names.Use.READ && !keepsLock ? Names.Use.NONE : use;
     }
 
@@ -210,14 +211,10 @@ public final class Turn {
         return !ended;
     }
 
-    private boolean inTransaction() {
-        return (tracker.status() & Status.IN_TRANSACTION) != 0;
-    }
-
     /** Every reply has arrived. */
     public void idle() {
         prepared.settle(tracker);
-        if (entered && !inTransaction() && !tablesLocked) {
+        if (entered && !tracker.inTransaction() && !tablesLocked) {
             entered = false;
             writers.leave(this);
         }

@@ -9,7 +9,6 @@ import io.bdrproxy.policy.lex.Dialect;
 import io.bdrproxy.policy.lex.Sql;
 import io.bdrproxy.policy.session.Change;
 import io.bdrproxy.protocol.message.ErrorPacket;
-import io.bdrproxy.protocol.message.Status;
 import io.bdrproxy.protocol.message.TextResult;
 import io.bdrproxy.proxy.conversation.Conversation;
 import io.bdrproxy.proxy.conversation.Row;
@@ -128,7 +127,7 @@ public final class Inventory {
     }
 
     private boolean inTransaction() {
-        return (conversation.tracker().status() & Status.IN_TRANSACTION) != 0;
+        return conversation.tracker().inTransaction();
     }
 
     /** No server lists a session's temporary tables or prepared statements, but each counts them, in routines too. */

@@ -11,7 +11,6 @@ import io.bdrproxy.protocol.frame.PayloadWriter;
 import io.bdrproxy.protocol.message.Capabilities;
 import io.bdrproxy.protocol.message.Command;
 import io.bdrproxy.protocol.message.ParameterTypes;
-import io.bdrproxy.protocol.message.QueryAttributes;
 import io.bdrproxy.protocol.message.Status;
 import io.bdrproxy.protocol.response.ReplyObserver;
 import io.bdrproxy.protocol.response.ReplyShape;
@@ -92,7 +91,7 @@ public final class Ledger implements Tap, ReplyObserver {
         resend.release();
         int payload = frame + Frames.HEADER;
         int length = Frames.length(bytes, frame);
-        Object note = switch (length == 0 ? Command.SLEEP : bytes.getUnsignedByte(payload)) {
+        Object note = switch (Command.of(bytes, frame)) {
             case Command.QUERY -> running(effectsOfText(bytes, frame), bytes, frame, null);
             case Command.STMT_PREPARE -> preparing(bytes, frame);
             case Command.STMT_EXECUTE, Command.STMT_BULK_EXECUTE -> executing(bytes, frame);
@@ -174,7 +173,7 @@ public final class Ledger implements Tap, ReplyObserver {
         int payload = frame + Frames.HEADER;
         int length = Frames.length(bytes, frame);
         int end = payload + length;
-        int start = sqlStart(bytes, payload, end);
+        int start = Command.sqlStart(bytes, payload, end, capabilities);
         Verb verb = start < 0 ? Verb.OTHER : Verb.of(bytes, start, end);
         boolean plain = verb != Verb.OTHER
                 && verb != Verb.XA
@@ -185,13 +184,9 @@ public final class Ledger implements Tap, ReplyObserver {
             return verb == Verb.WRITE ? Effects.SINGLE_WRITE : Effects.NONE;
         }
         byte[] command = copy(bytes, frame);
-        return read(command, Math.max(1, sqlStart(Unpooled.wrappedBuffer(command), 0, command.length)));
-    }
-
-    private int sqlStart(ByteBuf bytes, int payload, int end) {
-        return bytes.getByte(payload) == Command.QUERY
-                ? QueryAttributes.sqlStart(bytes, payload, end, capabilities)
-                : payload + 1;
+        return read(
+                command,
+                Math.max(1, Command.sqlStart(Unpooled.wrappedBuffer(command), 0, command.length, capabilities)));
     }
 
     /** Asking the session for its dialect would cost a query. The status flag and UTF-8 are right for nearly all. */
@@ -316,8 +311,7 @@ public final class Ledger implements Tap, ReplyObserver {
     }
 
     private @Nullable PreparedStatement executed(ByteBuf bytes, int payload) {
-        int command = bytes.getUnsignedByte(payload);
-        return command == Command.STMT_EXECUTE || command == Command.STMT_BULK_EXECUTE
+        return Command.executes(bytes.getUnsignedByte(payload))
                 ? ids.find(bytes.getIntLE(payload + 1), holdings)
                 : null;
     }

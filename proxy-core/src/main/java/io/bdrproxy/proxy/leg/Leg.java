@@ -4,7 +4,6 @@ import io.bdrproxy.protocol.frame.Compression;
 import io.bdrproxy.protocol.frame.Frames;
 import io.bdrproxy.protocol.frame.MalformedPacketException;
 import io.netty.buffer.ByteBuf;
-import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelFutureListener;
@@ -22,8 +21,9 @@ import org.jspecify.annotations.Nullable;
 public final class Leg {
     private final SocketChannel channel;
     private final Inbox inbox;
+    private final Outbox outbox;
     private int sequence;
-    private boolean unflushed;
+
     private boolean spoken;
     private boolean compressed;
     private boolean reading = true;
@@ -31,6 +31,7 @@ public final class Leg {
     Leg(SocketChannel channel, MemoryBudget budget) {
         this.channel = channel;
         this.inbox = new Inbox(budget, channel);
+        this.outbox = new Outbox(channel);
     }
 
     public Inbox inbox() {
@@ -56,9 +57,9 @@ public final class Leg {
 
     /** Sends bytes as they are, and takes them over. */
     public void pass(ByteBuf bytes) {
-        unflushed = true;
+
         spoken = true;
-        channel.write(bytes, channel.voidPromise());
+        outbox.add(bytes);
     }
 
     /** Sends a packet as the next of the exchange. */
@@ -162,6 +163,7 @@ public final class Leg {
     /** Bytes that the peer sent ahead belong to the new layer. */
     private void addLayer(ChannelInboundHandler layer) {
         flush();
+        outbox.useOnlyPipeline();
         ChannelPipeline pipeline = channel.pipeline();
         pipeline.addBefore(pipeline.lastContext().name(), null, layer);
         ByteBuf early = inbox.take(inbox.size());
@@ -178,12 +180,12 @@ public final class Leg {
 
     /** Tells the peer that nothing more will come, and goes on listening. */
     public void stopSending() {
-        channel.writeAndFlush(Unpooled.EMPTY_BUFFER).addListener(sent -> channel.shutdownOutput());
+        outbox.finish().addListener(sent -> channel.shutdownOutput());
     }
 
     /** Closes once what was sent has left, or at the deadline. */
     void close(Duration deadline) {
-        ChannelFuture sent = channel.writeAndFlush(Unpooled.EMPTY_BUFFER).addListener(ChannelFutureListener.CLOSE);
+        ChannelFuture sent = outbox.finish().addListener(ChannelFutureListener.CLOSE);
         if (!sent.isDone()) {
             closeWithin(deadline);
         }
@@ -199,12 +201,7 @@ public final class Leg {
 
     /** Returns whether there was anything to send. */
     boolean flush() {
-        boolean due = unflushed;
-        if (due) {
-            unflushed = false;
-            channel.flush();
-        }
-        return due;
+        return outbox.flush();
     }
 
     void setReading(boolean wanted) {

@@ -3,27 +3,22 @@ package io.bdrproxy.proxy.leg;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.bdrproxy.cluster.topology.Oversight;
-import io.bdrproxy.protocol.frame.MalformedPacketException;
 import io.bdrproxy.protocol.message.ErrorPacket;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.EventLoop;
 import io.netty.channel.socket.SocketChannel;
-import io.netty.handler.codec.CodecException;
-import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.Objects;
-import java.util.concurrent.CompletionStage;
+import java.util.Optional;
 import java.util.concurrent.Future;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
-import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * The client's connection and the backend's, on one event loop.
@@ -32,7 +27,7 @@ import org.slf4j.LoggerFactory;
  * {@value #WAITING_BYTES} bytes wait for a phase that is busy. Until then it is read, so that its death is seen.
  */
 public final class Legs {
-    private static final Logger LOG = LoggerFactory.getLogger(Legs.class);
+
     private static final int WAITING_BYTES = 512 << 10;
     private static final Duration CLIENT_FLUSH = Duration.ofSeconds(30);
     private static final Duration BACKEND_FLUSH = Duration.ofSeconds(2);
@@ -46,7 +41,7 @@ public final class Legs {
     private @Nullable Listener backendListener;
     private @Nullable Phase phase;
     private @Nullable InetSocketAddress dialled;
-    private @Nullable Oversight oversight;
+
     private @Nullable Withholding withholding;
     private boolean assembling;
     private boolean quitting;
@@ -61,11 +56,10 @@ public final class Legs {
     }
 
     /** Makes this new channel the backend leg. */
-    public Leg attach(SocketChannel channel, InetSocketAddress server, @Nullable Oversight serversOversight) {
-        dialled = server;
-        oversight = serversOversight;
-        withholding = null;
+    public Leg attach(SocketChannel channel, InetSocketAddress server, @Nullable Oversight oversight) {
         var leg = new Leg(channel, budget);
+        dialled = server;
+        withholding = oversight == null ? null : new Withholding(this, leg, oversight, () -> phase().backendReady());
         backendListener = new Listener(leg);
         channel.pipeline().addLast(backendListener);
         backend = leg;
@@ -77,55 +71,9 @@ public final class Legs {
         return Objects.requireNonNull(dialled);
     }
 
-    /** The server has accepted a login. Goes on if that account may stay, and watches over the replies from then on. */
-    public void admit(String user, Runnable admitted, Consumer<String> refused) {
-        Oversight asked = oversight;
-        if (asked == null) {
-            admitted.run();
-            return;
-        }
-        whenAnswered(asked.admit(user), refusal -> {
-            if (refusal.isEmpty()) {
-                withholding = asked.isOver() ? null : new Withholding(asked);
-                admitted.run();
-            } else {
-                refused.accept(refusal);
-            }
-        });
-    }
-
-    /** From here on the backend leg carries only the proxy's own queries. */
-    public void stopWithholding() {
-        withholding = null;
-    }
-
-    /** The answer counts only while the session has the same backend leg. */
-    private void whenAnswered(CompletionStage<String> answer, Consumer<String> step) {
-        Leg leg = backend();
-        answer.thenAccept(text -> execute(() -> {
-            if (!ended && leg.equals(backend)) {
-                step.accept(text);
-            }
-        }));
-    }
-
-    private void backendRead() {
-        Withholding held = withholding;
-        if (held != null && !ended && held.doubts()) {
-            whenAnswered(held.oversight.confirm(), doubt -> {
-                held.settle();
-                if (!doubt.isEmpty()) {
-                    // No packet is sent, since a reply may be half told. A lost connection says that the outcome is
-                    // unknown.
-                    end(CloseCause.UNCONFIRMED, doubt);
-                } else if (!held.isOn()) {
-                    phase().backendReady();
-                }
-            });
-        }
-        if (!isWithholding()) {
-            phase().backendReady();
-        }
+    /** Empty unless the backend's site has agents. */
+    public Optional<Withholding> withholding() {
+        return Optional.ofNullable(withholding);
     }
 
     private boolean isWithholding() {
@@ -134,6 +82,10 @@ public final class Legs {
 
     public boolean hasBackend() {
         return backend != null;
+    }
+
+    public boolean hasBackend(Leg leg) {
+        return leg.equals(backend);
     }
 
     /** Takes the backend leg, if any, off the session. Until the server closes it, its bytes go to the reader. */
@@ -203,7 +155,11 @@ public final class Legs {
 
     /** Runs a step on the event loop, for a caller on another thread. */
     public void execute(Runnable step) {
-        loop().execute(() -> run(step));
+        try {
+            loop().execute(() -> run(step));
+        } catch (RejectedExecutionException e) {
+            // The proxy has stopped, and its loops closed their connections as they ended.
+        }
     }
 
     /** Runs a step that no read caused, and then does what follows a read. */
@@ -211,14 +167,14 @@ public final class Legs {
         try {
             step.run();
         } catch (RuntimeException | OutOfMemoryError e) {
-            failed(client, e);
+            abort(e);
         }
         settle();
     }
 
-    /** Ends the session for a failure on another thread. */
+    /** Ends the session for a failure that the backend leg did not cause. */
     public void abort(Throwable failure) {
-        failed(client, failure);
+        Failures.endSession(this, true, failure);
     }
 
     /** Sends the client an error, and ends the session. */
@@ -278,41 +234,6 @@ public final class Legs {
         return Objects.requireNonNull(phase);
     }
 
-    private void failed(Leg leg, Throwable failure) {
-        boolean byClient = leg.equals(client);
-        Throwable cause =
-                failure instanceof CodecException && failure.getCause() != null ? failure.getCause() : failure;
-        String message = String.valueOf(cause.getMessage());
-        switch (cause) {
-            case MalformedPacketException e ->
-                fail(
-                        ClientError.MALFORMED_PACKET.saying("bdr-proxy got a malformed packet from the "
-                                + (byClient ? "client" : "server") + ": " + message),
-                        byClient ? CloseCause.CLIENT_MALFORMED : CloseCause.BACKEND_MALFORMED);
-            case Inbox.FullException e ->
-                fail(
-                        ClientError.PACKET_TOO_LARGE.saying("bdr-proxy cannot take this packet: " + message),
-                        CloseCause.PACKET_TOO_LARGE);
-            case SSLException e when byClient -> end(CloseCause.CLIENT_TLS_FAILED);
-            case SSLException e ->
-                fail(
-                        ClientError.BACKEND_UNAVAILABLE.saying(
-                                "TLS from bdr-proxy to the database failed; the proxy's log has the cause"),
-                        CloseCause.BACKEND_TLS_FAILED,
-                        message);
-            case IOException e when byClient -> end(CloseCause.CLIENT_LOST);
-            // The phase hears of it as of any other close.
-            case IOException e -> {}
-            default -> {
-                LOG.error("A session failed", failure);
-                end(CloseCause.INTERNAL_ERROR);
-            }
-        }
-        if (!byClient) {
-            leg.close(BACKEND_FLUSH);
-        }
-    }
-
     private final class Listener extends ChannelInboundHandlerAdapter {
         private final Leg leg;
         private final boolean isClient;
@@ -332,7 +253,12 @@ public final class Legs {
                 leg.flush();
             } else if (!isClient) {
                 leg.inbox().add(bytes);
-                backendRead();
+                if (withholding != null && !ended) {
+                    withholding.received();
+                }
+                if (!isWithholding()) {
+                    phase().backendReady();
+                }
             } else if (ended) {
                 bytes.release();
             } else {
@@ -374,8 +300,9 @@ public final class Legs {
         @Override
         public void exceptionCaught(ChannelHandlerContext context, Throwable failure) {
             if (detachedReader == null) {
-                failed(leg, failure);
-            } else {
+                Failures.endSession(Legs.this, isClient, failure);
+            }
+            if (!isClient) {
                 leg.close(BACKEND_FLUSH);
             }
             settle();

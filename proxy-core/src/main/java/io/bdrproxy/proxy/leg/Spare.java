@@ -7,7 +7,7 @@ import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 
 /**
- * The buffer in which a connection's last large packet was put together, kept for a moment for its next. No pool has
+ * The buffer in which a connection's last large packet was put together, kept for as long as more follow. No pool has
  * buffers that large, and fresh memory costs more than relaying its contents does.
  */
 final class Spare {
@@ -18,6 +18,7 @@ final class Spare {
     private final Channel channel;
     private ByteBuf kept = Unpooled.EMPTY_BUFFER;
     private boolean expiring;
+    private boolean reused;
 
     Spare(MemoryBudget budget, Channel channel) {
         this.budget = budget;
@@ -35,6 +36,7 @@ final class Spare {
 
     /** The buffer, empty and with a reference for the caller. */
     ByteBuf reuse() {
+        reused = true;
         return kept.retain().clear();
     }
 
@@ -47,20 +49,30 @@ final class Spare {
         if (budget.takeSpare(buffer.capacity())) {
             kept = buffer.retain();
             if (!expiring) {
-                expiring = true;
-                var unused = channel.eventLoop().schedule(this::expire, LIFE.toNanos(), TimeUnit.NANOSECONDS);
+                expireLater();
             }
         }
     }
 
+    private void expireLater() {
+        expiring = true;
+        var unused = channel.eventLoop().schedule(this::expire, LIFE.toNanos(), TimeUnit.NANOSECONDS);
+    }
+
     private void expire() {
         expiring = false;
-        drop();
+        if (reused) {
+            reused = false;
+            expireLater();
+        } else {
+            drop();
+        }
     }
 
     private void drop() {
         budget.giveBackSpare(kept.capacity());
         kept.release();
         kept = Unpooled.EMPTY_BUFFER;
+        reused = false;
     }
 }

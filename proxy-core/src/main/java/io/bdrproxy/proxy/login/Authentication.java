@@ -65,7 +65,8 @@ public final class Authentication implements Phase {
                 if (step instanceof AuthStep.Denied) {
                     next.accept(packet);
                 } else {
-                    legs.admit(user, () -> next.accept(packet), this::turnAway);
+                    Runnable accept = () -> next.accept(packet);
+                    legs.withholding().ifPresentOrElse(replies -> replies.admit(user, accept, this::turnAway), accept);
                 }
                 return;
             }

@@ -70,7 +70,8 @@ public final class Relogin implements Phase {
             AuthStep step = AuthStep.parse(packet, plugin);
             if (step instanceof AuthStep.Accepted) {
                 byte[] ok = packet;
-                legs.admit(account, () -> onAccepted.accept(ok), onFailed);
+                Runnable accept = () -> onAccepted.accept(ok);
+                legs.withholding().ifPresentOrElse(replies -> replies.admit(account, accept, onFailed), accept);
                 return;
             }
             if (step instanceof AuthStep.Denied) {

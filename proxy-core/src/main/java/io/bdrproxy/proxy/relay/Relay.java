@@ -3,7 +3,6 @@ package io.bdrproxy.proxy.relay;
 import io.bdrproxy.protocol.frame.Frames;
 import io.bdrproxy.protocol.frame.MalformedPacketException;
 import io.bdrproxy.protocol.message.Command;
-import io.bdrproxy.protocol.message.Status;
 import io.bdrproxy.protocol.response.ReplyShape;
 import io.bdrproxy.protocol.response.ReplyStream;
 import io.bdrproxy.protocol.response.ReplyTracker;
@@ -109,9 +108,7 @@ public final class Relay implements Phase {
 
     /** Whether closing now would cut no command and no transaction short. */
     private boolean atSafePoint() {
-        return !hasOpenCommand()
-                && legs.client().inbox().size() == 0
-                && (tracker.status() & Status.IN_TRANSACTION) == 0;
+        return !hasOpenCommand() && legs.client().inbox().size() == 0 && !tracker.inTransaction();
     }
 
     @Override
@@ -247,7 +244,7 @@ public final class Relay implements Phase {
         if (bytes.writerIndex() - payload < Math.min(length, Gate.HEAD)) {
             return false;
         }
-        int command = length == 0 ? Command.SLEEP : bytes.getUnsignedByte(payload);
+        int command = Command.of(bytes, frame);
         if (length < shortest(command)) {
             throw new MalformedPacketException("a command is cut short");
         }

@@ -3,7 +3,6 @@ package io.bdrproxy.proxy.screen;
 import io.bdrproxy.protocol.frame.Frames;
 import io.bdrproxy.protocol.message.Capabilities;
 import io.bdrproxy.protocol.message.Command;
-import io.bdrproxy.protocol.message.QueryAttributes;
 import io.netty.buffer.ByteBuf;
 
 /** What a statement's first word says of it, as far as a switchover cares. */
@@ -32,9 +31,7 @@ public enum Verb {
         if (start >= 0) {
             return of(bytes, start, end(bytes, frame));
         }
-        return Frames.length(bytes, frame) > 0 && bytes.getByte(frame + Frames.HEADER) == Command.PROCESS_KILL
-                ? KILL
-                : OTHER;
+        return Command.of(bytes, frame) == Command.PROCESS_KILL ? KILL : OTHER;
     }
 
     /** Whether the command is a ROLLBACK, and not one to a savepoint. */
@@ -48,9 +45,9 @@ public enum Verb {
     }
 
     private static int sqlStart(ByteBuf bytes, int frame, Capabilities capabilities) {
-        int payload = frame + Frames.HEADER;
-        boolean query = Frames.length(bytes, frame) > 0 && bytes.getByte(payload) == Command.QUERY;
-        return query ? QueryAttributes.sqlStart(bytes, payload, end(bytes, frame), capabilities) : -1;
+        return Command.of(bytes, frame) == Command.QUERY
+                ? Command.sqlStart(bytes, frame + Frames.HEADER, end(bytes, frame), capabilities)
+                : -1;
     }
 
     private static int end(ByteBuf bytes, int frame) {

@@ -2,6 +2,8 @@ package io.bdrproxy.proxy.server;
 
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.channel.ChannelPromise;
+import io.netty.channel.DefaultChannelPromise;
 import io.netty.channel.EventLoop;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.socket.SocketChannel;
@@ -32,12 +34,14 @@ final class Acceptor extends ChannelInboundHandlerAdapter {
         Loop loop = choose();
         loop.clients().incrementAndGet();
 
-        loop.executor().register(client).addListener(registered -> {
+        // The listener comes first. Added later, it could run after another loop had heard of the client's close.
+        ChannelPromise registration = new DefaultChannelPromise(client, loop.executor()).addListener(registered -> {
             client.closeFuture().addListener(closed -> loop.clients().decrementAndGet());
             if (registered.isSuccess()) {
                 onClient.accept(client);
             }
         });
+        var unused = loop.executor().register(registration);
     }
 
     private Loop choose() {

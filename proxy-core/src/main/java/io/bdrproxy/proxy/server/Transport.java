@@ -1,6 +1,7 @@
 package io.bdrproxy.proxy.server;
 
 import io.netty.bootstrap.ServerBootstrap;
+import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufAllocator;
 import io.netty.buffer.PooledByteBufAllocator;
 import io.netty.channel.AdaptiveRecvByteBufAllocator;
@@ -9,6 +10,7 @@ import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoop;
 import io.netty.channel.EventLoopGroup;
+import io.netty.channel.MessageSizeEstimator;
 import io.netty.channel.MultiThreadIoEventLoopGroup;
 import io.netty.channel.RecvByteBufAllocator;
 import io.netty.channel.WriteBufferWaterMark;
@@ -43,9 +45,14 @@ final class Transport {
     /** Above the largest read, so that a peer that keeps up never trips it. */
     private static final WriteBufferWaterMark WATER_MARK = new WriteBufferWaterMark(64 << 10, 320 << 10);
 
-    /** One read for each readiness event, so that a large result cannot starve the loop's other sessions. */
-    private final RecvByteBufAllocator reads =
-            new AdaptiveRecvByteBufAllocator(512, 2048, 256 << 10).maxMessagesPerRead(1);
+    /** What waits for a slow peer counts with the whole of its buffer, so that the mark limits memory. */
+    private static final MessageSizeEstimator CAPACITY = () -> message -> ((ByteBuf) message).capacity();
+
+    /** A command's buffer may be kept until its reply has come, so it is small. */
+    private final RecvByteBufAllocator commandReads = reads(512);
+
+    /** A server sends 16 KB at a time, and a result that follows small replies should not take two reads. */
+    private final RecvByteBufAllocator replyReads = reads(16 << 10);
 
     /** Chunks of 1 MB, and no cache of its own in each virtual thread. */
     private final ByteBufAllocator allocator = new PooledByteBufAllocator(true, LOOPS, LOOPS, 8192, 7, 256, 64, false);
@@ -53,6 +60,11 @@ final class Transport {
     private final boolean epoll = Epoll.isAvailable();
     private final EventLoopGroup loops = new MultiThreadIoEventLoopGroup(
             LOOPS, new DefaultThreadFactory("relay"), epoll ? EpollIoHandler.newFactory() : NioIoHandler.newFactory());
+
+    /** One read for each readiness event, so that a large result cannot starve the loop's other sessions. */
+    private static RecvByteBufAllocator reads(int smallest) {
+        return new AdaptiveRecvByteBufAllocator(smallest, Math.max(smallest, 2048), 256 << 10).maxMessagesPerRead(1);
+    }
 
     EventLoopGroup loops() {
         return loops;
@@ -64,7 +76,7 @@ final class Transport {
                 .channel(epoll ? EpollServerSocketChannel.class : NioServerSocketChannel.class)
                 .option(ChannelOption.SO_REUSEADDR, true)
                 .handler(new Acceptor(loops, client -> {
-                    configure(client, client.eventLoop());
+                    configure(client, client.eventLoop(), commandReads);
                     onClient.accept(client);
                 }))
                 // The bootstrap insists on one, though the acceptor leaves it no child.
@@ -77,15 +89,16 @@ final class Transport {
         SocketChannel channel = epoll ? new EpollSocketChannel() : new NioSocketChannel();
         // The login's deadline covers the connection.
         channel.config().setConnectTimeoutMillis(0);
-        configure(channel, loop);
+        configure(channel, loop, replyReads);
         return channel;
     }
 
-    private void configure(SocketChannel channel, EventLoop loop) {
+    private void configure(SocketChannel channel, EventLoop loop, RecvByteBufAllocator reads) {
         var config = channel.config();
         config.setAllocator(allocator);
         config.setRecvByteBufAllocator(reads);
         config.setWriteBufferWaterMark(WATER_MARK);
+        config.setMessageSizeEstimator(CAPACITY);
         // A connection that ends within seconds is spared these four system calls.
         Future<?> timer = loop.schedule(() -> keepAlive(channel), KEEPALIVE_DELAY, TimeUnit.SECONDS);
         channel.closeFuture().addListener(closed -> timer.cancel(false));

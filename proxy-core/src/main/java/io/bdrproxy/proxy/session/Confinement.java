@@ -9,13 +9,9 @@ import io.bdrproxy.policy.lex.ServerVersion;
 import io.bdrproxy.policy.lex.Sql;
 import io.bdrproxy.policy.route.Route;
 import io.bdrproxy.policy.route.Splitter;
-import io.bdrproxy.protocol.frame.Frames;
 import io.bdrproxy.protocol.frame.PayloadReader;
 import io.bdrproxy.protocol.message.Command;
 import io.bdrproxy.protocol.message.ErrorPacket;
-import io.bdrproxy.protocol.message.QueryAttributes;
-import io.bdrproxy.protocol.message.Status;
-import io.bdrproxy.protocol.message.TextResult;
 import io.bdrproxy.protocol.response.ReplyTracker;
 import io.bdrproxy.proxy.conversation.Conversation;
 import io.bdrproxy.proxy.conversation.ServerError;
@@ -28,7 +24,6 @@ import io.netty.buffer.Unpooled;
 import java.util.List;
 import java.util.Set;
 import java.util.function.IntPredicate;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -75,7 +70,7 @@ final class Confinement {
 
     void set(boolean confined) {
         if (confined && !on) {
-            inEarlierTransaction = inTransaction();
+            inEarlierTransaction = tracker.inTransaction();
             lastPreparedEarlier = tracker.preparedId();
         }
         on = confined;
@@ -83,13 +78,9 @@ final class Confinement {
 
     /** Every reply has arrived. */
     void idle() {
-        if (inEarlierTransaction && !inTransaction()) {
+        if (inEarlierTransaction && !tracker.inTransaction()) {
             inEarlierTransaction = false;
         }
-    }
-
-    private boolean inTransaction() {
-        return (tracker.status() & Status.IN_TRANSACTION) != 0;
     }
 
     /** Whether an admin statement is running, such as the one that drains the site. */
@@ -99,11 +90,7 @@ final class Confinement {
 
     static boolean mayAdminister(Conversation conversation) {
         try {
-            TextResult grants = conversation.result(conversation.query("SHOW GRANTS"));
-            return Grants.parse(IntStream.range(0, grants.rowCount())
-                            .mapToObj(row -> grants.text(row, 0, UTF_8))
-                            .toList())
-                    .mayAdminister();
+            return Grants.parse(conversation.grants(UTF_8)).mayAdminister();
         } catch (ServerError refused) {
             return false;
         }
@@ -111,11 +98,7 @@ final class Confinement {
 
     /** Whether the command that starts with this frame must be read in full. */
     boolean concerns(ByteBuf bytes, int frame) {
-        if (!on || Frames.length(bytes, frame) == 0) {
-            return false;
-        }
-        byte command = bytes.getByte(frame + Frames.HEADER);
-        return holdsSql(command) || executes(command);
+        return on && (Command.holdsSql(Command.of(bytes, frame)) || Command.executes(Command.of(bytes, frame)));
     }
 
     /** The predicate says whether the prepared statement with an id is an admin statement. */
@@ -123,17 +106,15 @@ final class Confinement {
         if (!on || command.length == 0) {
             return false;
         }
-        if (executes(command[0])) {
+        if (Command.executes(command[0] & 0xFF)) {
             int named = (int) new PayloadReader(command).skip(1).fixed(4);
             int id = named == Command.LAST_STATEMENT ? tracker.preparedId() : named;
             return id <= lastPreparedEarlier && !isAdmin.test(id);
         }
-        if (!holdsSql(command[0])) {
+        if (!Command.holdsSql(command[0])) {
             return false;
         }
-        int start = command[0] == Command.QUERY
-                ? QueryAttributes.sqlStart(Unpooled.wrappedBuffer(command), 0, command.length, handshake.capabilities())
-                : 1;
+        int start = Command.sqlStart(Unpooled.wrappedBuffer(command), 0, command.length, handshake.capabilities());
         var dialect = new Dialect.Fixed(ServerVersion.parse(handshake.greeting().version()), "", CharacterSet.UTF8MB4);
         return start < 0 || !areHarmless(new Sql(command, start, command.length, dialect));
     }
@@ -166,14 +147,6 @@ final class Confinement {
         return ClientError.BACKEND_UNAVAILABLE.saying(
                 "The site " + shared.site().name() + " is drained for"
                         + " maintenance. Use another site until an administrator runs ADMIN RESUME BDR SITE.");
-    }
-
-    private static boolean holdsSql(byte command) {
-        return command == Command.QUERY || command == Command.STMT_PREPARE;
-    }
-
-    private static boolean executes(byte command) {
-        return command == Command.STMT_EXECUTE || command == (byte) Command.STMT_BULK_EXECUTE;
     }
 
     private AdminStatements.Command parse(Sql statement) throws AdminStatements.Failure {

@@ -11,6 +11,7 @@ import io.bdrproxy.proxy.dial.Arrival;
 import io.bdrproxy.proxy.ledger.Ledger;
 import io.bdrproxy.proxy.leg.CloseCause;
 import io.bdrproxy.proxy.leg.Legs;
+import io.bdrproxy.proxy.leg.Withholding;
 import io.bdrproxy.proxy.relay.Gate.Passage;
 import io.bdrproxy.proxy.relay.Relay;
 import io.bdrproxy.proxy.switchover.Course.Activity;
@@ -136,7 +137,7 @@ public final class Follower {
 
     /** Looks at a command before the guard does. */
     public Passage inspect(ByteBuf bytes, int frame) {
-        int command = Frames.length(bytes, frame) == 0 ? Command.SLEEP : bytes.getUnsignedByte(frame + Frames.HEADER);
+        int command = Command.of(bytes, frame);
         if (ledger != null && Frames.packetEnd(bytes, frame) < 0) {
             return Passage.UNDECIDED;
         }
@@ -225,7 +226,7 @@ public final class Follower {
         }
         take();
         hold.start(this::heldTooLong);
-        legs.stopWithholding();
+        legs.withholding().ifPresent(Withholding::stop);
         move = new Move(shared, line, books, standing.identity(), this::moved, this::close);
         move.start();
     }

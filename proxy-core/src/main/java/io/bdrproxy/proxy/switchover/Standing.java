@@ -62,7 +62,7 @@ final class Standing {
     }
 
     boolean inTransaction() {
-        return (line.tracker().status() & Status.IN_TRANSACTION) != 0;
+        return line.tracker().inTransaction();
     }
 
     boolean isMovable() {

@@ -53,6 +53,21 @@ class InboxTest {
     }
 
     @Test
+    void aLargeBufferIsKeptWhileLargePacketsKeepComing() {
+        channel.freezeTime();
+        var inbox = new Inbox(new MemoryBudget(1L << 30), channel);
+        ByteBuf first = assemble(inbox, 0);
+        for (int second = 0; second < 3; second++) {
+            first.release();
+            assertThat(assemble(inbox, second)).isSameAs(first);
+            letASecondPass();
+        }
+        first.release();
+        letASecondPass();
+        assertThat(first.refCnt()).isZero();
+    }
+
+    @Test
     void spareBuffersHaveALimitForAllSessionsTogether() {
         channel.freezeTime();
         var budget = new MemoryBudget(32L * PACKET);
