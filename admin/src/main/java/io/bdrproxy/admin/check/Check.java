@@ -1,5 +1,6 @@
 package io.bdrproxy.admin.check;
 
+import static io.bdrproxy.admin.check.Report.Severity.NOTE;
 import static io.bdrproxy.admin.check.Report.Severity.PROBLEM;
 
 import io.bdrproxy.admin.config.Settings;
@@ -124,7 +125,17 @@ public final class Check {
                 : backend.tls() == null
                         ? "over TLS, unverified since " + authorityKey + " is not set"
                         : "over verified TLS";
-        report.ok(prefix + "logged in to " + Address.of(address) + " " + tls);
+        String login = prefix + "logged in to " + Address.of(address) + " " + tls;
+        if (backend.tls() == null && !address.getAddress().isLoopbackAddress()) {
+            report.add(
+                    NOTE,
+                    login
+                            + ". Whoever is on the network between can get the password and the rows: give the server a certificate, and set "
+                            + authorityKey + ".",
+                    List.of());
+        } else {
+            report.ok(login);
+        }
         String version = prefix + (server.isMariaDb() ? "MariaDB " : "MySQL ") + server.variable("version");
         if (server.version().id() < (server.isMariaDb() ? OLDEST_MARIADB : OLDEST_MYSQL)) {
             report.add(PROBLEM, version + " is too old: upgrade to MySQL 8.0, MariaDB 10.6 or later", List.of());

@@ -39,7 +39,12 @@ final class ElectionCheck {
 
     private boolean run() throws IOException {
         String key = cluster.consul().settings().documentKey();
-        cluster.consul().read(key);
+        try {
+            cluster.consul().read(key);
+        } catch (IOException first) {
+            // On a busy machine, a JVM's first request can outlast the limit, since it loads the classes for TLS.
+            cluster.consul().read(key);
+        }
         Appointment appointment = cluster.awaitAppointment(settings.site());
         Document document = cluster.document();
         if (document.content() == null) {

@@ -2,17 +2,16 @@ package io.bdrproxy.admin.check;
 
 import static io.bdrproxy.admin.check.Report.Severity.NOTE;
 import static io.bdrproxy.admin.check.Report.Severity.PROBLEM;
-import static java.util.stream.Collectors.joining;
 
 import io.bdrproxy.cluster.replication.Sessions;
 import io.bdrproxy.cluster.server.Server;
+import io.bdrproxy.replicator.preflight.Caveats;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.function.Predicate;
 
 /** Looks for ways in which a server could take writes, or seem to hold them, without its agent. */
 final class FenceCheck {
-    private static final int MOST_NAMES = 10;
 
     private final Server server;
     private final Visit visit;
@@ -71,7 +70,8 @@ final class FenceCheck {
         if (!users.isEmpty()) {
             visit.add(
                     NOTE,
-                    "read_only does not stop " + some(users) + ". A fence cuts their sessions and the proxies refuse"
+                    "read_only does not stop " + Caveats.some(users)
+                            + ". A fence cuts their sessions and the proxies refuse"
                             + " them, but they can still write directly. Give applications accounts with neither"
                             + " READ_ONLY ADMIN nor SUPER.",
                     List.of());
@@ -92,15 +92,11 @@ final class FenceCheck {
         if (!events.isEmpty()) {
             visit.add(
                     PROBLEM,
-                    "read_only does not stop the events " + some(events) + ", so they would go on writing on a former"
+                    "read_only does not stop the events " + Caveats.some(events)
+                            + ", so they would go on writing on a former"
                             + " master, which is then kept out. Give each a DEFINER with neither READ_ONLY ADMIN nor"
                             + " SUPER, or disable it.",
                     List.of());
         }
-    }
-
-    private static String some(List<String> names) {
-        return names.stream().limit(MOST_NAMES).collect(joining(", "))
-                + (names.size() > MOST_NAMES ? " and " + (names.size() - MOST_NAMES) + " more" : "");
     }
 }

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.locks.LockSupport;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -88,8 +89,7 @@ public final class Cluster implements AutoCloseable {
         long end = System.nanoTime()
                 + Addresses.TIMEOUT.toNanos() * (consul.settings().addresses().size() + 1);
         while ((watch.records() == null || document.equals(Document.UNREAD)) && System.nanoTime() - end < 0) {
-            java.util.concurrent.locks.LockSupport.parkNanos(
-                    Duration.ofMillis(10).toNanos());
+            LockSupport.parkNanos(Duration.ofMillis(10).toNanos());
         }
         return appointment(site);
     }

@@ -100,29 +100,21 @@ public record Hold(
     }
 
     public Hold at(Step next, String nextNote) {
+        return with(next, round, nextNote);
+    }
+
+    public Hold inNextRound(String nextNote) {
+        return with(Step.HOLDING, round + 1, nextNote);
+    }
+
+    private Hold with(Step next, int nextRound, String nextNote) {
         return new Hold(
                 origin,
                 stamp,
                 token,
                 statement,
                 next,
-                round,
-                nextNote,
-                held,
-                proxies,
-                rowStalls,
-                tableStalls,
-                Duration.ZERO);
-    }
-
-    public Hold inNextRound(String nextNote) {
-        return new Hold(
-                origin,
-                stamp,
-                token,
-                statement,
-                Step.HOLDING,
-                round + 1,
+                nextRound,
                 nextNote,
                 held,
                 proxies,

@@ -1,7 +1,6 @@
 package io.bdrproxy.cluster.gtid;
 
 import io.bdrproxy.cluster.service.Queries;
-import io.bdrproxy.policy.lex.ServerVersion;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -89,8 +88,7 @@ public final class GtidPosition {
     }
 
     private static boolean isMariaDb(Connection server) throws SQLException {
-        return ServerVersion.parse(server.getMetaData().getDatabaseProductVersion())
-                .mariaDb();
+        return Queries.version(server).mariaDb();
     }
 
     /** The position once this transaction has followed. */

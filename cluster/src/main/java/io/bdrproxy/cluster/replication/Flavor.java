@@ -4,7 +4,7 @@ import io.bdrproxy.cluster.election.History;
 import io.bdrproxy.cluster.election.Replication;
 import io.bdrproxy.cluster.server.Server.Row;
 import io.bdrproxy.cluster.service.Address;
-import io.bdrproxy.policy.lex.ServerVersion;
+import io.bdrproxy.cluster.service.Queries;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -108,10 +108,7 @@ enum Flavor {
     }
 
     static Flavor of(Connection connection) throws SQLException {
-        return ServerVersion.parse(connection.getMetaData().getDatabaseProductVersion())
-                        .mariaDb()
-                ? MARIADB
-                : MYSQL;
+        return Queries.version(connection).mariaDb() ? MARIADB : MYSQL;
     }
 
     /** Three columns: the origin of its GTIDs, what it has applied, and whether it meets the {@link #requirement}. */

@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +24,7 @@ public final class Lookout implements AutoCloseable {
     private final Consumer<Probe> afterwards;
     private final Runnable onSight;
     private final Thread thread = Thread.ofPlatform().name("lookout").daemon().unstarted(this::run);
-    private final Queue<Errand> errands = new java.util.concurrent.ConcurrentLinkedQueue<>();
+    private final Queue<Errand> errands = new ConcurrentLinkedQueue<>();
     private volatile @Nullable Sight latest;
     private volatile long pace;
     private volatile boolean closed;

@@ -1,5 +1,6 @@
 package io.bdrproxy.cluster.service;
 
+import io.bdrproxy.policy.lex.ServerVersion;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -52,6 +53,11 @@ public final class Queries {
                 return keys.getLong(1);
             }
         }
+    }
+
+    /** From the greeting, so it costs no query. */
+    public static ServerVersion version(Connection connection) throws SQLException {
+        return ServerVersion.parse(connection.getMetaData().getDatabaseProductVersion());
     }
 
     /** Whether the server refused a write because it is read-only. */

@@ -1,7 +1,6 @@
 package io.bdrproxy.cluster.service;
 
 import io.bdrproxy.cluster.service.BackendSettings.Verification;
-import io.bdrproxy.policy.lex.ServerVersion;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
@@ -187,8 +186,7 @@ public final class ServiceLogin extends ServiceDataSource {
     }
 
     private static void prepare(Connection connection) throws SQLException {
-        boolean mariaDb = ServerVersion.parse(connection.getMetaData().getDatabaseProductVersion())
-                .mariaDb();
+        boolean mariaDb = Queries.version(connection).mariaDb();
         try (Statement statement = connection.createStatement()) {
             statement.execute(SESSION + (mariaDb ? "max_statement_time = 0" : "max_execution_time = 0"));
             statement.execute("SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ WRITE");

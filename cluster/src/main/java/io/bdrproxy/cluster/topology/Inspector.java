@@ -5,7 +5,6 @@ import io.bdrproxy.cluster.service.KeptConnection;
 import io.bdrproxy.cluster.service.Queries;
 import io.bdrproxy.cluster.service.ServiceLogin;
 import io.bdrproxy.cluster.site.SiteSchema;
-import io.bdrproxy.policy.lex.ServerVersion;
 import java.io.EOFException;
 import java.net.SocketException;
 import java.net.SocketTimeoutException;
@@ -58,8 +57,7 @@ final class Inspector implements AutoCloseable {
     }
 
     private Finding read(Connection server, long askedAt) throws SQLException {
-        boolean mariaDb = ServerVersion.parse(server.getMetaData().getDatabaseProductVersion())
-                .mariaDb();
+        boolean mariaDb = Queries.version(server).mariaDb();
         if (!sites.contains(site)) {
             sites = SiteSchema.sites(server);
         }

@@ -115,6 +115,17 @@ final class ElectedSite implements AutoCloseable {
                 .isEqualTo("true");
     }
 
+    /** As Consul does when the node that made them leaves. */
+    void endSessions() throws Exception {
+        Matcher ids = Pattern.compile("\"ID\": ?\"([^\"]+)")
+                .matcher(ask(HttpRequest.newBuilder(consul.address().resolve("/v1/session/list"))));
+        assertThat(ids.find()).isTrue();
+        do {
+            ask(HttpRequest.newBuilder(consul.address().resolve("/v1/session/destroy/" + ids.group(1)))
+                    .PUT(HttpRequest.BodyPublishers.noBody()));
+        } while (ids.find());
+    }
+
     String key(String name) throws Exception {
         return ask(request(name + "?raw"));
     }

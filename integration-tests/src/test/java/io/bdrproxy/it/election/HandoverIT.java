@@ -207,4 +207,22 @@ class HandoverIT {
             }
         }
     }
+
+    @Thorough
+    @EachKind
+    void sessionsThatEndBeforeTheirTimeLoseNothing(ServerKind kind) throws Exception {
+        try (var site = ElectedSite.start(kind, true, weight(30), weight(20))) {
+            var writers = new Writers(site.app(), 1);
+            try (writers) {
+                writers.awaitProgress();
+                String before = site.mandate();
+                site.endSessions();
+                site.until("there has been an election", () -> !site.mandate().equals(before));
+                site.awaitMaster("e1");
+                site.awaitProtected(1);
+                writers.awaitProgress();
+            }
+            assertThat(Set.copyOf(site.tags("e1"))).containsAll(writers.acknowledged);
+        }
+    }
 }

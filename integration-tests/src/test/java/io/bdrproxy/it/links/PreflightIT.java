@@ -46,7 +46,6 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -119,7 +118,7 @@ class PreflightIT {
             }
         }
         try (Connection source = service(west)) {
-            assertThat(Preflight.source(source))
+            assertThat(Preflight.source(source, TableFilter.ALL))
                     .singleElement()
                     .asString()
                     .contains("binlog_ignore_db at the source hides scratch");
@@ -245,19 +244,16 @@ class PreflightIT {
 
     private void readsTheRetention() throws SQLException {
         try (Connection source = service(west)) {
-            Instant twoDaysAgo = Instant.now().minus(Duration.ofDays(2));
-            assertThat(Retention.left(source, twoDaysAgo).orElseThrow())
-                    .isCloseTo(Duration.ofDays(5), Duration.ofMinutes(9));
+            assertThat(Retention.period(source)).contains(Duration.ofDays(7));
             west.root().execute("SET GLOBAL binlog_expire_logs_seconds = 0");
-            assertThat(Retention.left(source, twoDaysAgo)).isEmpty();
+            assertThat(Retention.period(source)).isEmpty();
             west.root()
                     .execute(
                             "CREATE TABLE mysql.rds_configuration (name VARCHAR(100), value VARCHAR(100))",
                             "INSERT INTO mysql.rds_configuration VALUES ('binlog retention hours', NULL)");
-            assertThat(Retention.left(source, twoDaysAgo)).contains(Duration.ZERO);
+            assertThat(Retention.period(source)).contains(Duration.ZERO);
             west.root().execute("UPDATE mysql.rds_configuration SET value = '72'");
-            assertThat(Retention.left(source, twoDaysAgo).orElseThrow())
-                    .isCloseTo(Duration.ofDays(1), Duration.ofMinutes(9));
+            assertThat(Retention.period(source)).contains(Duration.ofDays(3));
         }
     }
 

@@ -21,7 +21,7 @@ public record Offset(long file, long position) implements Comparable<Offset> {
     }
 
     public static Offset end(Connection server) throws SQLException {
-        String query = query(ServerVersion.parse(server.getMetaData().getDatabaseProductVersion()));
+        String query = query(Queries.version(server));
         return Queries.list(server, query, row -> of(row.getString(1), row.getLong(2))).stream()
                 .findFirst()
                 .orElseThrow(() -> new SQLException("the server keeps no binlog: turn log_bin on"));

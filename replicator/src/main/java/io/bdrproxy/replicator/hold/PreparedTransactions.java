@@ -1,6 +1,5 @@
 package io.bdrproxy.replicator.hold;
 
-import io.bdrproxy.cluster.server.Server;
 import io.bdrproxy.cluster.service.Queries;
 import io.bdrproxy.replicator.Waiting;
 import java.sql.Connection;
@@ -21,7 +20,7 @@ final class PreparedTransactions {
 
     /** Waits a moment for those that are prepared now. Returns whether all have ended. */
     static boolean awaitEnd(Connection connection) throws SQLException {
-        if (!new Server(connection).isMariaDb()) {
+        if (!Queries.version(connection).mariaDb()) {
             return true;
         }
         Set<String> left = prepared(connection);

@@ -110,7 +110,8 @@ public final class Caveats {
                 List.of(account.grant(privileges)));
     }
 
-    static String some(Collection<String> names) {
+    /** The first few, for a message. */
+    public static String some(Collection<String> names) {
         return names.stream().limit(MOST_NAMES).collect(joining(", "))
                 + (names.size() > MOST_NAMES ? " and " + (names.size() - MOST_NAMES) + " more" : "");
     }

@@ -1,8 +1,8 @@
 package io.bdrproxy.replicator.preflight;
 
+import io.bdrproxy.cluster.service.Queries;
 import io.bdrproxy.cluster.site.SiteSchema;
 import io.bdrproxy.policy.ddl.ObjectName;
-import io.bdrproxy.policy.lex.ServerVersion;
 import io.bdrproxy.replicator.TableFilter;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -145,7 +145,6 @@ final class Emptiness {
     }
 
     private static boolean isMariaDb(Connection connection) throws SQLException {
-        return ServerVersion.parse(connection.getMetaData().getDatabaseProductVersion())
-                .mariaDb();
+        return Queries.version(connection).mariaDb();
     }
 }

@@ -17,10 +17,6 @@ public final class Preflight {
 
     private Preflight() {}
 
-    public static List<Finding> source(Connection source) throws SQLException {
-        return source(source, TableFilter.ALL);
-    }
-
     /** Whether the server logs all that a link needs, and the account may read it. */
     public static List<Finding> source(Connection source, TableFilter filter) throws SQLException {
         return source(source, filter, true);
@@ -36,10 +32,6 @@ public final class Preflight {
         List<Finding> findings = new LogSettings(server, SOURCE).problems(filter);
         new LinkGrants(server, filter).atSource(hasState).ifPresent(findings::add);
         return findings;
-    }
-
-    public static List<Finding> target(Connection target) throws SQLException {
-        return target(target, TableFilter.ALL);
     }
 
     /** The same for the target, whose own log shows its writes, and whether the account may apply changes there. */

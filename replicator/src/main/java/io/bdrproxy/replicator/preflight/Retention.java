@@ -6,7 +6,6 @@ import io.bdrproxy.cluster.service.Queries;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,15 +20,6 @@ public final class Retention {
     private static final Duration WEEK = Duration.ofDays(7);
 
     private Retention() {}
-
-    /** The time until the source may purge what it committed then, by its own clock; empty if it never does. */
-    public static Optional<Duration> left(Connection source, Instant oldestNeeded) throws SQLException {
-        long now = Queries.list(source, "SELECT UNIX_TIMESTAMP(SYSDATE())", row -> row.getLong(1))
-                .getFirst();
-        return period(source)
-                .map(period -> Duration.between(Instant.ofEpochSecond(now), oldestNeeded.plus(period)))
-                .map(left -> left.isNegative() ? Duration.ZERO : left);
-    }
 
     /** A link that is down for longer than the period cannot resume. */
     static Optional<Finding> shortfall(Server server, String place) throws SQLException {

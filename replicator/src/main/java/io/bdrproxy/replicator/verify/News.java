@@ -14,7 +14,7 @@ public sealed interface News {
     record Begun(ObjectName table, int number, int of) implements News {}
 
     /** The estimate is the server's guess at the table's rows, or 0. */
-    record Scanned(ObjectName table, long rows, long estimate) implements News {}
+    record Scanned(long rows, long estimate) implements News {}
 
     /**
      * A row that differs, with no write on its way to explain it.

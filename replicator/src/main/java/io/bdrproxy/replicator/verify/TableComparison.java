@@ -124,6 +124,6 @@ final class TableComparison {
                             name.name())
                     .getFirst();
         }
-        news.accept(new News.Scanned(shape.name(), rows, Math.max(0, estimate)));
+        news.accept(new News.Scanned(rows, Math.max(0, estimate)));
     }
 }

@@ -59,7 +59,7 @@ public final class Pipe implements AutoCloseable {
     /** Takes over a service connection. */
     public Pipe(Connection connection) throws SQLException {
         this.connection = connection.unwrap(org.mariadb.jdbc.Connection.class);
-        server = ServerVersion.parse(connection.getMetaData().getDatabaseProductVersion());
+        server = Queries.version(connection);
         longestPacket = Queries.list(connection, "SELECT @@max_allowed_packet", row -> row.getInt(1))
                 .getFirst();
         reset();
