@@ -13,6 +13,7 @@ import io.bdrproxy.cluster.site.SiteSchema;
 import io.bdrproxy.replicator.LinkSettings;
 import io.bdrproxy.replicator.TableFilter;
 import io.bdrproxy.replicator.preflight.Caveats;
+import io.bdrproxy.replicator.preflight.End;
 import io.bdrproxy.replicator.preflight.Finding;
 import io.bdrproxy.replicator.preflight.LinkGrants;
 import io.bdrproxy.replicator.preflight.Obstacles;
@@ -32,13 +33,15 @@ import java.util.stream.Collectors;
 final class LinkCheck {
     private final Settings settings;
     private final Connection target;
+    private final End here;
     private final ServerFinder finder;
     private final Report report;
 
     /** Links with different filters find much the same about this site. */
     private final Set<Finding> reported = new HashSet<>();
 
-    LinkCheck(Settings settings, Connection target, ServerFinder finder, Report report) {
+    LinkCheck(Settings settings, Connection target, ServerFinder finder, Report report) throws SQLException {
+        this.here = new End(settings.site(), new Server(target));
         this.settings = settings;
         this.target = target;
         this.finder = finder;
@@ -50,12 +53,12 @@ final class LinkCheck {
         List<TableFilter> filters =
                 settings.links().stream().map(LinkSettings::tables).distinct().toList();
         for (TableFilter filter : filters) {
-            fit &= add(PROBLEM, "", Preflight.target(target, filter));
+            fit &= add(PROBLEM, "", Preflight.target(here.server(), filter));
         }
         if (fit) {
             report.ok("this site has the binlog and the grants that links need");
             for (TableFilter filter : filters) {
-                add(NOTE, "", Caveats.target(target, filter));
+                add(NOTE, "", Caveats.target(here.server(), filter));
                 add(NOTE, "", Obstacles.at(login, settings.backend().user(), filter));
             }
         }
@@ -97,13 +100,13 @@ final class LinkCheck {
                             + " replica that has read_only on.",
                     List.of());
         }
-        if (!add(PROBLEM, prefix, Preflight.source(source, link))) {
+        if (!add(PROBLEM, prefix, Preflight.source(server, link.tables(), link.shipsAllDdl()))) {
             return;
         }
         report.ok(prefix + "the source has the binlog and the grants that it needs");
-        add(NOTE, prefix, Caveats.source(source, link.tables()));
+        add(NOTE, prefix, Caveats.source(server, link.tables()));
         if (link.shipsAllDdl()) {
-            checkMigration(link, prefix, source);
+            checkMigration(link, prefix, server);
             return;
         }
         Set<String> sites = SiteSchema.sites(source);
@@ -115,32 +118,33 @@ final class LinkCheck {
                             + ", send ADMIN ADOPT BDR SITE through its proxy.",
                     List.of());
         }
-        checkPair(link, prefix, source);
+        checkPair(link, prefix, server);
     }
 
-    private void checkMigration(LinkSettings link, String prefix, Connection source) throws SQLException {
-        if (Source.links(source, link.site()).stream()
+    private void checkMigration(LinkSettings link, String prefix, Server source) throws SQLException {
+        if (Source.links(source.connection(), link.site()).stream()
                 .anyMatch(row -> row.source().equals(settings.site()))) {
             report.add(PROBLEM, prefix + Preflight.notOneWay(settings.site(), link.site()), List.of());
-        } else if (add(
-                PROBLEM, prefix, Preflight.pair(settings.site(), target, link.site(), source, false, Set.of()))) {
+        } else if (add(PROBLEM, prefix, Preflight.pair(here, new End(link.site(), source), false, Set.of(), 2))) {
             report.ok(prefix + "the two servers suit a migration");
         }
     }
 
     /** Until the link back has run once, the source does not know of it, so ids are worth a note even then. */
-    private void checkPair(LinkSettings link, String prefix, Connection source) throws SQLException {
+    private void checkPair(LinkSettings link, String prefix, Server server) throws SQLException {
+        Connection source = server.connection();
+        var there = new End(link.site(), server);
         Optional<LinkRow> back = LinkRow.all(source, link.site()).stream()
                 .filter(row -> row.source().equals(settings.site()))
                 .findFirst();
         boolean twoWay = back.filter(row -> !row.removed()).isPresent();
         Set<String> others = settings.links().stream().map(LinkSettings::site).collect(Collectors.toSet());
-        if (add(PROBLEM, prefix, Preflight.pair(settings.site(), target, link.site(), source, twoWay, others))) {
+        if (add(PROBLEM, prefix, Preflight.pair(here, there, twoWay, others, 2))) {
             report.ok(prefix + "the two servers suit a " + (twoWay ? "two" : "one") + "-way link");
         }
         String unsure = prefix + "if there is to be a link back to " + link.site() + ", ";
         if (back.isEmpty()) {
-            add(NOTE, unsure, Preflight.collidingIds(settings.site(), target, link.site(), source, others));
+            add(NOTE, unsure, Preflight.collidingIds(here, there, others));
         }
         if (twoWay || back.isEmpty()) {
             add(

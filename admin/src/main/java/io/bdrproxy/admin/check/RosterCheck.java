@@ -157,7 +157,7 @@ final class RosterCheck {
     private void checkAsTarget(Server server, Visit visit) throws SQLException {
         Set<Finding> findings = new LinkedHashSet<>();
         for (LinkSettings link : settings.links()) {
-            findings.addAll(Preflight.target(server.connection(), link.tables()));
+            findings.addAll(Preflight.target(server, link.tables()));
         }
         findings.forEach(finding -> visit.addUnlogged(server, "as master: " + finding.problem(), finding.fix()));
     }

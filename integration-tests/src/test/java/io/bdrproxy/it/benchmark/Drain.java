@@ -46,7 +46,29 @@ final class Drain {
     private Drain() {}
 
     static Table take(LinkBench bench, String title, List<Backlog> backlogs) throws Exception {
-        var table = new Table(
+        warmUp(bench);
+        Table table = heading(title);
+        for (Backlog backlog : backlogs) {
+            take(bench, backlog, bench.plan.rounds(), table);
+        }
+        return table;
+    }
+
+    /** A new process spends most of its first backlog compiling. The replicas only have to get through it. */
+    private static void warmUp(LinkBench bench) throws Exception {
+        String flushing = "SET GLOBAL sync_binlog = %1$d, GLOBAL innodb_flush_log_at_trx_commit = %1$d";
+        for (Database replica : bench.replicas) {
+            replica.root().execute(flushing.formatted(0));
+        }
+        System.err.println("Warming up");
+        take(bench, Backlogs.PAYMENTS, 1, heading(""));
+        for (Database replica : bench.replicas) {
+            replica.root().execute(flushing.formatted(1));
+        }
+    }
+
+    private static Table heading(String title) {
+        return new Table(
                 title,
                 "Load",
                 "Transactions",
@@ -58,13 +80,9 @@ final class Drain {
                 "Link's process, CPU s",
                 "Its server, CPU s",
                 "Default applier, CPU s");
-        for (Backlog backlog : backlogs) {
-            take(bench, backlog, table);
-        }
-        return table;
     }
 
-    private static void take(LinkBench bench, Backlog backlog, Table table) throws Exception {
+    private static void take(LinkBench bench, Backlog backlog, int rounds, Table table) throws Exception {
         String schema = backlog.prepare(bench.mesh, bench.plan);
 
         List<MeshSite> targets = bench.targets();
@@ -79,7 +97,7 @@ final class Drain {
         Contender tuned = Contender.applier(bench.tuned);
         var ratio = new Series();
         var processCpu = new Series();
-        for (int round = 0; round < bench.plan.rounds(); round++) {
+        for (int round = 0; round < rounds; round++) {
             bench.rotateLogs();
             bench.awaitReplicas();
             holdBack(bench, WORKERS.get(round % WORKERS.size()));

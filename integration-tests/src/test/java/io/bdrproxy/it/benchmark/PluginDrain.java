@@ -46,17 +46,20 @@ final class PluginDrain {
             drain.take("None", List.of());
             drain.take("One that does nothing", List.of(Map.of("name", "idle", "jar", idle.toString())));
             broker.start();
-            drain.take(
-                    "kafka",
-                    List.of(Map.of(
-                            "name",
-                            "kafka",
-                            "config",
-                            Map.of("bootstrap_servers", broker.address(), "topic", "changes"))));
+            drain.take("kafka", kafka(broker, true));
+            drain.take("kafka, with `schemas: false`", kafka(broker, false));
             drain.restartWith(List.of());
         }
         bench.orderReplicas("START REPLICA");
         return drain.table;
+    }
+
+    private static List<Map<String, Object>> kafka(Broker broker, boolean schemas) {
+        return List.of(Map.of(
+                "name",
+                "kafka",
+                "config",
+                Map.of("bootstrap_servers", broker.address(), "topic", "changes", "schemas", schemas)));
     }
 
     /** Each plugin gets a new process and new tables. The first round only warms the process up. */

@@ -13,6 +13,7 @@ import io.bdrproxy.admin.sandbox.ServerKind;
 import io.bdrproxy.admin.sandbox.ServerOptions;
 import io.bdrproxy.cluster.gtid.GtidPosition;
 import io.bdrproxy.cluster.link.LinkTables;
+import io.bdrproxy.cluster.server.Server;
 import io.bdrproxy.cluster.service.Address;
 import io.bdrproxy.cluster.service.BackendSettings;
 import io.bdrproxy.cluster.service.Password;
@@ -32,6 +33,7 @@ import io.bdrproxy.replicator.Stop;
 import io.bdrproxy.replicator.TableFilter;
 import io.bdrproxy.replicator.binlog.Binlog;
 import io.bdrproxy.replicator.preflight.Caveats;
+import io.bdrproxy.replicator.preflight.End;
 import io.bdrproxy.replicator.preflight.Finding;
 import io.bdrproxy.replicator.preflight.Preflight;
 import io.bdrproxy.replicator.preflight.Retention;
@@ -49,6 +51,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -118,7 +121,7 @@ class PreflightIT {
             }
         }
         try (Connection source = service(west)) {
-            assertThat(Preflight.source(source, TableFilter.ALL))
+            assertThat(Preflight.source(new Server(source), TableFilter.ALL, false))
                     .singleElement()
                     .asString()
                     .contains("binlog_ignore_db at the source hides scratch");
@@ -289,7 +292,9 @@ class PreflightIT {
     }
 
     private static List<Line> channelProblems(Connection target, Connection source) throws SQLException {
-        return Preflight.pair("east", target, "west", source, true, 3).stream()
+        return Preflight.pair(
+                        new End("east", new Server(target)), new End("west", new Server(source)), true, Set.of(), 3)
+                .stream()
                 .map(finding -> new Line(finding.problem(), finding.fix()))
                 .toList();
     }
@@ -308,8 +313,13 @@ class PreflightIT {
                         line -> assertThat(line.text()).contains("read_from is replica, and this server takes writes"),
                         line -> assertThat(line.text()).contains("holds only the rows of north"));
         try (Connection target = service(east)) {
-            Finding twin =
-                    Preflight.pair("east", target, "west", target, false, 2).getFirst();
+            Finding twin = Preflight.pair(
+                            new End("east", new Server(target)),
+                            new End("west", new Server(target)),
+                            false,
+                            Set.of(),
+                            2)
+                    .getFirst();
             assertThat(twin.toString()).contains("their GTIDs cannot be told apart");
             if (east.kind() == ServerKind.MARIADB) {
                 east.server().execute("SET GLOBAL server_id = " + west.root().value("SELECT @@server_id"));
@@ -337,20 +347,31 @@ class PreflightIT {
         try (Database odd = Database.start(kind, options);
                 Connection folding = odd.root().connect();
                 Connection exact = Database.shared(kind).root().connect()) {
-            assertThat(Preflight.source(folding, SHOP))
+            assertThat(Preflight.source(new Server(folding), SHOP, false))
                     .satisfiesExactly(
                             finding ->
                                     assertThat(finding.problem()).contains("binlog_do_db at the source logs only shop"),
                             finding -> assertThat(finding.problem())
                                     .contains("binlog_ignore_db at the source hides _bdr"));
-            assertThat(Caveats.source(folding, TableFilter.ALL).toString())
+            assertThat(Caveats.source(new Server(folding), TableFilter.ALL).toString())
                     .containsPattern("log_\\w+_updates is off")
                     .contains("than its master");
-            assertThat(Preflight.pair("east", exact, "west", folding, false, 2))
+            assertThat(Preflight.pair(
+                            new End("east", new Server(exact)),
+                            new End("west", new Server(folding)),
+                            false,
+                            Set.of(),
+                            2))
                     .singleElement()
                     .asString()
                     .contains("lower_case_table_names");
-            assertThat(Preflight.pair("west", folding, "east", exact, false, 2)).isEmpty();
+            assertThat(Preflight.pair(
+                            new End("west", new Server(folding)),
+                            new End("east", new Server(exact)),
+                            false,
+                            Set.of(),
+                            2))
+                    .isEmpty();
         }
     }
 
@@ -362,9 +383,10 @@ class PreflightIT {
                         ServerKind.MARIADB, ServerOptions.DEFAULT.withoutTls().with("--slave-parallel-threads=2"));
                 Connection connection = replica.root().connect()) {
             Queries.execute(connection, "CREATE DATABASE one");
-            assertThat(Caveats.source(connection, TableFilter.ALL).toString()).doesNotContain("another order");
+            assertThat(Caveats.source(new Server(connection), TableFilter.ALL).toString())
+                    .doesNotContain("another order");
             Queries.execute(connection, "SET gtid_domain_id = 7", "CREATE DATABASE two");
-            assertThat(Caveats.source(connection, TableFilter.ALL).toString())
+            assertThat(Caveats.source(new Server(connection), TableFilter.ALL).toString())
                     .contains("several GTID domains", "slave_parallel_threads");
         }
     }
@@ -377,7 +399,7 @@ class PreflightIT {
         Login account = database.newUser();
         List<String> fix;
         try (Connection connection = account.connect()) {
-            fix = Preflight.target(connection, filter).getFirst().fix();
+            fix = Preflight.target(new Server(connection), filter).getFirst().fix();
         }
         database.server().execute(fix.toArray(String[]::new));
         work(database, account, schema);
@@ -389,8 +411,9 @@ class PreflightIT {
                 assertThatThrownBy(() -> work(database, account, schema), "without %s", privilege)
                         .hasMessageFindingMatch("denied|REPLICATION SLAVE");
                 try (Connection connection = account.connect()) {
-                    List<String> again =
-                            Preflight.target(connection, filter).getFirst().fix();
+                    List<String> again = Preflight.target(new Server(connection), filter)
+                            .getFirst()
+                            .fix();
                     assertThat(again).containsExactly("GRANT " + privilege + " ON " + parts[2] + " TO " + parts[3]);
                     database.server().execute(again.getFirst());
                 }

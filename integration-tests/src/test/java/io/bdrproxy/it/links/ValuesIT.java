@@ -97,6 +97,9 @@ class ValuesIT {
             assertThat(count(copier, "binlog"))
                     .as("the format, and one for each statement")
                     .isEqualTo(5);
+            execute(copier.target, "INSERT INTO t (u) VALUES (-1)");
+            assertThat(Long.valueOf(Queries.value(copier.target, "SELECT LAST_INSERT_ID()")))
+                    .isGreaterThanOrEqualTo(50);
             long deletes = count(copier, "delete");
 
             copier.create("h", "(id INT, " + columns, false);

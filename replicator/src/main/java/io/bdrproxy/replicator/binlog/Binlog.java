@@ -127,11 +127,6 @@ public final class Binlog implements AutoCloseable {
         return offset;
     }
 
-    /** Whether part of a transaction has been read, so that an Idle does not mean a quiet server. */
-    public boolean isAmidTransaction() {
-        return open != null;
-    }
-
     private Entry read() throws IOException, SQLException, Stop {
         long started = System.nanoTime();
         do {

@@ -6,6 +6,7 @@ import io.bdrproxy.cluster.gtid.GtidPosition;
 import io.bdrproxy.cluster.service.Queries;
 import io.bdrproxy.policy.ddl.ObjectName;
 import io.bdrproxy.policy.lex.ServerVersion;
+import io.bdrproxy.replicator.RawCommand;
 import io.bdrproxy.replicator.Stop;
 import java.io.IOException;
 import java.io.InputStream;
@@ -14,16 +15,12 @@ import java.net.SocketTimeoutException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.util.function.Consumer;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 import org.mariadb.jdbc.client.Client;
-import org.mariadb.jdbc.client.Completion;
 import org.mariadb.jdbc.client.Context;
 import org.mariadb.jdbc.client.socket.Reader;
-import org.mariadb.jdbc.client.socket.Writer;
-import org.mariadb.jdbc.client.util.ClosableLock;
 import org.mariadb.jdbc.export.ExceptionFactory;
-import org.mariadb.jdbc.message.ClientMessage;
 
 /** A service connection that has been turned into a stream of events, so that it logs in as every other does. */
 final class Dump implements Events {
@@ -103,40 +100,16 @@ final class Dump implements Events {
     }
 
     /** Sends the command, and leaves its reply unread. */
-    private static final class Command implements ClientMessage {
-        private final byte[] bytes;
+    private static final class Command extends RawCommand {
         private @Nullable Reader reader;
 
         Command(byte[] bytes) {
-            this.bytes = bytes;
+            super(bytes[0], Arrays.copyOfRange(bytes, 1, bytes.length));
         }
 
         @Override
-        public int encode(Writer writer, Context context) throws IOException {
-            writer.initPacket();
-            writer.writeBytes(bytes);
-            writer.flush();
-            return 1;
-        }
-
-        @Override
-        public Completion readPacket(
-                org.mariadb.jdbc.Statement statement,
-                int fetchSize,
-                long maxRows,
-                int concurrency,
-                int type,
-                boolean closeOnCompletion,
-                Reader replies,
-                Writer writer,
-                Context context,
-                ExceptionFactory exceptions,
-                ClosableLock lock,
-                boolean trace,
-                ClientMessage message,
-                Consumer<String> redirect) {
+        protected void readReply(Reader replies, Context context, ExceptionFactory exceptions) {
             reader = replies;
-            return new Completion() {};
         }
     }
 }

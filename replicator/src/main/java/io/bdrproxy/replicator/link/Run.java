@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import io.bdrproxy.cluster.gtid.GtidPosition;
 import io.bdrproxy.cluster.link.LinkRow;
 import io.bdrproxy.cluster.link.Order;
+import io.bdrproxy.cluster.server.Server;
 import io.bdrproxy.cluster.service.ServiceLogin;
 import io.bdrproxy.cluster.site.SiteSchema;
 import io.bdrproxy.cluster.topology.Shipping;
@@ -18,6 +19,7 @@ import io.bdrproxy.replicator.checkpoint.Checkpoint;
 import io.bdrproxy.replicator.fold.SiteState;
 import io.bdrproxy.replicator.hold.Keeper;
 import io.bdrproxy.replicator.plugin.Plugins;
+import io.bdrproxy.replicator.preflight.End;
 import io.bdrproxy.replicator.preflight.Finding;
 import io.bdrproxy.replicator.preflight.Preflight;
 import io.bdrproxy.replicator.preflight.Retention;
@@ -113,9 +115,11 @@ final class Run {
 
     /** Returns the source's own links. */
     private List<LinkRow> check(Source source) throws SQLException, Stop {
-        Connection here = target.pipe().connection();
-        require(Preflight.target(here, settings.tables()));
-        require(SourceFailure.during(() -> Preflight.source(source.connection(), settings)));
+        var here = new End(target.site(), new Server(target.pipe().connection()));
+        require(Preflight.target(here.server(), settings.tables()));
+        var there = new End(source.site(), SourceFailure.during(() -> new Server(source.connection())));
+        require(SourceFailure.during(
+                () -> Preflight.source(there.server(), settings.tables(), settings.shipsAllDdl())));
         Optional<String> stranger =
                 settings.shipsAllDdl() ? Optional.empty() : SiteSchema.obstacle(source.connection(), source.site());
         if (stranger.isPresent()) {
@@ -127,7 +131,7 @@ final class Run {
         if (twoWay && settings.shipsAllDdl()) {
             throw new Stop(Preflight.notOneWay(target.site(), source.site()));
         }
-        require(Preflight.pair(target.site(), here, source.site(), source.connection(), twoWay, links.size() + 1));
+        require(Preflight.pair(here, there, twoWay, Set.of(), links.size() + 1));
         reporter.gauges().retention(Retention.period(source.connection()));
         return links;
     }

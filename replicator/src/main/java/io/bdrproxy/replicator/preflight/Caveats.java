@@ -25,16 +25,14 @@ public final class Caveats {
 
     private Caveats() {}
 
-    public static List<Finding> source(Connection source, TableFilter filter) throws SQLException {
-        var server = new Server(source);
+    public static List<Finding> source(Server server, TableFilter filter) throws SQLException {
         List<Finding> findings = ofLog(server, Preflight.SOURCE);
         new LinkGrants(server, filter).toVerify(Preflight.SOURCE).ifPresent(findings::add);
         return findings;
     }
 
     /** The target's account must have what {@link Preflight#target} asks for. */
-    public static List<Finding> target(Connection target, TableFilter filter) throws SQLException {
-        var server = new Server(target);
+    public static List<Finding> target(Server server, TableFilter filter) throws SQLException {
         Account account = Account.of(server);
         List<Finding> findings = ofLog(server, Preflight.TARGET);
         var grants = new LinkGrants(server, filter);

@@ -3,4 +3,4 @@ package io.bdrproxy.replicator.preflight;
 import io.bdrproxy.cluster.server.Server;
 
 /** One end of a link. */
-record End(String site, Server server) {}
+public record End(String site, Server server) {}

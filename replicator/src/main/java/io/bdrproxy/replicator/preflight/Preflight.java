@@ -1,7 +1,6 @@
 package io.bdrproxy.replicator.preflight;
 
 import io.bdrproxy.cluster.server.Server;
-import io.bdrproxy.replicator.LinkSettings;
 import io.bdrproxy.replicator.TableFilter;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -17,26 +16,15 @@ public final class Preflight {
 
     private Preflight() {}
 
-    /** Whether the server logs all that a link needs, and the account may read it. */
-    public static List<Finding> source(Connection source, TableFilter filter) throws SQLException {
-        return source(source, filter, true);
-    }
-
-    /** The same for one link. That of a migration need not read {@code _bdr}. */
-    public static List<Finding> source(Connection source, LinkSettings link) throws SQLException {
-        return source(source, link.tables(), !link.shipsAllDdl());
-    }
-
-    private static List<Finding> source(Connection source, TableFilter filter, boolean hasState) throws SQLException {
-        var server = new Server(source);
+    /** Whether the server logs all that a link needs, and the account may read it. That of a migration need not read {@code _bdr}. */
+    public static List<Finding> source(Server server, TableFilter filter, boolean migration) throws SQLException {
         List<Finding> findings = new LogSettings(server, SOURCE).problems(filter);
-        new LinkGrants(server, filter).atSource(hasState).ifPresent(findings::add);
+        new LinkGrants(server, filter).atSource(!migration).ifPresent(findings::add);
         return findings;
     }
 
     /** The same for the target, whose own log shows its writes, and whether the account may apply changes there. */
-    public static List<Finding> target(Connection target, TableFilter filter) throws SQLException {
-        var server = new Server(target);
+    public static List<Finding> target(Server server, TableFilter filter) throws SQLException {
         List<Finding> findings = new LogSettings(server, TARGET).problems(filter);
         new LinkGrants(server, filter).atTarget().ifPresent(findings::add);
         return findings;
@@ -45,23 +33,10 @@ public final class Preflight {
     /**
      * Whether the two servers suit each other.
      *
-     * @param sites how many sites take writes
+     * @param others sites that take writes, which {@code _bdr} may not know yet
+     * @param sites how many take writes at least
      */
-    public static List<Finding> pair(
-            String site, Connection target, String sourceSite, Connection source, boolean twoWay, int sites)
-            throws SQLException {
-        return pair(
-                new End(site, new Server(target)), new End(sourceSite, new Server(source)), twoWay, Set.of(), sites);
-    }
-
-    /** The same, given other sites that take writes, which {@code _bdr} may not know yet. */
-    public static List<Finding> pair(
-            String site, Connection target, String sourceSite, Connection source, boolean twoWay, Set<String> others)
-            throws SQLException {
-        return pair(new End(site, new Server(target)), new End(sourceSite, new Server(source)), twoWay, others, 2);
-    }
-
-    private static List<Finding> pair(End here, End there, boolean twoWay, Set<String> others, int sites)
+    public static List<Finding> pair(End here, End there, boolean twoWay, Set<String> others, int sites)
             throws SQLException {
         List<Finding> findings = new ArrayList<>(Likeness.problems(here, there, twoWay));
         findings.addAll(NativeChannels.between(here, there));
@@ -78,11 +53,8 @@ public final class Preflight {
     }
 
     /** The part of {@link #pair} about AUTO_INCREMENT, for a link that may become two-way. */
-    public static List<Finding> collidingIds(
-            String site, Connection target, String sourceSite, Connection source, Set<String> others)
-            throws SQLException {
-        return AutoIncrement.collisions(
-                new End(site, new Server(target)), new End(sourceSite, new Server(source)), others, 2);
+    public static List<Finding> collidingIds(End here, End there, Set<String> others) throws SQLException {
+        return AutoIncrement.collisions(here, there, others, 2);
     }
 
     /** Empty if a link may start by itself: the carried tables are the same at both sites, and hold no row. */

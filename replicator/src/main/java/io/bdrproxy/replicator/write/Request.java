@@ -1,5 +1,6 @@
 package io.bdrproxy.replicator.write;
 
+import io.bdrproxy.replicator.RawCommand;
 import io.bdrproxy.replicator.Stop;
 import io.bdrproxy.replicator.value.Cursor;
 import io.bdrproxy.replicator.value.Row;
@@ -7,23 +8,18 @@ import java.io.IOException;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import org.mariadb.jdbc.client.Completion;
 import org.mariadb.jdbc.client.Context;
 import org.mariadb.jdbc.client.ReadableByteBuf;
 import org.mariadb.jdbc.client.socket.Reader;
-import org.mariadb.jdbc.client.socket.Writer;
-import org.mariadb.jdbc.client.util.ClosableLock;
 import org.mariadb.jdbc.export.ExceptionFactory;
-import org.mariadb.jdbc.message.ClientMessage;
 import org.mariadb.jdbc.message.server.ErrorPacket;
 
 /**
  * One statement's bytes, and its reply. It reads the reply itself: the driver would decode values, and would close a
  * connection whose character set is no longer UTF-8, as it may not be while logged DDL runs.
  */
-final class Request implements ClientMessage, Completion {
+final class Request extends RawCommand {
     /** What is done with a reply, once all the replies of its round have been read. */
     interface Handler {
         void handle(Request answered) throws SQLException, Stop;
@@ -34,7 +30,6 @@ final class Request implements ClientMessage, Completion {
     private static final int ERROR = 0xFF;
     private static final int LONGEST_PACKET = 0xFF_FFFF;
 
-    private final byte[] sql;
     private final boolean query;
     private final Handler handler;
     private final List<Row> rows = new ArrayList<>();
@@ -43,13 +38,9 @@ final class Request implements ClientMessage, Completion {
     private @Nullable SQLException failure;
 
     Request(byte[] sql, boolean query, Handler handler) {
-        this.sql = sql;
+        super(QUERY, sql);
         this.query = query;
         this.handler = handler;
-    }
-
-    int length() {
-        return sql.length;
     }
 
     /** Whether the reply may be long. */
@@ -82,31 +73,7 @@ final class Request implements ClientMessage, Completion {
     }
 
     @Override
-    public int encode(Writer writer, Context context) throws IOException {
-        writer.initPacket();
-        writer.writeByte(QUERY);
-        writer.writeBytes(sql);
-        writer.flush();
-        return 1;
-    }
-
-    @Override
-    public Completion readPacket(
-            org.mariadb.jdbc.Statement statement,
-            int fetchSize,
-            long maxRows,
-            int concurrency,
-            int resultType,
-            boolean closeOnCompletion,
-            Reader reader,
-            Writer writer,
-            Context context,
-            ExceptionFactory exceptions,
-            ClosableLock lock,
-            boolean trace,
-            ClientMessage message,
-            Consumer<String> redirect)
-            throws IOException {
+    protected void readReply(Reader reader, Context context, ExceptionFactory exceptions) throws IOException {
         byte[] packet = reader.readPacket(false);
         if (packet[0] != 0 && (packet[0] & 0xFF) != ERROR) {
             packet = readRows(reader, new Cursor(packet).packed(), context);
@@ -116,7 +83,7 @@ final class Request implements ClientMessage, Completion {
         if (header == ERROR) {
             var error = new ErrorPacket(new ReadableByteBuf(packet), context);
             failure = exceptions.create(error.getMessage(), error.getSqlState(), error.getErrorCode() & 0xFFFF);
-            return this;
+            return;
         }
         if (header == END && !context.isEofDeprecated()) {
             in.skip(2);
@@ -125,7 +92,6 @@ final class Request implements ClientMessage, Completion {
             in.packed();
         }
         context.setServerStatus((int) in.littleEndian(2));
-        return this;
     }
 
     /** Returns the packet that ends them. */
