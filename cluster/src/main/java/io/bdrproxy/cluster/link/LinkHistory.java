@@ -3,8 +3,8 @@ package io.bdrproxy.cluster.link;
 import io.bdrproxy.cluster.service.Queries;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.StringJoiner;
 
 /**
  * Bounds {@code _bdr.conflict} and {@code _bdr.intervention}. Losing rows are users' data, and a storm of conflicts is
@@ -17,17 +17,22 @@ public record LinkHistory(int keptRows) {
     private static final int NEVER_KEPT_DAYS = 90;
 
     private static final int ROWS_AT_A_TIME = 200;
-    private static final int MOST_ROUNDS = 250;
+    private static final int MOST_ROUNDS = 50;
 
     private record Aged(long id, long days) {}
 
-    /** Deletes the oldest rows, a few at a time. It writes nothing if none is due. */
-    public void prune(Connection connection, String site) throws SQLException {
-        prune(connection, site, "_bdr.conflict", "settled_at");
-        prune(connection, site, "_bdr.intervention", "done_at");
+    /**
+     * Deletes some of the oldest rows, a few at a time. It writes nothing if none is due.
+     *
+     * @return whether more may be due, which no other process is seen to be deleting
+     */
+    public boolean prune(Connection connection, String site) throws SQLException {
+        boolean conflicts = prune(connection, site, "_bdr.conflict", "settled_at");
+        boolean interventions = prune(connection, site, "_bdr.intervention", "done_at");
+        return conflicts || interventions;
     }
 
-    private void prune(Connection connection, String site, String table, String time) throws SQLException {
+    private boolean prune(Connection connection, String site, String table, String time) throws SQLException {
         String oldest = "SELECT id, TIMESTAMPDIFF(DAY, " + time + ", UTC_TIMESTAMP(6)) FROM " + table
                 + " WHERE site = ? ORDER BY id LIMIT " + ROWS_AT_A_TIME;
         long newestSurplus = -1;
@@ -37,17 +42,18 @@ public record LinkHistory(int keptRows) {
             if (newestSurplus < 0 && !rows.isEmpty()) {
                 newestSurplus = newestSurplus(connection, site, table);
             }
-            StringJoiner due = new StringJoiner(", ");
+            List<String> due = new ArrayList<>();
             for (Aged row : rows) {
                 if (row.days() >= NEVER_KEPT_DAYS || row.id() <= newestSurplus) {
                     due.add(Long.toString(row.id()));
                 }
             }
-            if (due.length() == 0) {
-                return;
+            String delete = "DELETE FROM " + table + " WHERE site = ? AND id IN (" + String.join(", ", due) + ")";
+            if (due.isEmpty() || Queries.update(connection, delete, site) < due.size()) {
+                return false;
             }
-            Queries.update(connection, "DELETE FROM " + table + " WHERE site = ? AND id IN (" + due + ")", site);
         }
+        return true;
     }
 
     /** 0 if there are no more rows than are kept. */

@@ -1,6 +1,5 @@
 package io.bdrproxy.cluster.site;
 
-import io.bdrproxy.cluster.link.LinkHistory;
 import io.bdrproxy.cluster.service.Queries;
 import io.bdrproxy.cluster.service.ServiceAccount;
 import io.bdrproxy.cluster.site.SiteRows.Empty;
@@ -44,6 +43,7 @@ public final class Site {
     private final DataSource service;
     private final SiteRows rows;
     private final Stamps stamps;
+    private final Pruning pruning;
 
     /** Transactions wait for the role's lock. Were they to fill the pool, no stamp could close and release it. */
     private final Semaphore transactions = new Semaphore(4, true);
@@ -58,6 +58,7 @@ public final class Site {
         this.service = account.dataSource();
         this.rows = new SiteRows(name);
         this.stamps = new Stamps(name);
+        this.pruning = new Pruning(name, stamps);
     }
 
     public String name() {
@@ -184,7 +185,7 @@ public final class Site {
      *
      * @param create whether to create a missing {@code _bdr}. Doing so unasked would race with a dump's restore
      */
-    Optional<String> tend(boolean create, boolean prune) throws SiteException {
+    Optional<String> tend(boolean create) throws SiteException {
         return routine(connection -> {
             Standing standing = standing(connection, create);
             if (!(standing instanceof Known)) {
@@ -197,10 +198,7 @@ public final class Site {
                     outcomesToRecord.remove(outcome.getKey());
                 }
                 stamps.sweep(connection);
-                if (prune) {
-                    stamps.prune(connection);
-                    LinkHistory.USUAL.prune(connection, name);
-                }
+                pruning.look(connection, create);
             } catch (SQLException e) {
                 if (!Queries.isReadOnly(e) && !SiteSchema.isMissing(e)) {
                     throw e;

@@ -3,7 +3,6 @@ package io.bdrproxy.cluster.site;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
-import java.util.concurrent.ThreadLocalRandom;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -11,7 +10,6 @@ import org.slf4j.LoggerFactory;
 public final class SiteMonitor implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(SiteMonitor.class);
     private static final Duration INTERVAL = Duration.ofSeconds(1);
-    private static final int LOOKS_PER_PRUNING = 300;
 
     private final Site site;
     private final Thread thread =
@@ -36,9 +34,7 @@ public final class SiteMonitor implements AutoCloseable {
 
     private void run() {
         while (!closed) {
-            // At random, so that a hundred sidecars do not prune together.
-            boolean prune = !health.ready() || ThreadLocalRandom.current().nextInt(LOOKS_PER_PRUNING) == 0;
-            report(look(prune));
+            report(look());
             try {
                 Thread.sleep(INTERVAL);
             } catch (InterruptedException e) {
@@ -47,9 +43,9 @@ public final class SiteMonitor implements AutoCloseable {
         }
     }
 
-    private Health look(boolean prune) {
+    private Health look() {
         try {
-            return new Health(true, site.tend(!health.ready(), prune).orElse(""));
+            return new Health(true, site.tend(!health.ready()).orElse(""));
         } catch (SiteException e) {
             return new Health(false, String.valueOf(e.getMessage()));
         } catch (RuntimeException e) {

@@ -1,6 +1,7 @@
 package io.bdrproxy.it.links;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import io.bdrproxy.admin.sandbox.ServerKind;
 import io.bdrproxy.admin.sandbox.ServerOptions;
@@ -93,11 +94,13 @@ class LinkRecordsIT {
     private static void oldHistoryGoes(Proxy proxy, Connection direct) throws SQLException {
         String ages = "SELECT CONCAT(COUNT(*), ' of ', TIMESTAMPDIFF(DAY, MIN(settled_at), UTC_TIMESTAMP(6)), ' days')"
                 + " FROM _bdr.conflict GROUP BY settled_at ORDER BY settled_at";
-        addConflicts(direct, "east", 450, 91, "NULL");
+        for (int part = 0; part < 7; part++) {
+            addConflicts(direct, "east", 1600, 91, "NULL");
+        }
         addConflicts(direct, "east", 300, 89, "NULL");
-        // A process prunes when it starts.
+        // A process prunes when it starts, and goes on while more is due than one look deletes.
         proxy.restart();
-        assertThat(Queries.column(direct, ages)).containsExactly("300 of 89 days");
+        await().untilAsserted(() -> assertThat(Queries.column(direct, ages)).containsExactly("300 of 89 days"));
 
         var history = new LinkHistory(1000);
         addConflicts(direct, "east", 900, 6, "NULL");
