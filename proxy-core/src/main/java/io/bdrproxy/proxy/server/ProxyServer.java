@@ -14,6 +14,7 @@ import io.bdrproxy.proxy.guard.AdminStatements;
 import io.bdrproxy.proxy.guard.GuardServices;
 import io.bdrproxy.proxy.leg.MemoryBudget;
 import io.bdrproxy.proxy.login.LoginRules;
+import io.bdrproxy.proxy.session.ConnectionLimit;
 import io.bdrproxy.proxy.session.SessionRules;
 import io.bdrproxy.proxy.session.Sessions;
 import io.bdrproxy.proxy.stats.ProxyStats;
@@ -82,7 +83,7 @@ public final class ProxyServer implements AutoCloseable {
                 drain,
                 // A growing packet briefly takes half as much again.
                 new MemoryBudget(Math.min(Runtime.getRuntime().maxMemory(), PlatformDependent.maxDirectMemory()) / 2),
-                settings.maxConnections(),
+                ConnectionLimit.of(settings.maxConnections()),
                 settings.loginTimeout()));
         drain.serve(sessions, settings.listen());
         if (topology.canMove()) {

@@ -46,8 +46,8 @@ final class Session {
                 rules.dialer().dial(legs, this::greet);
             } else {
                 legs.fail(
-                        ClientError.TOO_MANY_CONNECTIONS.saying("Too many connections: bdr-proxy takes "
-                                + rules.maxConnections() + " (limits.max_connections)"),
+                        ClientError.TOO_MANY_CONNECTIONS.saying(
+                                "Too many connections: bdr-proxy takes " + rules.connections()),
                         CloseCause.TOO_MANY_CONNECTIONS);
             }
         });

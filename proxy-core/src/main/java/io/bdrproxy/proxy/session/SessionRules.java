@@ -16,5 +16,5 @@ public record SessionRules(
         GuardServices guard,
         DrainWatch drain,
         MemoryBudget memory,
-        int maxConnections,
+        ConnectionLimit connections,
         Duration loginTimeout) {}

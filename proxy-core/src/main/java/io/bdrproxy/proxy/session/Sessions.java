@@ -34,7 +34,7 @@ public final class Sessions implements DrainWatch.Clients {
     public void accept(SocketChannel client) {
         var session = new Session(client, rules, this);
         open.add(session);
-        session.start(stats.sessionOpened() <= rules.maxConnections());
+        session.start(stats.sessionOpened() <= rules.connections().clients());
     }
 
     /** Completes once every session has done what the new snapshot asks of it. */
