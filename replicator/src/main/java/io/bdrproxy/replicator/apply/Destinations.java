@@ -7,6 +7,7 @@ import io.bdrproxy.replicator.conflict.LocalWrites;
 import io.bdrproxy.replicator.ddl.AddedColumns;
 import io.bdrproxy.replicator.table.Column;
 import io.bdrproxy.replicator.table.Mapping;
+import io.bdrproxy.replicator.table.Redefined;
 import io.bdrproxy.replicator.table.Table;
 import io.bdrproxy.replicator.table.Tables;
 import io.bdrproxy.replicator.value.Layout;
@@ -37,7 +38,6 @@ final class Destinations {
     private final CatchUp catchUp;
     private final Tables tables;
     private final Map<Layout, Optional<Destination>> known = new WeakHashMap<>();
-    private long schemaChanges;
 
     Destinations(Target target, LocalWrites local, CatchUp catchUp) {
         this.target = target;
@@ -93,18 +93,17 @@ final class Destinations {
         return found;
     }
 
-    /** Forgets every table if DDL has been read since they were learnt, and says whether it did. */
+    /** Forgets the tables whose DDL has been read since they were learnt, and says whether there were any. */
     boolean refresh() {
-        boolean stale = schemaChanges != local.schemaChanges();
-        if (stale) {
-            forget();
-        }
-        return stale;
+        Redefined redefined = local.takeRedefined();
+        forget(redefined);
+        return !redefined.isNone();
     }
 
-    void forget() {
-        schemaChanges = local.schemaChanges();
-        tables.forget();
-        known.clear();
+    void forget(Redefined redefined) {
+        if (!redefined.isNone()) {
+            tables.forget(redefined);
+            known.clear();
+        }
     }
 }

@@ -12,6 +12,7 @@ import io.bdrproxy.replicator.conflict.VersionMap;
 import io.bdrproxy.replicator.fold.Step;
 import io.bdrproxy.replicator.fold.Version;
 import io.bdrproxy.replicator.table.Keys;
+import io.bdrproxy.replicator.table.Redefined;
 import io.bdrproxy.replicator.table.Table;
 import io.bdrproxy.replicator.value.Change;
 import io.bdrproxy.replicator.value.Decoded;
@@ -176,9 +177,7 @@ public final class RowApplier implements AutoCloseable {
         }
         resolver.plan().writeTo(writer);
         target.row().log(versions);
-        for (Conflict conflict : resolver.conflicts()) {
-            target.pipe().add(conflict.insertion(target.site(), settings.site()));
-        }
+        Conflict.record(resolver.conflicts(), target, settings.site());
         rows += items.size();
         conflicts += resolver.conflicts().size();
     }
@@ -216,9 +215,9 @@ public final class RowApplier implements AutoCloseable {
     }
 
     /** After a failure that a changed table could explain, or a statement that was not its own. */
-    public void forget() {
+    public void forget(Redefined redefined) {
         writer.forget();
-        destinations.forget();
+        destinations.forget(redefined);
     }
 
     @Override

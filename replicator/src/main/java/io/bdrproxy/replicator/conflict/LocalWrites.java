@@ -8,6 +8,7 @@ import io.bdrproxy.replicator.fold.Content;
 import io.bdrproxy.replicator.fold.SiteState;
 import io.bdrproxy.replicator.fold.Step;
 import io.bdrproxy.replicator.fold.Version;
+import io.bdrproxy.replicator.table.Redefined;
 import io.bdrproxy.replicator.table.RowKey;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -29,7 +30,7 @@ public final class LocalWrites implements AutoCloseable {
     private final VersionMap versions;
     private final Anchors anchors;
     private final LocalDefinitions definitions;
-    private volatile long schemaChanges;
+    private Redefined redefined = Redefined.NONE;
     private volatile boolean refilled;
 
     /** The rivals are the sites from which the source has links. It would never acknowledge another's writes */
@@ -67,7 +68,7 @@ public final class LocalWrites implements AutoCloseable {
             if (rivals.contains(definition.version().site())) {
                 anchors.need(definition.version());
             }
-            schemaChanges = schemaChanges + 1;
+            redefined = redefined.and(definition.redefined());
         } else if (step.content() instanceof Content.Relayed(Body body)
                 && !Objects.equals(
                         step.before().peers().get(source), step.after().peers().get(source))) {
@@ -85,9 +86,11 @@ public final class LocalWrites implements AutoCloseable {
         return refilled;
     }
 
-    /** Goes up with each DDL statement. */
-    public long schemaChanges() {
-        return schemaChanges;
+    /** What DDL has changed since this was last asked. */
+    public synchronized Redefined takeRedefined() {
+        Redefined taken = redefined;
+        redefined = Redefined.NONE;
+        return taken;
     }
 
     /** Whether the DDL of that stamp is in the log. */

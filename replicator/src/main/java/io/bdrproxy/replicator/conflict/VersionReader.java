@@ -58,7 +58,7 @@ public final class VersionReader {
             case Content.Writes(Version version, Body body) -> read(body, version, sink);
             case Content.Relayed(Body body) -> read(body, null, sink);
             case Content.Definition definition -> {
-                tables.forget();
+                tables.forget(definition.redefined());
                 mappings.clear();
             }
             default -> {}

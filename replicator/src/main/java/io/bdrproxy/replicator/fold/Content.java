@@ -3,6 +3,7 @@ package io.bdrproxy.replicator.fold;
 import io.bdrproxy.replicator.binlog.Body;
 import io.bdrproxy.replicator.binlog.LoggedStatement;
 import io.bdrproxy.replicator.ddl.Logged;
+import io.bdrproxy.replicator.table.Redefined;
 import org.jspecify.annotations.Nullable;
 
 /** What a transaction is to a link. */
@@ -23,7 +24,11 @@ public sealed interface Content {
             LoggedStatement statement,
             Logged logged,
             @Nullable OpenStamp stamp,
-            @Nullable Body rows) implements Content {}
+            @Nullable Body rows) implements Content {
+        public Redefined redefined() {
+            return Redefined.by(statement.sql(), statement.schema());
+        }
+    }
 
     /** A transaction of one of the site's links, which is never sent on. */
     record Relayed(Body body) implements Content {}

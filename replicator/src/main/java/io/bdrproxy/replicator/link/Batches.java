@@ -11,6 +11,7 @@ import io.bdrproxy.replicator.checkpoint.Bookmark;
 import io.bdrproxy.replicator.checkpoint.Checkpoint;
 import io.bdrproxy.replicator.checkpoint.Untold;
 import io.bdrproxy.replicator.fold.Version;
+import io.bdrproxy.replicator.table.Redefined;
 import io.bdrproxy.replicator.value.Decoded;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -149,7 +150,7 @@ final class Batches implements AutoCloseable {
 
     /** Fills the table of a {@code CREATE TABLE ... SELECT}, inside the open transaction. */
     void fill(Incoming created, Version version) throws SQLException, Halt {
-        applier.forget();
+        applier.forget(Redefined.ALL);
         applier.begin();
         try {
             add(created, version);
@@ -176,12 +177,12 @@ final class Batches implements AutoCloseable {
 
     private void rollBack() throws SQLException {
         target.row().rollBack();
-        applier.forget();
+        applier.forget(Redefined.ALL);
     }
 
     /** The session has run statements that were not the applier's. */
-    void forget() {
-        applier.forget();
+    void forget(Redefined redefined) {
+        applier.forget(redefined);
     }
 
     @Override

@@ -16,6 +16,7 @@ import io.bdrproxy.replicator.conflict.LocalReader;
 import io.bdrproxy.replicator.fold.Content;
 import io.bdrproxy.replicator.fold.Progress;
 import io.bdrproxy.replicator.fold.Step;
+import io.bdrproxy.replicator.table.Redefined;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -129,7 +130,7 @@ final class Pump implements AutoCloseable {
         if (order.gtid().equals(step.gtid().toString())) {
             catchUp();
             interventions.obey(head, order, target.row().row().error());
-            afterStatement();
+            afterStatement(Redefined.ALL);
             return;
         }
         if (!(head.task() instanceof Incoming.Pass) && mustWait(step)) {
@@ -236,11 +237,11 @@ final class Pump implements AutoCloseable {
         catchUp();
         interventions.define(head, task.definition());
         gauges.applied(1, 0, 0);
-        afterStatement();
+        afterStatement(task.definition().redefined());
     }
 
-    private void afterStatement() throws SQLException {
-        batches.forget();
+    private void afterStatement(Redefined redefined) throws SQLException {
+        batches.forget(redefined);
         backlog.remove();
         target.row().poll();
         waiting.restart();
@@ -250,7 +251,7 @@ final class Pump implements AutoCloseable {
         Step step = head.step();
         catchUp();
         if (interventions.match(head, definition)) {
-            afterStatement();
+            afterStatement(definition.redefined());
         } else {
             saveIfMoved();
             reporter.waiting(step.gtid(), interventions.awaiting(step, definition, reason), resumeOrder());
@@ -282,7 +283,7 @@ final class Pump implements AutoCloseable {
         boolean ordered = !order().gtid().isEmpty();
         target.row().rollBack();
         watch.requireSameLinks();
-        batches.forget();
+        batches.forget(Redefined.ALL);
         saveIfMoved();
         outbox.awaitAtMost(0);
         // Otherwise they would hear it again when the link goes on, from a log that may be gone by then.

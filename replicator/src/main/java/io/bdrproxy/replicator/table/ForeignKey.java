@@ -1,5 +1,6 @@
 package io.bdrproxy.replicator.table;
 
+import io.bdrproxy.cluster.service.Grants;
 import io.bdrproxy.cluster.service.Queries;
 import io.bdrproxy.policy.ddl.ObjectName;
 import java.sql.Connection;
@@ -11,6 +12,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -31,14 +33,14 @@ record ForeignKey(
         boolean restrictsDelete) {
     private record Rules(boolean restrictsDelete, boolean followsUpdate) {}
 
-    private static final String MYSQL_COLUMNS = """
+    private static final String COLUMNS = """
             SELECT TABLE_SCHEMA, TABLE_NAME, COLUMN_NAME, REFERENCED_TABLE_SCHEMA, REFERENCED_TABLE_NAME, REFERENCED_COLUMN_NAME, CONSTRAINT_NAME
             FROM information_schema.KEY_COLUMN_USAGE WHERE REFERENCED_TABLE_NAME IS NOT NULL""";
 
-    private static final String MYSQL_CASCADES = """
+    private static final String CASCADES = """
             SELECT CONSTRAINT_SCHEMA, CONSTRAINT_NAME, DELETE_RULE NOT IN ('CASCADE', 'SET NULL'), UPDATE_RULE = 'CASCADE'
             FROM information_schema.REFERENTIAL_CONSTRAINTS
-            WHERE UPDATE_RULE IN ('CASCADE', 'SET NULL') OR DELETE_RULE IN ('CASCADE', 'SET NULL')""";
+            WHERE (UPDATE_RULE IN ('CASCADE', 'SET NULL') OR DELETE_RULE IN ('CASCADE', 'SET NULL'))""";
 
     /** MariaDB's standard views open every table. InnoDB's own have names as files have them. */
     private static final String MARIADB_KEYS =
@@ -59,26 +61,62 @@ record ForeignKey(
 
     /** All those of a server, since neither kind can look up a table's children. */
     static List<ForeignKey> all(Connection connection, boolean mariaDb) throws SQLException {
-        if (!mariaDb) {
-            Map<ObjectName, Rules> cascading = new HashMap<>();
-            Queries.list(
-                            connection,
-                            MYSQL_CASCADES,
-                            row -> Map.entry(name(row, 1), new Rules(row.getBoolean(3), row.getBoolean(4))))
-                    .forEach(entry -> cascading.put(entry.getKey(), entry.getValue()));
-            return Queries.list(connection, MYSQL_COLUMNS, row -> {
-                Rules rules = cascading.get(new ObjectName(row.getString(1), row.getString(7)));
-                return new ForeignKey(
-                        row.getString(7),
-                        name(row, 1),
-                        row.getString(3),
-                        name(row, 4),
-                        row.getString(6),
-                        rules != null,
-                        rules != null && rules.followsUpdate(),
-                        rules == null || rules.restrictsDelete());
-            });
+        return mariaDb ? ofInnoDb(connection) : columns(connection, COLUMNS, cascading(connection, CASCADES));
+    }
+
+    /** Those of one child. Empty if MariaDB may have left some out. */
+    static Optional<List<ForeignKey>> of(ObjectName child, Connection connection, boolean mariaDb) throws SQLException {
+        // Its standard views hide the rules of a table that the account may only read.
+        if (mariaDb
+                && !Grants.parse(Queries.list(connection, "SHOW GRANTS", row -> row.getString(1)))
+                        .hasGlobal("INSERT")) {
+            return Optional.empty();
         }
+        Object[] name = {child.schema(), child.name()};
+        Map<ObjectName, Rules> cascading =
+                cascading(connection, CASCADES + " AND CONSTRAINT_SCHEMA = ? AND TABLE_NAME = ?", name);
+        // Inside a transaction they also skip a table that is under DDL, with a warning.
+        boolean skipped = mariaDb && connection.getWarnings() != null;
+        List<ForeignKey> keys =
+                columns(connection, COLUMNS + " AND TABLE_SCHEMA = ? AND TABLE_NAME = ?", cascading, name);
+        skipped |= mariaDb && connection.getWarnings() != null;
+        return skipped ? Optional.empty() : Optional.of(keys);
+    }
+
+    private static Map<ObjectName, Rules> cascading(Connection connection, String query, Object... parameters)
+            throws SQLException {
+        Map<ObjectName, Rules> cascading = new HashMap<>();
+        Queries.list(
+                        connection,
+                        query,
+                        row -> Map.entry(name(row, 1), new Rules(row.getBoolean(3), row.getBoolean(4))),
+                        parameters)
+                .forEach(entry -> cascading.put(entry.getKey(), entry.getValue()));
+        return cascading;
+    }
+
+    private static List<ForeignKey> columns(
+            Connection connection, String query, Map<ObjectName, Rules> cascading, Object... parameters)
+            throws SQLException {
+        return Queries.list(
+                connection,
+                query,
+                row -> {
+                    Rules rules = cascading.get(new ObjectName(row.getString(1), row.getString(7)));
+                    return new ForeignKey(
+                            row.getString(7),
+                            name(row, 1),
+                            row.getString(3),
+                            name(row, 4),
+                            row.getString(6),
+                            rules != null,
+                            rules != null && rules.followsUpdate(),
+                            rules == null || rules.restrictsDelete());
+                },
+                parameters);
+    }
+
+    private static List<ForeignKey> ofInnoDb(Connection connection) throws SQLException {
         Map<String, ForeignKey> keys = new HashMap<>();
         Queries.list(
                         connection,
@@ -86,7 +124,8 @@ record ForeignKey(
                         row -> Map.entry(
                                 row.getString(1),
                                 new ForeignKey(
-                                        row.getString(1),
+                                        row.getString(1)
+                                                .substring(row.getString(1).indexOf('/') + 1),
                                         name(row, 2),
                                         "",
                                         name(row, 4),

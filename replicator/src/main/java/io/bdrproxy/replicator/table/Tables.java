@@ -6,13 +6,10 @@ import io.bdrproxy.policy.ddl.ObjectName;
 import io.bdrproxy.replicator.Failures;
 import io.bdrproxy.replicator.write.Pipe;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The target's tables, each read when it is first wanted. It belongs to one thread, and works inside a transaction. */
@@ -28,8 +25,8 @@ public final class Tables {
     private final Pipe pipe;
     private final TriggerGuard guard;
     private final Map<ObjectName, Optional<Table>> known = new HashMap<>();
-    private @Nullable Map<ObjectName, List<ForeignKey>> foreignKeys;
-    private boolean ignoresCase;
+    private @Nullable Ties ties;
+    private Redefined stale = Redefined.NONE;
 
     public Tables(Pipe pipe, String serviceUser) {
         this.pipe = pipe;
@@ -37,23 +34,21 @@ public final class Tables {
     }
 
     public Optional<Table> find(ObjectName name) throws SQLException {
-        if (known.containsKey(name)) {
-            return known.get(name);
-        }
         boolean inTransaction = pipe.inTransaction();
-        Map<ObjectName, List<ForeignKey>> ties = foreignKeys();
-        ObjectName folded = folded(name);
-        if (inTransaction && pipe.server().mariaDb()) {
-            lock(folded);
+        Ties current = currentTies();
+        ObjectName folded = current.folded(name);
+        Optional<Table> table = known.get(folded);
+        if (table == null) {
+            if (inTransaction && pipe.server().mariaDb()) {
+                lock(folded);
+            }
+            table = read(folded, current);
+            known.put(folded, table);
         }
-        Optional<Table> table =
-                known.containsKey(folded) ? known.get(folded) : read(folded, ties.getOrDefault(folded, List.of()));
         if (!inTransaction && pipe.inTransaction()) {
             // Autocommit is off, and the locks of an idle session would keep DDL waiting.
             pipe.ask("COMMIT");
         }
-        known.put(folded, table);
-        known.put(name, table);
         return table;
     }
 
@@ -68,47 +63,39 @@ public final class Tables {
         }
     }
 
-    /** For after DDL. */
+    /** For when anything may have changed. */
     public void forget() {
-        known.clear();
-        foreignKeys = null;
+        forget(Redefined.ALL);
     }
 
-    private Map<ObjectName, List<ForeignKey>> foreignKeys() throws SQLException {
-        if (foreignKeys == null) {
-            ignoresCase = Queries.list(pipe.connection(), "SELECT @@lower_case_table_names", row -> row.getInt(1))
-                            .getFirst()
-                    != 0;
-            Map<ObjectName, List<ForeignKey>> byTable = new HashMap<>();
-            for (ForeignKey found :
-                    ForeignKey.all(pipe.connection(), pipe.server().mariaDb())) {
-                var key = new ForeignKey(
-                        found.name(),
-                        folded(found.child()),
-                        found.column(),
-                        folded(found.parent()),
-                        found.parentColumn(),
-                        found.cascades(),
-                        found.followsUpdate(),
-                        found.restrictsDelete());
-                Stream.of(key.child(), key.parent())
-                        .distinct()
-                        .forEach(table -> byTable.computeIfAbsent(table, first -> new ArrayList<>())
-                                .add(key));
-            }
-            foreignKeys = byTable;
+    /** For after DDL. */
+    public void forget(Redefined redefined) {
+        stale = stale.and(redefined);
+    }
+
+    /** Forgets what is stale. A failure leaves it all to be read again. */
+    private Ties currentTies() throws SQLException {
+        Ties current = ties;
+        if (current != null && stale.isNone()) {
+            return current;
         }
-        return foreignKeys;
+        ties = null;
+        Ties.Outcome outcome = current == null || stale.all() ? Ties.Outcome.UNKNOWN : current.reread(stale.tables());
+        if (current == null || outcome == Ties.Outcome.UNKNOWN) {
+            current = new Ties(pipe);
+        }
+        if (outcome == Ties.Outcome.SAME) {
+            stale.tables().stream().map(current::folded).forEach(known::remove);
+        } else {
+            // A key bears on how the rows of distant ancestors are deleted.
+            known.clear();
+        }
+        stale = Redefined.NONE;
+        ties = current;
+        return current;
     }
 
-    private ObjectName folded(ObjectName name) {
-        return ignoresCase
-                ? new ObjectName(
-                        name.schema().toLowerCase(Locale.ROOT), name.name().toLowerCase(Locale.ROOT))
-                : name;
-    }
-
-    private Optional<Table> read(ObjectName name, List<ForeignKey> ties) throws SQLException {
+    private Optional<Table> read(ObjectName name, Ties current) throws SQLException {
         List<List<String>> found = ask(
                 KIND,
                 name,
@@ -141,9 +128,9 @@ public final class Tables {
                 kind.equals("SEQUENCE"),
                 fires,
                 !ask(CHECKS, name, row -> true).isEmpty(),
-                ForeignKey.ordersDeletes(name, foreignKeys()));
-        return Optional.of(
-                new Table(name, columns, view ? Indexes.NONE : Indexes.read(pipe, name, columns), ties, traits));
+                current.ordersDeletes(name));
+        return Optional.of(new Table(
+                name, columns, view ? Indexes.NONE : Indexes.read(pipe, name, columns), current.of(name), traits));
     }
 
     private <T> List<T> ask(String query, ObjectName name, Queries.RowReader<T> reader) throws SQLException {
