@@ -16,7 +16,8 @@ import org.jspecify.annotations.Nullable;
 public record Appointment(String server, @Nullable Address address, Mandate mandate, boolean known, String reason) {
     static Appointment of(String site, @Nullable SiteRecords records, String trouble, Document document) {
         if (records == null) {
-            return new Appointment("", null, Mandate.NONE, false, trouble);
+            // The first answer may be on its way here.
+            return new Appointment("", null, Mandate.NONE, false, trouble.isEmpty() ? Watch.NO_ANSWER : trouble);
         }
         Mandate mandate = records.mandate();
         Mandate.Master master = mandate.master();

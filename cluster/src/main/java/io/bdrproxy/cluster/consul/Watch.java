@@ -12,6 +12,8 @@ import org.slf4j.LoggerFactory;
 
 /** Keeps a copy of the keys under a prefix, by blocking reads on a thread of its own. */
 public final class Watch implements AutoCloseable {
+    static final String NO_ANSWER = "Consul has not answered yet";
+
     private static final Logger LOG = LoggerFactory.getLogger(Watch.class);
     private static final long RETRY = Duration.ofMillis(250).toNanos();
     private static final long BETWEEN_HURRIES = Duration.ofSeconds(1).toNanos();
@@ -21,7 +23,7 @@ public final class Watch implements AutoCloseable {
     private final Consumer<Listing> onChange;
     private final Thread thread;
     private volatile @Nullable Listing latest;
-    private volatile String failure = "Consul has not answered yet";
+    private volatile String failure = NO_ANSWER;
     private volatile CompletableFuture<Void> calledOff = new CompletableFuture<>();
     private volatile long askedAt = System.nanoTime();
     private volatile boolean closed;

@@ -13,6 +13,8 @@ import java.util.TreeSet;
 record Fault(Type type, Set<Part> victims, Duration after, Duration lasting, double size) {
     enum Type {
         KILL,
+        /** East's master is killed while it has commits that no replica has received. */
+        STRAND,
         /** By SIGTERM. */
         STOP,
         FREEZE,

@@ -42,6 +42,17 @@ record Nemesis(Deployment deployment, Clients clients, Map<Part, Node> cast) {
         Network.Paths outward = (from, to) -> names.contains(from) != names.contains(to);
         return switch (fault.type()) {
             case KILL -> end(victims, Node::kill);
+            case STRAND -> {
+                Network.Paths replication = (from, to) -> Deployment.ELECTORS.contains(from) && names.contains(to);
+                AutoCloseable silence = network.part(replication);
+                try (silence) {
+                    clients.burst();
+                    Thread.sleep(Math.round(fault.size() * 1000));
+                    AutoCloseable restart = end(victims, Node::kill);
+                    network.cut(replication);
+                    yield restart;
+                }
+            }
             case STOP -> end(victims, Node::stop);
             case FREEZE -> {
                 victims.forEach(victim -> Command.signal(victim.pid(), "STOP"));

@@ -25,13 +25,13 @@ final class Network implements AutoCloseable {
     /** @param delay null to hold bytes until the rule is lifted. They then arrive late, as TCP has it */
     private record Rule(Paths paths, Duration delay) {}
 
-    private final Supplier<Collection<Node>> nodes;
+    private final Sockets sockets;
     private final List<Rule> rules = new CopyOnWriteArrayList<>();
     private final List<Door> doors = new ArrayList<>();
     private final Set<Flow> flows = ConcurrentHashMap.newKeySet();
 
     Network(Supplier<Collection<Node>> nodes) {
-        this.nodes = nodes;
+        this.sockets = new Sockets(nodes);
     }
 
     Door door(String name, Address inside, int port) {
@@ -120,6 +120,7 @@ final class Network implements AutoCloseable {
         private final Socket client;
         private final Socket server = new Socket();
         private final AtomicInteger openEnds = new AtomicInteger(2);
+        private final long openedAt = System.nanoTime();
         private volatile String origin;
         private volatile boolean forgotten;
 
@@ -130,9 +131,7 @@ final class Network implements AutoCloseable {
 
         boolean isOn(Paths paths) {
             if (origin == null) {
-                origin = Sockets.owner(client.getPort(), client.getLocalPort(), nodes.get())
-                        .map(Node::name)
-                        .orElse("");
+                origin = sockets.owner(client.getPort(), client.getLocalPort(), openedAt);
             }
             return paths.test(origin, door.name);
         }

@@ -11,15 +11,17 @@ import java.util.Random;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** The faults that a seed stands for, in rounds of up to four that overlap. */
+/** The faults that a seed stands for, in rounds of up to five that overlap. */
 final class Schedule {
     private static final List<Set<Part>> PROXIES = each(EAST_PROXY, OTHER_EAST_PROXY, WEST_PROXY, NORTH_PROXY);
     private static final List<Set<Part>> PROGRAMS = each(Part.values());
-    private static final List<Set<Part>> HOSTS = List.of(
+    private static final List<Set<Part>> MASTERS = List.of(
             Set.of(MASTER),
             Set.of(MASTER),
+            Set.of(MASTER_AGENT),
             Set.of(MASTER, MASTER_AGENT),
-            Set.of(MASTER, MASTER_AGENT, EAST_PROXY),
+            Set.of(MASTER, MASTER_AGENT, EAST_PROXY));
+    private static final List<Set<Part>> HOSTS = List.of(
             Set.of(REPLICA, REPLICA_AGENT),
             Set.of(REPLICA, OTHER_REPLICA),
             Set.of(EAST_PROXY, OTHER_EAST_PROXY),
@@ -35,8 +37,9 @@ final class Schedule {
             Set.of(NORTH_PROXY, WEST_MASTER),
             Set.of(NORTH_PROXY, NORTH_SERVER),
             Set.of(EAST_PROXY, OTHER_EAST_PROXY, NORTH_SERVER));
+    private static final List<Type> LOSSES = List.of(Type.KILL, Type.STRAND, Type.STOP, Type.FREEZE, Type.ISOLATE);
     private static final List<Type> TYPES = Stream.concat(
-                    Stream.of(Type.values()), Stream.of(Type.KILL, Type.KILL, Type.KILL, Type.FREEZE, Type.ISOLATE))
+                    Stream.of(Type.values()), Stream.of(Type.KILL, Type.KILL, Type.FREEZE))
             .toList();
 
     private Schedule() {}
@@ -45,18 +48,19 @@ final class Schedule {
         var random = new Random(seed);
         List<List<Fault>> rounds = new ArrayList<>();
         for (int left = faults; left > 0; left -= rounds.getLast().size()) {
-            rounds.add(round(random, Math.min(left, 2 + random.nextInt(3))));
+            rounds.add(round(random, Math.min(left, 3 + random.nextInt(3))));
         }
         return rounds;
     }
 
-    /** One round in five outlasts Consul's sessions and every time limit. No program is the victim of two faults at once. */
+    /** One round in four outlasts Consul's sessions and every time limit, and two in three strike east's master. No program is the victim of two faults at once. */
     private static List<Fault> round(Random random, int size) {
-        int longest = random.nextInt(5) == 0 ? 40_000 : 6000;
+        int longest = random.nextInt(4) == 0 ? 40_000 : 6000;
         List<Fault> round = new ArrayList<>();
         while (round.size() < size) {
-            Type type = pick(TYPES, random);
-            Set<Part> victims = pick(victims(type), random);
+            boolean atMaster = round.isEmpty() && random.nextInt(3) > 0;
+            Type type = pick(atMaster ? LOSSES : TYPES, random);
+            Set<Part> victims = pick(atMaster && type != Type.STRAND ? MASTERS : victims(type), random);
             if (round.stream()
                     .allMatch(other -> Collections.disjoint(other.victims(), victims)
                             && (type != Type.BREAK_DNS || other.type() != type))) {
@@ -74,10 +78,11 @@ final class Schedule {
     private static List<Set<Part>> victims(Type type) {
         return switch (type) {
             case KILL, FREEZE, ISOLATE, CUT, DELAY ->
-                Stream.of(PROGRAMS, HOSTS, HOSTS).flatMap(List::stream).toList();
+                Stream.of(PROGRAMS, HOSTS).flatMap(List::stream).toList();
             case STOP, SKEW_CLOCK ->
                 PROGRAMS.stream().filter(victim -> !victim.contains(CONSUL)).toList();
             case SEPARATE -> PAIRS;
+            case STRAND -> List.of(Set.of(MASTER), Set.of(MASTER, MASTER_AGENT));
             case FORGET ->
                 Stream.concat(PROXIES.stream(), each(MASTER_AGENT, REPLICA_AGENT).stream())
                         .toList();

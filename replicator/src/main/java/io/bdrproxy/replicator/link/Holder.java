@@ -88,7 +88,9 @@ final class Holder {
         while (!takeLock(connection)) {
             LinkRow row = target.row().adopt();
             gauges.idleAt(row);
-            gauges.state(row.paused() ? LinkState.PAUSED : row.state(), "another copy is working");
+            gauges.state(
+                    row.paused() ? LinkState.PAUSED : row.state(),
+                    "so says the process that runs it; this one stands by");
         }
         gauges.working(true);
         try (keeper) {
