@@ -27,6 +27,11 @@ final class Failures {
                 legs.fail(
                         ClientError.PACKET_TOO_LARGE.saying("bdr-proxy cannot take this packet: " + message),
                         CloseCause.PACKET_TOO_LARGE);
+            case OutOfMemoryError e ->
+                legs.fail(
+                        ClientError.PACKET_TOO_LARGE.saying(
+                                "bdr-proxy has no memory left for this command or its reply; raise -Xmx in BDR_JAVA_OPTS"),
+                        CloseCause.PACKET_TOO_LARGE);
             case SSLException e when onClientLeg -> legs.end(CloseCause.CLIENT_TLS_FAILED);
             case SSLException e ->
                 legs.fail(

@@ -58,6 +58,9 @@ final class Engines {
         this.trust = trust;
         this.nameCheck = verifyName ? "HTTPS" : null;
         jdk.init(keys == null ? null : keys.getKeyManagers(), trust.getTrustManagers(), null);
+        // A TLS 1.3 session holds on to all that were resumed from it, so while the first is cached each login leaks
+        // one.
+        jdk.getClientSessionContext().setSessionCacheSize(1);
     }
 
     /** For the client's leg. Clients are not asked for certificates, so there is nothing to trust. */

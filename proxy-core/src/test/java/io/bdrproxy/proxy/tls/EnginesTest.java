@@ -8,9 +8,12 @@ import io.netty.handler.codec.DecoderException;
 import io.netty.handler.ssl.OpenSsl;
 import io.netty.handler.ssl.OpenSslEngine;
 import io.netty.handler.ssl.SslHandler;
+import java.lang.ref.WeakReference;
 import java.security.KeyStore;
 import java.security.cert.CertificateException;
 import java.util.List;
+import java.util.function.Supplier;
+import javax.net.ssl.SSLSession;
 import javax.net.ssl.TrustManagerFactory;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -38,9 +41,12 @@ class EnginesTest {
 
     /** Returns the connecting side. Each has a port of its own, so that no session is resumed. */
     private SslHandler shakeHands(Engines client, Identity server) throws Exception {
-        SslHandler connecting = client.connecting(HOST, ++port);
+        return shakeHands(client.connecting(HOST, ++port), server.engines());
+    }
+
+    private static SslHandler shakeHands(SslHandler connecting, Engines server) {
         var near = new EmbeddedChannel(connecting);
-        var far = new EmbeddedChannel(server.engines().accepting());
+        var far = new EmbeddedChannel(server.accepting());
         try {
             while (carry(near, far) + carry(far, near) > 0) {
                 near.runPendingTasks();
@@ -87,5 +93,23 @@ class EnginesTest {
         for (int login = 0; login < 2; login++) {
             assertThat(shakeHands(client, server).handshakeFuture().isSuccess()).isTrue();
         }
+    }
+
+    @Test
+    void theJdksSessionsAreResumedButNotKept() throws Exception {
+        Identity identity = Identity.selfSigned(HOST, 521);
+        Engines client = trusting(identity);
+        Engines server = identity.engines();
+        Supplier<SSLSession> login =
+                () -> shakeHands(client.connecting(HOST, 3306), server).engine().getSession();
+        long firstCreated = login.get().getCreationTime();
+        var second = new WeakReference<>(login.get());
+        assertThat(login.get().getCreationTime()).isEqualTo(firstCreated);
+        assertThat(login.get().getCreationTime()).isEqualTo(firstCreated);
+
+        System.gc();
+
+        assertThat(second.get()).isNull();
+        assertThat(login.get().getCreationTime()).isEqualTo(firstCreated);
     }
 }
