@@ -60,11 +60,12 @@ public final class Running implements AutoCloseable {
         Command.signal(pid(), name);
     }
 
-    /** Gives a JVM a diagnostic command, if it will take one. */
-    void jcmd(String command) {
+    /** Gives a JVM a diagnostic command, if it will take one, and returns what it printed. */
+    public String jcmd(String command) {
         String jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd").toString();
-        Command.of(jcmd, "-J" + Command.QUICK_START, "-J-XX:+UseSerialGC", Long.toString(pid()), command)
-                .run();
+        return Command.of(jcmd, "-J" + Command.QUICK_START, "-J-XX:+UseSerialGC", Long.toString(pid()), command)
+                .run()
+                .out();
     }
 
     /** Waits for a condition. If the program ends or its time runs out first, the test fails with its output. */
