@@ -90,7 +90,8 @@ record Catalogue(Map<String, List<Fact>> facts, Map<String, Map<String, List<Str
         return "`" + name.replace("`", "``") + "`";
     }
 
-    /** Each is for one schema, since MariaDB opens every table of the server for any other condition. */
+    /** Each is for one schema, since MariaDB opens every table of the server for any other condition. MySQL shows no
+     * counter for a new table until that has been opened. */
     private static List<String> queries(ServerKind kind) {
         boolean mariaDb = kind == ServerKind.MARIADB;
         return List.of(
@@ -110,7 +111,7 @@ record Catalogue(Map<String, List<Fact>> facts, Map<String, Map<String, List<Str
                         TABLE,
                         "'table'",
                         "table_type",
-                        "engine, table_collation, auto_increment,"
+                        "engine, table_collation, NULLIF(auto_increment, 1),"
                                 + " TRIM(REGEXP_REPLACE(LOWER(create_options), ' ?stats_[a-z_]+=[0-9]+', ''))",
                         "table_comment",
                         "tables WHERE table_schema"),

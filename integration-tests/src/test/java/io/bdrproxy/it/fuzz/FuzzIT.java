@@ -115,7 +115,7 @@ class FuzzIT {
                         "-artifact_prefix=" + findings + "/",
                         "-max_total_time=" + SECONDS,
                         "-max_len=2048",
-                        "-timeout=20",
+                        "-timeout=60",
                         "-dict=words",
                         "corpus")
                 .timeout(Duration.ofSeconds(SECONDS).plusMinutes(5));

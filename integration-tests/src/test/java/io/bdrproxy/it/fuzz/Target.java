@@ -26,7 +26,9 @@ enum Target {
     /** Deflate makes at most 1,032 bytes of one, and a check reads its input several times. */
     private static final long ALLOCATED_PER_BYTE = 16 << 10;
 
+    @SuppressWarnings("ImmutableEnumChecker")
     private final Check check;
+
     private final long fixedMegabytes;
 
     private interface Check {

@@ -26,6 +26,8 @@ record Redefinition(Column column, @Nullable String follows, Scope scope) {
             "EMPTY_STRING_IS_NULL",
             "INTERPRET_UTF8_AS_UTF8MB4");
 
+    private static final Set<String> CHOSEN_BY_SESSION = Set.of("utf8", "utf8mb3", "utf8mb4");
+
     /** Whether it changes no more than the default, the comment and the visibility. */
     boolean keepsStoredValues(StoredTable table) {
         Column stored = table.column(column.name()).orElse(null);
@@ -45,7 +47,35 @@ record Redefinition(Column column, @Nullable String follows, Scope scope) {
         return built != null
                 && essence(built).equals(essence(stored))
                 && trial.orElseThrow().collation(built).equals(table.collation(stored))
-                && keepsNullabilityAndOnUpdate(table, stored, built);
+                && keepsNullabilityAndOnUpdate(table, stored, built)
+                && sessionAgreesOn(table.collation(stored));
+    }
+
+    /** A session can choose which character set utf8 is, and each one's usual collation. The trial has the server's. */
+    private boolean sessionAgreesOn(String collation) {
+        String statedCollation = stated("COLLATE");
+        String characterSet = statedCollation.startsWith("utf8_") ? "utf8" : stated("CHARSET");
+        if (!CHOSEN_BY_SESSION.contains(characterSet)) {
+            return true;
+        }
+        boolean usual = statedCollation.isEmpty() && typeOf(column).stream().noneMatch(term -> term.is("BINARY"));
+        return scope.session()
+                .collationOf(characterSet)
+                .map(meant -> usual
+                        ? meant.equals(collation)
+                        : collation.startsWith(meant.substring(0, meant.indexOf('_') + 1)))
+                .orElse(true);
+    }
+
+    /** The name that follows the keyword in the column's type, or the empty string. */
+    private String stated(String keyword) {
+        return typeOf(column).stream()
+                .dropWhile(term -> !term.is(keyword))
+                .skip(1)
+                .filter(term -> !term.is("="))
+                .findFirst()
+                .map(term -> Scope.fold(term.text()).replaceAll("[`']", ""))
+                .orElse("");
     }
 
     /** The servers may show a question mark for any character that needs four bytes, so two of them look alike. */

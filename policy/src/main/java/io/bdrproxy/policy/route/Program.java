@@ -22,7 +22,10 @@ final class Program {
             "DEFAULT_STORAGE_ENGINE",
             "STORAGE_ENGINE",
             "ENFORCE_STORAGE_ENGINE",
-            "EXPLICIT_DEFAULTS_FOR_TIMESTAMP");
+            "EXPLICIT_DEFAULTS_FOR_TIMESTAMP",
+            "OLD_MODE",
+            "CHARACTER_SET_COLLATIONS",
+            "DEFAULT_COLLATION_FOR_UTF8MB4");
     private static final Set<String> BEFORE_STATEMENT = Set.of("BEGIN", "THEN", "ELSE", "LOOP");
     private static final int MAX_NESTING = 8;
 

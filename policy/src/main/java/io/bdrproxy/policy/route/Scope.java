@@ -33,6 +33,11 @@ record Scope(SessionFacts session, @Nullable String schema, Predicate<ObjectName
     }
 
     @Override
+    public Optional<String> collationOf(String characterSet) {
+        return session.collationOf(characterSet);
+    }
+
+    @Override
     public boolean isTemporary(ObjectName table) {
         return temporary.test(table);
     }

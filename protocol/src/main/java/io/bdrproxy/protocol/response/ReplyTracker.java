@@ -2,6 +2,7 @@ package io.bdrproxy.protocol.response;
 
 import io.bdrproxy.protocol.frame.Frames;
 import io.bdrproxy.protocol.frame.LengthEncoded;
+import io.bdrproxy.protocol.frame.MalformedPacketException;
 import io.bdrproxy.protocol.message.Capabilities;
 import io.bdrproxy.protocol.message.ErrorPacket;
 import io.bdrproxy.protocol.message.Status;
@@ -17,6 +18,7 @@ public final class ReplyTracker {
     private static final int FILE = 0xFB;
     private static final int EOF = 0xFE;
     private static final int MARIADB_PROGRESS = 0xFFFF;
+    private static final int PREPARED_FIELDS = 9;
 
     /** What a packet meant for its reply. */
     public enum Step {
@@ -56,7 +58,7 @@ public final class ReplyTracker {
 
     /** Takes the status from the OK that ended a login. */
     public void loggedIn(ByteBuf ok) {
-        readStatus(ok, 0, false);
+        readStatus(ok, 0, ok.writerIndex(), false);
     }
 
     /** The observer hears only of replies to the client's own commands. */
@@ -68,9 +70,9 @@ public final class ReplyTracker {
         state = expected == ReplyShape.ROWS || expected == ReplyShape.BINLOG ? State.ROWS : State.FIRST;
     }
 
-    /** Whether any packet of the reply has been seen. */
+    /** Whether the packet that opens the reply has been seen, or a progress report before a result. */
     boolean hasStarted() {
-        return started;
+        return started && (shape != ReplyShape.PREPARED || state != State.FIRST);
     }
 
     /** Ends a reply whose one packet, an error, has been taken out of the stream. */
@@ -82,15 +84,18 @@ public final class ReplyTracker {
 
     /** Whether packets mean nothing now unless they start with 0xFE or 0xFF. */
     boolean inRows() {
-        return state == State.ROWS;
+        return started && state == State.ROWS;
     }
 
     /** Takes a packet's first frame, of which {@link #HEAD} bytes, or all if fewer, must be at {@code payload}. */
     public Step packet(ByteBuf bytes, int payload, int length) {
         started = true;
         Step step = step(bytes, payload, length);
-        if (step == Step.END && observed && observer != null) {
-            observer.ended(length > 0 && bytes.getUnsignedByte(payload) == ErrorPacket.MARKER, status);
+        if (step == Step.END) {
+            started = false;
+            if (observed && observer != null) {
+                observer.ended(length > 0 && bytes.getUnsignedByte(payload) == ErrorPacket.MARKER, status);
+            }
         }
         return step;
     }
@@ -99,6 +104,7 @@ public final class ReplyTracker {
         statusOffset = -1;
         int first = length == 0 ? -1 : bytes.getUnsignedByte(payload);
         if (first == ErrorPacket.MARKER) {
+            require(length, 3);
             lastPrepareFailed |= shape == ReplyShape.PREPARED;
             return bytes.getUnsignedShortLE(payload + 1) == MARIADB_PROGRESS ? Step.MORE : Step.END;
         }
@@ -106,8 +112,8 @@ public final class ReplyTracker {
         boolean eof = first == EOF && length < Frames.FULL;
         return switch (state) {
             case FIRST -> first(bytes, payload, length, first);
-            case DEFINITIONS -> eof ? afterDefinitions(bytes, payload) : Step.MORE;
-            case ROWS -> eof ? afterResult(bytes, payload, eofPackets) : Step.MORE;
+            case DEFINITIONS -> eof ? afterDefinitions(bytes, payload, length) : Step.MORE;
+            case ROWS -> eof ? afterResult(bytes, payload, length, eofPackets) : Step.MORE;
             case COUNTED -> --packetsLeft == 0 ? Step.END : Step.MORE;
         };
     }
@@ -117,12 +123,13 @@ public final class ReplyTracker {
             return prepared(bytes, payload, length);
         }
         if (first == OK) {
+            Step step = afterResult(bytes, payload, length, false);
             if (observed
                     && observer != null
                     && bytes.getByte(payload + 1 + LengthEncoded.width(bytes, payload + 1)) != 0) {
                 observer.insertIdSeen();
             }
-            return afterResult(bytes, payload, false);
+            return step;
         }
         if (shape == ReplyShape.SINGLE) {
             return Step.END;
@@ -136,6 +143,7 @@ public final class ReplyTracker {
     }
 
     private Step prepared(ByteBuf bytes, int payload, int length) {
+        require(length, PREPARED_FIELDS);
         serverId = bytes.getIntLE(payload + 1);
         int columns = bytes.getUnsignedShortLE(payload + 5);
         int parameters = bytes.getUnsignedShortLE(payload + 7);
@@ -154,8 +162,8 @@ public final class ReplyTracker {
         return packetsLeft == 0 ? Step.END : Step.MORE;
     }
 
-    private Step afterDefinitions(ByteBuf bytes, int payload) {
-        readStatus(bytes, payload, true);
+    private Step afterDefinitions(ByteBuf bytes, int payload, int length) {
+        readStatus(bytes, payload, length, true);
         state = State.ROWS;
         outParameters = (status & Status.OUT_PARAMETERS) != 0;
         // A procedure's own cursors raise the flag too, but its results always announce another.
@@ -163,8 +171,8 @@ public final class ReplyTracker {
         return shape == ReplyShape.CURSOR && opened ? Step.END : Step.MORE;
     }
 
-    private Step afterResult(ByteBuf bytes, int payload, boolean eofPacket) {
-        readStatus(bytes, payload, eofPacket);
+    private Step afterResult(ByteBuf bytes, int payload, int length, boolean eofPacket) {
+        readStatus(bytes, payload, length, eofPacket);
         state = State.FIRST;
         boolean several = shape == ReplyShape.RESULTS || shape == ReplyShape.CURSOR;
         // The call's own OK follows its OUT parameters, though MySQL's EOF after them does not say so.
@@ -173,14 +181,22 @@ public final class ReplyTracker {
         return several && more ? Step.MORE : Step.END;
     }
 
-    private void readStatus(ByteBuf bytes, int payload, boolean eofPacket) {
-        statusOffset = eofPacket ? 3 : okStatusOffset(bytes, payload);
+    private void readStatus(ByteBuf bytes, int payload, int length, boolean eofPacket) {
+        statusOffset = eofPacket ? 3 : afterInteger(bytes, payload, length, afterInteger(bytes, payload, length, 1));
+        require(length, statusOffset + 2);
         status = bytes.getUnsignedShortLE(payload + statusOffset);
     }
 
-    private static int okStatusOffset(ByteBuf bytes, int payload) {
-        int insertId = 1 + LengthEncoded.width(bytes, payload + 1);
-        return insertId + LengthEncoded.width(bytes, payload + insertId);
+    private static int afterInteger(ByteBuf bytes, int payload, int length, int offset) {
+        require(length, offset + 1);
+        return offset + LengthEncoded.width(bytes, payload + offset);
+    }
+
+    /** The bytes after a packet are those of the next, or none. */
+    private static void require(int length, int needed) {
+        if (length < needed) {
+            throw new MalformedPacketException("a reply is cut short");
+        }
     }
 
     /** The status flags that the server sent last. An error carries none. */

@@ -147,6 +147,14 @@ final class SessionProbe implements SessionView, Dialect {
     }
 
     @Override
+    public Optional<String> collationOf(String characterSet) {
+        confirmInStep();
+        return Optional.of(conversation
+                .select("COLLATION(CONVERT('a' USING " + characterSet + "))")
+                .text(0));
+    }
+
+    @Override
     public NamedStatements namedStatements() {
         return state.named;
     }
