@@ -3,6 +3,7 @@ package io.bdrproxy.proxy.leg;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
+import org.jspecify.annotations.Nullable;
 
 /** The bytes that one connection has brought and no phase has taken. A read is copied only to join it to another. */
 public final class Inbox {
@@ -10,6 +11,9 @@ public final class Inbox {
     private static final int MAX_BYTES = (1 << 30) + (1 << 20);
 
     private static final int FREE_BYTES = 1 << 20;
+
+    /** Less room than this is not worth a read of its own. */
+    private static final int LEAST_ROOM = 64 << 10;
 
     /** A packet is larger than the proxy will hold. */
     static final class FullException extends RuntimeException {
@@ -24,6 +28,8 @@ public final class Inbox {
     private final Spare spare;
     private ByteBuf bytes = Unpooled.EMPTY_BUFFER;
     private int charged;
+    private boolean lends = true;
+    private @Nullable ByteBuf lent;
 
     Inbox(MemoryBudget budget, Channel channel) {
         this.budget = budget;
@@ -61,8 +67,30 @@ public final class Inbox {
         take(size()).release();
     }
 
+    /** The free end of the buffer, for the socket to fill and to {@link #add} at once; null if there is little. */
+    @Nullable
+    ByteBuf lendRoom() {
+        if (!lends || size() == 0 || bytes.writableBytes() < LEAST_ROOM) {
+            return null;
+        }
+        lent = bytes.slice(bytes.writerIndex(), bytes.writableBytes()).clear().retain();
+        return lent;
+    }
+
+    /** From now on, what the socket reads is for a layer below. */
+    void stopLending() {
+        lends = false;
+    }
+
     /** Takes over the buffer. */
+    @SuppressWarnings("ReferenceEquality") // A buffer's own equality is that of its content.
     void add(ByteBuf read) {
+        if (read == lent) {
+            lent = null;
+            bytes.writerIndex(bytes.writerIndex() + read.readableBytes());
+            read.release();
+            return;
+        }
         if (size() == 0) {
             bytes.release();
             bytes = read;

@@ -32,6 +32,8 @@ public final class Leg {
         this.channel = channel;
         this.inbox = new Inbox(budget, channel);
         this.outbox = new Outbox(channel);
+        channel.config()
+                .setRecvByteBufAllocator(new ReadsInPlace(channel.config().getRecvByteBufAllocator(), inbox));
     }
 
     public Inbox inbox() {
@@ -164,6 +166,7 @@ public final class Leg {
     private void addLayer(ChannelInboundHandler layer) {
         flush();
         outbox.useOnlyPipeline();
+        inbox.stopLending();
         ChannelPipeline pipeline = channel.pipeline();
         pipeline.addBefore(pipeline.lastContext().name(), null, layer);
         ByteBuf early = inbox.take(inbox.size());

@@ -1,5 +1,6 @@
 package io.bdrproxy.proxy.leg;
 
+import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.netty.buffer.ByteBuf;
@@ -65,6 +66,26 @@ class InboxTest {
         first.release();
         letASecondPass();
         assertThat(first.refCnt()).isZero();
+    }
+
+    @Test
+    void theRestOfALargePacketIsReadInPlaceUnlessALayerMustSeeItFirst() {
+        var inbox = new Inbox(new MemoryBudget(1L << 30), channel);
+        inbox.add(Unpooled.wrappedBuffer(filled(READ, 1)));
+        inbox.add(Unpooled.wrappedBuffer(filled(READ, 1)));
+        // A read that brings nothing.
+        requireNonNull(inbox.lendRoom()).release();
+        inbox.add(requireNonNull(inbox.lendRoom()).writeBytes(new byte[] {2, 3}));
+        inbox.take(2 * READ).release();
+        assertThat(ByteBufUtil.getBytes(inbox.bytes())).containsExactly(2, 3);
+        assertThat(inbox.bytes().refCnt()).isOne();
+        inbox.clear();
+
+        inbox.stopLending();
+        inbox.add(Unpooled.wrappedBuffer(filled(READ, 1)));
+        inbox.add(Unpooled.wrappedBuffer(filled(READ, 1)));
+        assertThat(inbox.lendRoom()).isNull();
+        inbox.clear();
     }
 
     @Test
