@@ -4,6 +4,7 @@ import io.bdrproxy.admin.sandbox.ServerKind;
 import io.bdrproxy.admin.sandbox.ServerOptions;
 import io.bdrproxy.it.harness.Database;
 import io.bdrproxy.it.harness.Mesh;
+import io.bdrproxy.it.harness.ReplicatedPair;
 import java.sql.SQLException;
 
 /** Starts the servers that a measure needs, and stops the others, so that they take no CPU from it. */
@@ -22,7 +23,7 @@ final class Benches implements AutoCloseable {
     Bench proxy() throws Exception {
         if (proxy == null) {
             close();
-            proxy = new Bench(kind, plan);
+            proxy = Bench.start(kind, plan);
             versions = proxy.versions();
         }
         return proxy;
@@ -49,6 +50,20 @@ final class Benches implements AutoCloseable {
     Database server() throws SQLException {
         close();
         return Database.start(kind, ServerOptions.DEFAULT);
+    }
+
+    /** The same for a site with Consul. */
+    Bench elected() throws Exception {
+        close();
+        Bench bench = Bench.elected(kind, plan);
+        versions = bench.versions();
+        return bench;
+    }
+
+    /** The same for a master and its replica. */
+    ReplicatedPair pair() throws SQLException {
+        close();
+        return ReplicatedPair.own(kind, ServerOptions.DEFAULT, ServerOptions.DEFAULT);
     }
 
     Plan plan() {

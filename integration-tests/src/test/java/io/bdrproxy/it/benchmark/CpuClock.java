@@ -11,14 +11,23 @@ import java.util.Map;
  * in nanoseconds, since the process's own total counts in steps of 10 ms.
  */
 final class CpuClock {
+    static final String COMPILERS = "CompilerThre";
+
     private final long pid;
+    private final String name;
 
     /** A thread that has ended keeps its last reading. */
     private final Map<Path, Long> threads = new HashMap<>();
 
     /** Process 0 stands for none. */
     CpuClock(long pid) {
+        this(pid, "");
+    }
+
+    /** Only the threads whose name holds this text. */
+    CpuClock(long pid, String name) {
         this.pid = pid;
+        this.name = name;
     }
 
     long nanos() throws IOException {
@@ -34,8 +43,10 @@ final class CpuClock {
 
     private void read(Path thread) throws IOException {
         try {
-            String line = Files.readString(thread.resolve("schedstat"));
-            threads.put(thread, Long.parseLong(line.substring(0, line.indexOf(' '))));
+            if (name.isEmpty() || Files.readString(thread.resolve("comm")).contains(name)) {
+                String line = Files.readString(thread.resolve("schedstat"));
+                threads.put(thread, Long.parseLong(line.substring(0, line.indexOf(' '))));
+            }
         } catch (IOException e) {
             if (Files.exists(thread)) {
                 throw e;

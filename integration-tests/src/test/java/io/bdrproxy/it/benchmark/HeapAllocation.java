@@ -28,7 +28,7 @@ final class HeapAllocation {
             };
             // The first call loads classes, which takes long enough to spoil a sample.
             allocated.call();
-            for (Load load : bench.plan.chosen(Load.oltp())) {
+            for (Load load : bench.plan.chosen(Sysbench.oltp())) {
                 System.err.println("Heap allocated: " + load.name());
                 bench.warmUp(bench.proxy, load);
                 Sample sample = bench.sample(bench.proxy, load, Unit.QUERY, allocated);

@@ -35,7 +35,7 @@ final class ResidentMemory {
         System.err.println("Resident memory: " + route.name());
         Map<String, Double> stages = new LinkedHashMap<>();
         stages.put("just started", route.residentMegabytes());
-        bench.warmUp(route, Load.pointSelects(32));
+        bench.warmUp(route, Sysbench.pointSelects(32));
         stages.put("after point selects from 32 clients", route.residentMegabytes());
         List<Connection> connections = new ArrayList<>();
         try {

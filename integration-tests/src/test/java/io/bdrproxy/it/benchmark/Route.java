@@ -25,11 +25,15 @@ record Route(String name, int port, long pid, Runnable removal) implements AutoC
 
     static Route haproxy(Database database, Scratch scratch) throws IOException {
         int port = Loopback.freePort();
-        Running process = haproxyCommand(database, port, scratch).start();
-        process.awaitUntil(
+        Running process = awaitListening(haproxyCommand(database, port, scratch).start(), port);
+        return new Route("HAProxy", port, process.pid(), process::close);
+    }
+
+    static Running awaitListening(Running haproxy, int port) {
+        haproxy.awaitUntil(
                 "HAProxy listens",
                 () -> Files.readString(Path.of("/proc/net/tcp")).contains(":%04X 00000000:0000 0A".formatted(port)));
-        return new Route("HAProxy", port, process.pid(), process::close);
+        return haproxy;
     }
 
     static Command haproxyCommand(Database database, int port, Scratch scratch) throws IOException {
@@ -49,12 +53,15 @@ record Route(String name, int port, long pid, Runnable removal) implements AutoC
     }
 
     /** With the launcher's own JVM options and the caller's {@code BDR_JAVA_OPTS}, so without leak detection. */
+    static ProxyConfiguration asLaunched(ProxyConfiguration configuration) {
+        return configuration.environment("BDR_JAVA_OPTS", System.getenv().getOrDefault("BDR_JAVA_OPTS", ""));
+    }
+
     static Route proxy(Database database, Plan plan) throws SQLException {
         SandboxServer server = database.server();
-        ProxyConfiguration configuration = Proxy.on(database)
+        ProxyConfiguration configuration = asLaunched(Proxy.on(database))
                 .set("tls.certificate", server.certificates().certificate())
-                .set("tls.key", server.certificates().key())
-                .environment("BDR_JAVA_OPTS", System.getenv().getOrDefault("BDR_JAVA_OPTS", ""));
+                .set("tls.key", server.certificates().key());
         var dns = new DnsServer();
         if (plan.accounts()) {
             dns.point(ReplicatedPair.NAME, server.address().host());
@@ -70,12 +77,24 @@ record Route(String name, int port, long pid, Runnable removal) implements AutoC
                                     .toList());
         }
         Proxy proxy = configuration.start();
-        proxy.root().execute("ADMIN SET BDR ROLE PRIMARY");
-        System.err.println("bdr-proxy runs as process " + proxy.process().pid());
-        return new Route("bdr-proxy", proxy.port(), proxy.process().pid(), () -> {
+        return asPrimary(proxy, () -> {
             proxy.stop();
             proxy.close();
             dns.close();
+        });
+    }
+
+    static Route asPrimary(Proxy proxy, Runnable removal) throws SQLException {
+        proxy.root().execute("ADMIN SET BDR ROLE PRIMARY");
+        System.err.println("bdr-proxy runs as process " + proxy.process().pid());
+        return new Route("bdr-proxy", proxy.port(), proxy.process().pid(), removal);
+    }
+
+    /** The same route, with one more thing to remove after it. */
+    Route then(Runnable next) {
+        return new Route(name, port, pid, () -> {
+            removal.run();
+            next.run();
         });
     }
 
