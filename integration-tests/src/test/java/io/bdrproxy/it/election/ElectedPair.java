@@ -15,11 +15,17 @@ public final class ElectedPair implements AutoCloseable {
     /** @param change is applied to the proxy's settings */
     public ElectedPair(ServerKind kind, Consumer<ProxyConfiguration> change) throws Exception {
         site = new ElectedSite(kind, 2);
-        site.document("weight: 2", "weight: 1");
-        site.startAgents(true);
-        site.startProxy(change);
-        site.awaitMaster("e1");
-        site.awaitProtected(1);
+        try {
+            site.document("master_weight: 20", "master_weight: 10");
+            site.startAgents(true);
+            site.startProxy(change);
+            site.awaitMaster("e1");
+            site.awaitProtected(1);
+        } catch (Exception | AssertionError failure) {
+            // Closing prints the agents' logs.
+            site.close();
+            throw failure;
+        }
     }
 
     public Database master() {
