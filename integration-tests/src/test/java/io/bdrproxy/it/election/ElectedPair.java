@@ -20,6 +20,7 @@ public final class ElectedPair implements AutoCloseable {
             site.startAgents(true);
             site.startProxy(change);
             site.awaitMaster("e1");
+            site.createTable();
             site.awaitProtected(1);
         } catch (Exception | AssertionError failure) {
             // Closing prints the agents' logs.
