@@ -114,6 +114,26 @@ class CarriedRowsIT {
     }
 
     @EachKind
+    void manyRowsLandInColumnsThatWereMovedWithTheBinlogOff(ServerKind kind) throws Exception {
+        Mesh mesh = Mesh.shared(kind);
+        String rows = IntStream.range(1, 100).mapToObj(n -> "(" + n + ", 1, 2)").collect(joining(","));
+        String schema = mesh.newSchema(
+                "CREATE TABLE t (id INT PRIMARY KEY, a INT, b INT)",
+                "CREATE TABLE bare (id INT, a INT, b INT)",
+                "INSERT INTO t VALUES " + rows,
+                "INSERT INTO bare SELECT * FROM t",
+                "UPDATE bare SET a = id",
+                "UPDATE bare SET b = 3 WHERE id > 9",
+                "DELETE FROM bare WHERE id % 2 = 0");
+        mesh.awaitEqual(schema);
+        Login west = mesh.west().direct().in(schema);
+        west.execute("SET sql_log_bin = 0", "ALTER TABLE t MODIFY a INT AFTER b");
+        mesh.east().in(schema).execute("INSERT INTO t SELECT id + 100, a, b FROM t");
+        mesh.awaitCaughtUp();
+        assertThat(west.value("SELECT COUNT(*) FROM t WHERE a = 1 AND b = 2")).isEqualTo("198");
+    }
+
+    @EachKind
     void cascadesAndTriggersHappenOnce(ServerKind kind) throws Exception {
         Mesh mesh = Mesh.shared(kind);
         String schema = mesh.newSchema(

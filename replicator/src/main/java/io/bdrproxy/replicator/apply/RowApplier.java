@@ -75,7 +75,9 @@ public final class RowApplier implements AutoCloseable {
         target.pipe().connection().rollback();
     }
 
-    public void begin() {
+    /** @param fast only if a failure will be tried again without; see {@link RowWriter#preferSpeed} */
+    public void begin(boolean fast) {
+        writer.preferSpeed(fast);
         destinations.refresh();
         won.close();
         take();

@@ -25,6 +25,9 @@ final class Batches implements AutoCloseable {
     /** A run holds its locks for about this long at most, unless it is one transaction. */
     private static final Duration HOLD = Duration.ofMillis(250);
 
+    /** So a table that the faster ways fail on costs few rollbacks. */
+    private static final Duration PLAINLY = Duration.ofSeconds(30);
+
     private static final int MOST_TRANSACTIONS = 4096;
     private static final String UNFILLED =
             "its table has been created, and must be dropped before a RESUME, or altered by a REPLACE, since its rows";
@@ -40,6 +43,9 @@ final class Batches implements AutoCloseable {
 
     /** Whether the last try was with tables freshly read, and failed. */
     private boolean failedAfresh;
+
+    /** Null while the faster ways of writing are used. */
+    private @Nullable Timer sinceFailure;
 
     Batches(
             Target target,
@@ -77,6 +83,9 @@ final class Batches implements AutoCloseable {
         try {
             Untold untold = write(run, lagMicros);
             outbox.send(run, untold);
+            if (sinceFailure != null && sinceFailure.isDue()) {
+                sinceFailure = null;
+            }
             failedAfresh = false;
             if (System.nanoTime() - start > HOLD.toNanos()) {
                 limit = Math.max(1, Math.min(limit, run.size()) * 3 / 4);
@@ -108,7 +117,9 @@ final class Batches implements AutoCloseable {
             halt = new Halt(first, "it", failure);
         }
         rollBack();
+        sinceFailure = new Timer(PLAINLY);
         // DDL may have changed a table a moment ago.
+
         if (run.size() == 1 && failedAfresh) {
             throw halt;
         }
@@ -124,7 +135,7 @@ final class Batches implements AutoCloseable {
                 next = next.carrying(apply.writes().version());
             }
         }
-        applier.begin();
+        applier.begin(sinceFailure == null);
         Untold untold = outbox.untoldAfter(bookmark.passed(), Map.of());
         bookmark.begin(next.owing(untold), lagMicros);
         for (Incoming incoming : run) {
@@ -151,7 +162,7 @@ final class Batches implements AutoCloseable {
     /** Fills the table of a {@code CREATE TABLE ... SELECT}, inside the open transaction. */
     void fill(Incoming created, Version version) throws SQLException, Halt {
         applier.forget(Redefined.ALL);
-        applier.begin();
+        applier.begin(false);
         try {
             add(created, version);
             applier.finish();

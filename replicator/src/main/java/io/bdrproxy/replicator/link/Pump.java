@@ -14,7 +14,6 @@ import io.bdrproxy.replicator.binlog.Offset;
 import io.bdrproxy.replicator.checkpoint.Bookmark;
 import io.bdrproxy.replicator.conflict.LocalReader;
 import io.bdrproxy.replicator.fold.Content;
-import io.bdrproxy.replicator.fold.Progress;
 import io.bdrproxy.replicator.fold.Step;
 import io.bdrproxy.replicator.table.Redefined;
 import java.sql.SQLException;
@@ -23,16 +22,12 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Takes the source's transactions in order, and has each applied, passed or waited for. */
 final class Pump implements AutoCloseable {
     private static final Duration POLL = Duration.ofMillis(100);
-
-    /** News that changed nothing here is acknowledged late, so that two links never chatter. */
-    private static final Duration ANSWER_AFTER = Duration.ofMillis(500);
 
     /** A shorter wait is not worth a line. */
     private static final Duration WAIT_SHOWN_AFTER = Duration.ofSeconds(1);
@@ -41,7 +36,7 @@ final class Pump implements AutoCloseable {
     private final Watch watch;
     private final Feed feed;
     private final LocalReader reader;
-    private final Bookmark bookmark;
+    private final Pacer pacer;
     private final Batches batches;
     private final Outbox outbox;
     private final Interventions interventions;
@@ -50,9 +45,8 @@ final class Pump implements AutoCloseable {
     private final Gauges gauges;
     private final Deque<Incoming> backlog = new ArrayDeque<>();
     private final Timer polling = new Timer(POLL);
-    private final Timer answering = new Timer(ANSWER_AFTER);
+
     private final Timer waiting = new Timer(WAIT_SHOWN_AFTER);
-    private boolean owesAnswer;
 
     Pump(
             Target target,
@@ -71,7 +65,7 @@ final class Pump implements AutoCloseable {
         this.watch = watch;
         this.feed = feed;
         this.reader = reader;
-        this.bookmark = bookmark;
+        this.pacer = new Pacer(bookmark, watch, feed, reader, outbox);
         this.batches = batches;
         this.interventions = interventions;
         this.reporter = reporter;
@@ -120,7 +114,7 @@ final class Pump implements AutoCloseable {
         } else if (order().gtid().isEmpty()) {
             running();
         }
-        answer();
+        pacer.saveIfDue(backlog.isEmpty() && feed.isEmpty());
     }
 
     private void deal(Incoming head) throws SQLException, Stop, Halt {
@@ -137,52 +131,11 @@ final class Pump implements AutoCloseable {
             return;
         }
         switch (head.task()) {
-            case Incoming.Pass pass -> pass(step);
+            case Incoming.Pass pass -> pacer.pass(backlog.remove().step());
             case Incoming.Apply apply -> applyRun();
             case Incoming.Match(Content.Definition definition, String reason) -> match(head, definition, reason);
             case Incoming.Refuse(String reason) -> throw new Halt(step.gtid(), reason);
             case Incoming.Define task -> define(head, task);
-        }
-    }
-
-    private void pass(Step step) throws SQLException, Stop {
-        bookmark.pass(bookmark.passed().after(step));
-        backlog.remove();
-        if (isAwaited(step)) {
-            bookmark.save();
-        } else if (!owesAnswer && (watch.isUnanswered() || isNews(step))) {
-            owesAnswer = true;
-            answering.restart();
-        }
-    }
-
-    /** Whether a change of role or a coordinated statement may be waiting for the checkpoint. */
-    private static boolean isAwaited(Step step) {
-        return !step.after().role().equals(step.before().role())
-                || step.after().coordinatedStamp() != step.before().coordinatedStamp()
-                || !Objects.equals(step.after().hold(), step.before().hold());
-    }
-
-    /** A checkpoint that carried nothing is no news, and that is what lets the logs go quiet. */
-    private static boolean isNews(Step step) {
-        return step.after().clock() != step.before().clock()
-                || step.after().peers().entrySet().stream().anyMatch(peer -> {
-                    Progress before = step.before().peers().get(peer.getKey());
-                    return before == null || before.applied() != peer.getValue().applied();
-                });
-    }
-
-    /** After a rotation too, since the old file may soon be purged. */
-    private void answer() throws SQLException, Stop {
-        boolean idle = backlog.isEmpty() && feed.isEmpty();
-        boolean rotated = idle && (feed.takeRotation() || reader.takeRotation());
-        if (!owesAnswer && bookmark.committed().untold() != null && outbox.untold() == null) {
-            owesAnswer = true;
-            answering.restart();
-        }
-        if (rotated || (owesAnswer && answering.isDue()) || (idle && bookmark.lagMicros() != 0)) {
-            owesAnswer = false;
-            bookmark.save();
         }
     }
 
@@ -213,7 +166,7 @@ final class Pump implements AutoCloseable {
         try {
             if (batches.apply(run, more ? gauges.lagMicros(committed) : 0)) {
                 run.forEach(done -> backlog.remove());
-                owesAnswer = false;
+                pacer.answered();
                 waiting.restart();
             } else {
                 catchUp();
@@ -253,7 +206,7 @@ final class Pump implements AutoCloseable {
         if (interventions.match(head, definition)) {
             afterStatement(definition.redefined());
         } else {
-            saveIfMoved();
+            pacer.saveIfMoved();
             reporter.waiting(step.gtid(), interventions.awaiting(step, definition, reason), resumeOrder());
             Waiting.pause(POLL);
         }
@@ -269,7 +222,7 @@ final class Pump implements AutoCloseable {
         Optional<String> awaited =
                 Dependencies.awaited(step.after(), target.site(), target.row().siblings());
         if (awaited.isPresent()) {
-            saveIfMoved();
+            pacer.saveIfMoved();
             if (waiting.isDue()) {
                 reporter.running(awaited.get(), resumeOrder());
             }
@@ -284,22 +237,11 @@ final class Pump implements AutoCloseable {
         target.row().rollBack();
         watch.requireSameLinks();
         batches.forget(Redefined.ALL);
-        saveIfMoved();
-        outbox.awaitAtMost(0);
-        // Otherwise they would hear it again when the link goes on, from a log that may be gone by then.
-        if (bookmark.committed().untold() != null) {
-            bookmark.save();
-        }
+        pacer.saveOnceTold();
         if (ordered) {
             throw halt;
         }
         adviser.consult(backlog.getFirst(), halt);
-    }
-
-    private void saveIfMoved() throws SQLException, Stop {
-        if (bookmark.passed().source().clock() != bookmark.committed().source().clock()) {
-            bookmark.save();
-        }
     }
 
     private void running() throws SQLException, Stop {
