@@ -49,7 +49,7 @@ final class Clients {
     void join(Crowd crowd) {
         crowd.add(
                 "plain visits", VISITS, serial -> visit(serial, Driver.MARIADB, "useCompression=" + (serial % 3 == 0)));
-        crowd.add("TLS visits", VISITS, serial -> visitByTls(serial, Driver.values()[(int) (serial % 2)]));
+        crowd.add("TLS visits", VISITS, serial -> visitByTls(serial, serial % 2 == 0 ? Driver.MYSQL : Driver.MARIADB));
         crowd.add("clients that vanish", VISITS, this::vanish);
         crowd.add("failed logins", VISITS, this::failToLogIn);
         crowd.add("refused DDL and ADMIN", VISITS, this::administer);

@@ -156,6 +156,11 @@ final class Holder {
             reporter.stopped(
                     refusal + reason, starting || row.order().kind() == Order.Kind.RESUME ? row.order() : null);
             refused(starting, reason);
+        } catch (OutOfMemoryError tooLarge) {
+            target.row().rollBack();
+            long heap = Runtime.getRuntime().maxMemory() >> 20;
+            String reason = "A row or a statement does not fit the heap of " + heap + " MB;";
+            reporter.stopped(reason + " raise -Xmx in BDR_JAVA_OPTS.", null);
         } catch (UncheckedIOException failure) {
             target.row().rollBack();
             reporter.stopped("The link cannot use its scratch directory: " + failure.getCause(), null);

@@ -102,12 +102,6 @@ public final class Link implements AutoCloseable {
                 ended(LinkState.DISCONNECTED, Reporter.blame(settings, failure));
             } catch (Stop stop) {
                 ended(LinkState.STOPPED, String.valueOf(stop.getMessage()));
-            } catch (OutOfMemoryError tooLarge) {
-                ended(
-                        LinkState.STOPPED,
-                        "A row or a statement does not fit the heap of "
-                                + (Runtime.getRuntime().maxMemory() >> 20) + " MB; raise -Xmx in BDR_JAVA_OPTS.");
-                rest = AFTER_A_FAULT;
             } catch (RuntimeException | Error fault) {
                 if (!closed) {
                     LOG.error(
