@@ -43,7 +43,7 @@ final class Destinations {
         this.target = target;
         this.local = local;
         this.catchUp = catchUp;
-        this.tables = new Tables(target.pipe(), target.serviceUser());
+        this.tables = new Tables(target.pipe(), target.serviceUser(), target.login());
     }
 
     /** Empty for a sequence, which each site counts for itself. */
@@ -101,8 +101,8 @@ final class Destinations {
     }
 
     void forget(Redefined redefined) {
+        tables.forget(redefined);
         if (!redefined.isNone()) {
-            tables.forget(redefined);
             known.clear();
         }
     }

@@ -86,11 +86,24 @@ public final class LocalReader implements AutoCloseable {
 
     private void read(Step step) throws SQLException, Stop {
         try (step) {
+            if (step.content() instanceof Content.Definition && !pipe.server().mariaDb()) {
+                awaitCommit(step);
+            }
             if (writes.tracksOwnWrites() || !(step.content() instanceof Content.Writes)) {
                 versions.read(step.content(), writes::wrote);
             }
             writes.passed(step);
         }
+    }
+
+    /** MySQL sends DDL before it commits it, as while it waits for a replica. Until then its catalogue has the old table. */
+    private void awaitCommit(Step step) throws SQLException {
+        String waiting =
+                "SELECT WAIT_FOR_EXECUTED_GTID_SET(" + Pipe.text(step.gtid().toString()) + ", 1)";
+        boolean committed;
+        do {
+            committed = pipe.ask(waiting).getFirst().text(0).equals("0");
+        } while (!committed);
     }
 
     private synchronized void reach(Offset offset) {

@@ -24,12 +24,18 @@ public final class Lineage {
     /** MySQL would stream on in silence from a position that is ahead of it. */
     public static void check(Target target, Source source, Checkpoint own, @Nullable LinkRow back)
             throws SQLException, Stop {
+        Checkpoint theirs = back == null || !back.positioned() ? null : Checkpoint.of(back);
+        // The other thread may outlive this call, so it must not use the link's connection.
+        Optional<String> lackedHere =
+                theirs == null ? Optional.empty() : lacked(theirs, target.pipe().connection());
         // Each server scans up to a whole file to find a transaction, so both are asked at once.
-        var here = new FutureTask<Optional<String>>(() -> back == null || !back.positioned()
-                ? Optional.empty()
-                : lost(Checkpoint.of(back), target.pipe().connection(), target.login()));
+        var here = new FutureTask<Optional<String>>(
+                () -> theirs == null || lackedHere.isPresent() ? lackedHere : replaced(theirs, target.login()));
         Thread.startVirtualThread(here);
-        Optional<String> lost = SourceFailure.during(() -> lost(own, source.connection(), source.login()));
+        Optional<String> lost = SourceFailure.during(() -> {
+            Optional<String> lacked = lacked(own, source.connection());
+            return lacked.isPresent() ? lacked : replaced(own, source.login());
+        });
         if (lost.isPresent()) {
             String problem = lost.get() + ", which this site has applied.";
             if (problem.startsWith(LACKS) && source.isReadOnly()) {
@@ -46,11 +52,12 @@ public final class Lineage {
         }
     }
 
-    private static Optional<String> lost(Checkpoint reader, Connection server, ServiceLogin login) throws SQLException {
+    private static Optional<String> lacked(Checkpoint reader, Connection server) throws SQLException {
         String lacked = GtidPosition.lackedBy(server, reader.source().position());
-        if (!lacked.isEmpty()) {
-            return Optional.of(LACKS + lacked);
-        }
+        return lacked.isEmpty() ? Optional.empty() : Optional.of(LACKS + lacked);
+    }
+
+    private static Optional<String> replaced(Checkpoint reader, ServiceLogin login) throws SQLException {
         Checkpoint.Witness witness = reader.witness();
         if (witness == null) {
             return Optional.empty();

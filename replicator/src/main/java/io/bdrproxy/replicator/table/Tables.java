@@ -2,9 +2,11 @@ package io.bdrproxy.replicator.table;
 
 import io.bdrproxy.cluster.coordinate.Fences;
 import io.bdrproxy.cluster.service.Queries;
+import io.bdrproxy.cluster.service.ServiceLogin;
 import io.bdrproxy.policy.ddl.ObjectName;
 import io.bdrproxy.replicator.Failures;
 import io.bdrproxy.replicator.write.Pipe;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.List;
@@ -22,27 +24,51 @@ public final class Tables {
     private static final String CHECKS =
             "SELECT 1 FROM information_schema.TABLE_CONSTRAINTS WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ? AND CONSTRAINT_TYPE = 'CHECK'";
 
-    private final Pipe pipe;
+    private final Pipe own;
+    private final @Nullable ServiceLogin login;
     private final TriggerGuard guard;
     private final Map<ObjectName, Optional<Table>> known = new HashMap<>();
     private @Nullable Ties ties;
     private Redefined stale = Redefined.NONE;
 
+    /** MySQL's catalogue is read from the transaction's snapshot, which hides DDL that has committed since. */
+    private boolean snapshotIsOld;
+
+    /** For a pipe that is in no transaction when it hears of DDL. */
     public Tables(Pipe pipe, String serviceUser) {
-        this.pipe = pipe;
+        this(pipe, serviceUser, null);
+    }
+
+    /** @param login for the reads that the pipe's open transaction would answer from before some DDL */
+    public Tables(Pipe pipe, String serviceUser, @Nullable ServiceLogin login) {
+        this.own = pipe;
+        this.login = login;
         this.guard = new TriggerGuard(serviceUser);
     }
 
     public Optional<Table> find(ObjectName name) throws SQLException {
+        if (!snapshotIsOld || login == null || isKnown(name)) {
+            return find(own, name);
+        }
+        try (Connection another = login.getConnection()) {
+            return find(new Pipe(another), name);
+        }
+    }
+
+    private boolean isKnown(ObjectName name) {
+        return ties != null && stale.isNone() && known.containsKey(ties.folded(name));
+    }
+
+    private Optional<Table> find(Pipe pipe, ObjectName name) throws SQLException {
         boolean inTransaction = pipe.inTransaction();
-        Ties current = currentTies();
+        Ties current = currentTies(pipe);
         ObjectName folded = current.folded(name);
         Optional<Table> table = known.get(folded);
         if (table == null) {
             if (inTransaction && pipe.server().mariaDb()) {
-                lock(folded);
+                lock(pipe, folded);
             }
-            table = read(folded, current);
+            table = read(pipe, folded, current);
             known.put(folded, table);
         }
         if (!inTransaction && pipe.inTransaction()) {
@@ -53,7 +79,7 @@ public final class Tables {
     }
 
     /** Inside a transaction, MariaDB's catalogue does not wait for DDL on a table: it leaves the table out. */
-    private void lock(ObjectName name) throws SQLException {
+    private static void lock(Pipe pipe, ObjectName name) throws SQLException {
         try {
             pipe.ask("SELECT 1 FROM " + name.quoted() + " LIMIT 0");
         } catch (SQLException failure) {
@@ -68,19 +94,21 @@ public final class Tables {
         forget(Redefined.ALL);
     }
 
-    /** For after DDL. */
+    /** For after DDL, and between transactions even if there was none. */
     public void forget(Redefined redefined) {
+        snapshotIsOld = !own.server().mariaDb() && own.inTransaction() && (snapshotIsOld || !redefined.isNone());
         stale = stale.and(redefined);
     }
 
     /** Forgets what is stale. A failure leaves it all to be read again. */
-    private Ties currentTies() throws SQLException {
+    private Ties currentTies(Pipe pipe) throws SQLException {
         Ties current = ties;
         if (current != null && stale.isNone()) {
             return current;
         }
         ties = null;
-        Ties.Outcome outcome = current == null || stale.all() ? Ties.Outcome.UNKNOWN : current.reread(stale.tables());
+        Ties.Outcome outcome =
+                current == null || stale.all() ? Ties.Outcome.UNKNOWN : current.reread(pipe, stale.tables());
         if (current == null || outcome == Ties.Outcome.UNKNOWN) {
             current = new Ties(pipe);
         }
@@ -95,8 +123,9 @@ public final class Tables {
         return current;
     }
 
-    private Optional<Table> read(ObjectName name, Ties current) throws SQLException {
+    private Optional<Table> read(Pipe pipe, ObjectName name, Ties current) throws SQLException {
         List<List<String>> found = ask(
+                pipe,
                 KIND,
                 name,
                 row -> List.of(row.getString(1), String.valueOf(row.getString(2)), String.valueOf(row.getString(3))));
@@ -119,6 +148,7 @@ public final class Tables {
             obstacle = "has the column " + reader.unknown().getFirst() + ", whose type links do not know";
         }
         boolean fires = ask(
+                        pipe,
                         TRIGGERS,
                         name,
                         row -> Fences.isFence(row.getString(2)) || guard.opens(String.valueOf(row.getString(1))))
@@ -127,13 +157,14 @@ public final class Tables {
                 obstacle,
                 kind.equals("SEQUENCE"),
                 fires,
-                !ask(CHECKS, name, row -> true).isEmpty(),
+                !ask(pipe, CHECKS, name, row -> true).isEmpty(),
                 current.ordersDeletes(name));
         return Optional.of(new Table(
                 name, columns, view ? Indexes.NONE : Indexes.read(pipe, name, columns), current.of(name), traits));
     }
 
-    private <T> List<T> ask(String query, ObjectName name, Queries.RowReader<T> reader) throws SQLException {
+    private static <T> List<T> ask(Pipe pipe, String query, ObjectName name, Queries.RowReader<T> reader)
+            throws SQLException {
         return Queries.list(pipe.connection(), query, reader, name.schema(), name.name());
     }
 }

@@ -15,13 +15,11 @@ import java.util.stream.Stream;
 
 /** A server's foreign keys by table. All are read once, and after DDL only those that it may have changed. */
 final class Ties {
-    private final Pipe pipe;
     private final boolean ignoresCase;
     /** Each table's keys, as a child and as a parent. */
     private final Map<ObjectName, List<ForeignKey>> byTable = new HashMap<>();
 
     Ties(Pipe pipe) throws SQLException {
-        this.pipe = pipe;
         ignoresCase = Queries.list(pipe.connection(), "SELECT @@lower_case_table_names", row -> row.getInt(1))
                         .getFirst()
                 != 0;
@@ -52,7 +50,7 @@ final class Ties {
     }
 
     /** Reads the keys of these tables, and of their children, which follow a parent's new name and columns. */
-    Outcome reread(Set<ObjectName> tables) throws SQLException {
+    Outcome reread(Pipe pipe, Set<ObjectName> tables) throws SQLException {
         List<ObjectName> children = new ArrayList<>();
         for (ObjectName table : tables) {
             children.add(folded(table));
