@@ -38,7 +38,8 @@ final class LogSwitches {
         String word = token.isName() ? token.value().toUpperCase(Locale.ROOT) : "";
         if (token.is(';') || token.is("THEN") || token.is("DO") || token.is("BEGIN")) {
             inWrite = false;
-            inSet = false;
+            // A SET goes on past the THEN of a CASE, and past a variable such as @begin.
+            inSet &= !token.is(';');
         } else if (token.is("SET")) {
             // A write's SET names columns.
             inSet = !inWrite;

@@ -11,22 +11,28 @@ import io.netty.handler.ssl.SupportedCipherSuiteFilter;
 import io.netty.handler.ssl.util.InsecureTrustManagerFactory;
 import java.security.GeneralSecurityException;
 import java.security.PublicKey;
+import java.security.cert.Certificate;
+import java.security.cert.X509Certificate;
 import java.security.interfaces.ECPublicKey;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLEngine;
 import javax.net.ssl.SSLException;
 import javax.net.ssl.SSLParameters;
+import javax.net.ssl.SSLSession;
 import javax.net.ssl.TrustManagerFactory;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * TLS for one kind of leg. BoringSSL does the work if it loads and knows the kind of the server's key, and the JDK
- * otherwise. Either way the JDK verifies certificates, and its policy says which protocols and ciphers may be used.
+ * TLS for one kind of leg. BoringSSL does the work if it loads and knows the server's kinds of key, signature and
+ * cipher, and the JDK otherwise. Either way the JDK verifies certificates, and its policy says which protocols and
+ * ciphers may be used.
  */
 final class Engines {
     private static final Logger LOG = LoggerFactory.getLogger(Engines.class);
@@ -39,6 +45,9 @@ final class Engines {
 
     private static final Set<Integer> COMMON_CURVE_BITS = Set.of(256, 384);
 
+    /** Under BoringSSL, Netty has the JDK reject a certificate with any other. */
+    private static final Pattern COMMON_SIGNATURE = Pattern.compile("SHA\\d+with(RSA|ECDSA)|RSASSA-PSS");
+
     /** Not one of Netty's, which would load the JDK's whole trust store. */
     private final SSLContext jdk = SSLContext.getInstance("TLS");
 
@@ -47,7 +56,10 @@ final class Engines {
     private final @Nullable String nameCheck;
 
     /** On the backend leg it is learnt from a handshake, so the first is the JDK's, as is the one after a failure. */
-    private volatile @Nullable PublicKey serversKey;
+    private volatile boolean commonCertificates;
+
+    /** What the database chose last. It may take no other. */
+    private volatile @Nullable String serversCipher;
 
     private boolean triedBoringSsl;
     private @Nullable SslContext boringSsl;
@@ -66,7 +78,7 @@ final class Engines {
     /** For the client's leg. Clients are not asked for certificates, so there is nothing to trust. */
     static Engines showing(KeyManagerFactory keys, PublicKey own) throws GeneralSecurityException {
         var engines = new Engines(keys, InsecureTrustManagerFactory.INSTANCE, false);
-        engines.serversKey = own;
+        engines.commonCertificates = isCommon(own);
         return engines;
     }
 
@@ -83,30 +95,40 @@ final class Engines {
         SslHandler handler = newHandler(host, port);
         handler.handshakeFuture().addListener(ended -> {
             if (ended.isSuccess()) {
-                serversKey =
-                        handler.engine().getSession().getPeerCertificates()[0].getPublicKey();
+                SSLSession session = handler.engine().getSession();
+                Certificate[] chain = session.getPeerCertificates();
+                serversCipher = session.getCipherSuite();
+                commonCertificates =
+                        isCommon(chain[0].getPublicKey()) && Stream.of(chain).allMatch(Engines::hasCommonSignature);
             } else if (ended.cause() instanceof SSLException) {
-                serversKey = null;
+                commonCertificates = false;
             }
         });
         return handler;
     }
 
     private SslHandler newHandler(@Nullable String peerHost, int peerPort) {
-        SslContext context = isCommon(serversKey) ? boringSsl() : null;
-        SslHandler handler = context == null
-                ? new SslHandler(jdkEngine(peerHost, peerPort))
-                : context.newHandler(SELDOM_USED, peerHost, peerPort);
+        SslContext context = commonCertificates ? boringSsl() : null;
+        String cipher = serversCipher;
+        SslHandler handler =
+                context == null || (cipher != null && !context.cipherSuites().contains(cipher))
+                        ? new SslHandler(jdkEngine(peerHost, peerPort))
+                        : context.newHandler(SELDOM_USED, peerHost, peerPort);
         // The login's deadline covers the handshake.
         handler.setHandshakeTimeoutMillis(0);
         return handler;
     }
 
     /** As Netty sets it up, BoringSSL takes neither Ed25519 nor P-521. */
-    private static boolean isCommon(@Nullable PublicKey key) {
+    private static boolean isCommon(PublicKey key) {
         return key instanceof ECPublicKey curved
                 ? COMMON_CURVE_BITS.contains(curved.getParams().getOrder().bitLength())
-                : key != null && key.getAlgorithm().equals("RSA");
+                : key.getAlgorithm().equals("RSA");
+    }
+
+    private static boolean hasCommonSignature(Certificate certificate) {
+        return certificate instanceof X509Certificate signed
+                && COMMON_SIGNATURE.matcher(signed.getSigAlgName()).matches();
     }
 
     private SSLEngine jdkEngine(@Nullable String peerHost, int peerPort) {
