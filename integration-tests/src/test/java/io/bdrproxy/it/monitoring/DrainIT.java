@@ -135,6 +135,27 @@ class DrainIT {
 
     @EachKind
     @Thorough
+    void anAdministratorsFunctionWritesOnlyOnceTheSiteIsResumed(ServerKind kind) throws Exception {
+        try (Connection admin = Proxy.shared(kind).newSchema().connect()) {
+            Queries.execute(
+                    admin,
+                    TABLE,
+                    "CREATE FUNCTION writes() RETURNS INT DETERMINISTIC BEGIN INSERT INTO t VALUES (9); RETURN 1; END");
+            try {
+                Queries.execute(admin, DRAIN, "SET SESSION TRANSACTION READ WRITE");
+                assertThat(Queries.failure(admin, "SELECT writes()").getMessage())
+                        .contains("READ ONLY");
+                assertThat(Queries.value(admin, "SELECT COUNT(*) FROM t")).isEqualTo("0");
+            } finally {
+                Queries.execute(admin, RESUME);
+            }
+            Queries.execute(admin, "SELECT writes()");
+            assertThat(Queries.value(admin, "SELECT COUNT(*) FROM t")).isEqualTo("1");
+        }
+    }
+
+    @EachKind
+    @Thorough
     void aDrainThatCannotFinishNamesTheSiteAndTheProxy(ServerKind kind) throws Exception {
         Mesh mesh = Mesh.shared(kind);
         MeshSite east = mesh.east();

@@ -15,6 +15,7 @@ import io.bdrproxy.proxy.leg.ClientError;
 import io.bdrproxy.proxy.leg.CloseCause;
 import io.bdrproxy.proxy.leg.Legs;
 import io.bdrproxy.proxy.leg.Phase;
+import java.net.InetAddress;
 import java.util.function.BiConsumer;
 
 /** From the server's greeting to the client's handshake response, with TLS set up on each leg that needs it. */
@@ -27,6 +28,7 @@ public final class Greeter implements Phase {
     private final LoginRules rules;
     private final BiConsumer<Handshake, LoginRequest> next;
     private final Greeting greeting;
+    private final boolean offersTls;
     private boolean clientTls;
 
     public Greeter(Legs legs, LoginRules rules, Greeting greeting, BiConsumer<Handshake, LoginRequest> next) {
@@ -34,6 +36,14 @@ public final class Greeter implements Phase {
         this.legs = legs;
         this.rules = rules;
         this.next = next;
+        this.offersTls = rules.certificate().isConfigured()
+                || rules.backendTls().required()
+                || isPrivate(greeting.capabilities().has(SSL), legs.backend().peer());
+    }
+
+    /** Otherwise a client that insists on TLS would be satisfied, and its rows would still cross the network in the clear. */
+    static boolean isPrivate(boolean serverHasTls, InetAddress server) {
+        return serverHasTls || server.isLoopbackAddress();
     }
 
     public void start() {
@@ -55,7 +65,7 @@ public final class Greeter implements Phase {
     private Capabilities offered() {
         return greeting.capabilities()
                 .with(~UNDERSTOOD | rules.withheld(), false)
-                .with(SSL, true);
+                .with(SSL, offersTls);
     }
 
     @Override

@@ -47,6 +47,8 @@ final class Confinement {
     /** Statements up to this id were prepared before the session was confined, so their text has not been seen here. */
     private int lastPreparedEarlier;
 
+    private boolean madeReadOnly;
+
     Confinement(GuardServices shared, Handshake handshake, ReplyTracker tracker) {
         this.tracker = tracker;
         this.shared = shared;
@@ -98,7 +100,22 @@ final class Confinement {
 
     /** Whether the command that starts with this frame must be read in full. */
     boolean concerns(ByteBuf bytes, int frame) {
-        return on && (Command.holdsSql(Command.of(bytes, frame)) || Command.executes(Command.of(bytes, frame)));
+        return (on || madeReadOnly) && runsSql(Command.of(bytes, frame));
+    }
+
+    private static boolean runsSql(int command) {
+        return Command.holdsSql(command) || Command.executes(command);
+    }
+
+    /**
+     * Before a command. Only the server can tell that a SELECT calls a function which writes. It is told each time, since
+     * pools put the setting back.
+     */
+    void prepare(Conversation conversation, byte[] command) {
+        if ((on || madeReadOnly) && command.length > 0 && runsSql(command[0] & 0xFF)) {
+            madeReadOnly = on;
+            conversation.query("SET SESSION TRANSACTION READ " + (madeReadOnly ? "ONLY" : "WRITE"));
+        }
     }
 
     /** The predicate says whether the prepared statement with an id is an admin statement. */

@@ -195,13 +195,19 @@ final class Established implements Gate {
             onChangeUser.accept(LoginRequest.changeUser(command, handshake.capabilities()));
             return;
         }
-        Conversation.start(line, conversation -> guard.answer(conversation, command), answered -> {
-            if (answered) {
-                resume();
-            } else {
-                relay.resume(command);
-            }
-        });
+        Conversation.start(
+                line,
+                conversation -> {
+                    confinement.prepare(conversation, command);
+                    return guard.answer(conversation, command);
+                },
+                answered -> {
+                    if (answered) {
+                        resume();
+                    } else {
+                        relay.resume(command);
+                    }
+                });
     }
 
     @Override

@@ -14,10 +14,12 @@ public final class ServerCertificate implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(ServerCertificate.class);
     private static final Duration INTERVAL = Duration.ofSeconds(1);
 
+    private final boolean configured;
     private volatile Engines engines;
     private volatile boolean closed;
 
-    private ServerCertificate(Engines engines) {
+    private ServerCertificate(Engines engines, boolean configured) {
+        this.configured = configured;
         this.engines = engines;
     }
 
@@ -29,15 +31,20 @@ public final class ServerCertificate implements AutoCloseable {
     public static ServerCertificate load(ProxySettings.@Nullable Certificate paths) throws IOException {
         if (paths == null) {
             try {
-                return new ServerCertificate(Identity.selfSigned().engines());
+                return new ServerCertificate(Identity.selfSigned().engines(), false);
             } catch (GeneralSecurityException e) {
                 throw new IOException("cannot make a TLS certificate: " + e.getMessage(), e);
             }
         }
         PemFiles files = PemFiles.read(paths);
-        var certificate = new ServerCertificate(files.engines());
+        var certificate = new ServerCertificate(files.engines(), true);
         Thread.ofVirtual().name("certificate").start(() -> certificate.watch(files));
         return certificate;
+    }
+
+    /** Whether it is the operator's, and not one that the proxy made. */
+    public boolean isConfigured() {
+        return configured;
     }
 
     public SslHandler newHandler() {
