@@ -75,7 +75,7 @@ public final class RowApplier implements AutoCloseable {
         target.pipe().connection().rollback();
     }
 
-    /** @param fast only if a failure will be tried again without; see {@link RowWriter#preferSpeed} */
+    /** It may be {@linkplain RowWriter#preferSpeed fast} only if a failure will be tried again without. */
     public void begin(boolean fast) {
         writer.preferSpeed(fast);
         destinations.refresh();
