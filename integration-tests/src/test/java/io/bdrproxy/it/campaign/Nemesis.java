@@ -5,6 +5,7 @@ import io.bdrproxy.it.harness.DnsServer;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
@@ -106,12 +107,8 @@ record Nemesis(Deployment deployment, Clients clients, Map<Part, Node> cast) {
                 };
             }
             case BREAK_DNS -> {
-                deployment
-                        .west()
-                        .dns()
-                        .fail(
-                                DnsServer.Fault.values()[
-                                        1 + (int) (fault.size() * (DnsServer.Fault.values().length - 1))]);
+                List<DnsServer.Fault> ways = List.copyOf(EnumSet.complementOf(EnumSet.of(DnsServer.Fault.NONE)));
+                deployment.west().dns().fail(ways.get((int) (fault.size() * ways.size())));
                 yield () -> deployment.west().dns().fail(DnsServer.Fault.NONE);
             }
         };

@@ -2,7 +2,6 @@ package io.bdrproxy.it.campaign;
 
 import static io.bdrproxy.it.campaign.Part.*;
 
-import io.bdrproxy.it.campaign.Fault.Type;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -37,9 +36,10 @@ final class Schedule {
             Set.of(NORTH_PROXY, WEST_MASTER),
             Set.of(NORTH_PROXY, NORTH_SERVER),
             Set.of(EAST_PROXY, OTHER_EAST_PROXY, NORTH_SERVER));
-    private static final List<Type> LOSSES = List.of(Type.KILL, Type.STRAND, Type.STOP, Type.FREEZE, Type.ISOLATE);
-    private static final List<Type> TYPES = Stream.concat(
-                    Stream.of(Type.values()), Stream.of(Type.KILL, Type.KILL, Type.FREEZE))
+    private static final List<Fault.Type> LOSSES =
+            List.of(Fault.Type.KILL, Fault.Type.STRAND, Fault.Type.STOP, Fault.Type.FREEZE, Fault.Type.ISOLATE);
+    private static final List<Fault.Type> TYPES = Stream.concat(
+                    Stream.of(Fault.Type.values()), Stream.of(Fault.Type.KILL, Fault.Type.KILL, Fault.Type.FREEZE))
             .toList();
 
     private Schedule() {}
@@ -59,11 +59,11 @@ final class Schedule {
         List<Fault> round = new ArrayList<>();
         while (round.size() < size) {
             boolean atMaster = round.isEmpty() && random.nextInt(3) > 0;
-            Type type = pick(atMaster ? LOSSES : TYPES, random);
-            Set<Part> victims = pick(atMaster && type != Type.STRAND ? MASTERS : victims(type), random);
+            Fault.Type type = pick(atMaster ? LOSSES : TYPES, random);
+            Set<Part> victims = pick(atMaster && type != Fault.Type.STRAND ? MASTERS : victims(type), random);
             if (round.stream()
                     .allMatch(other -> Collections.disjoint(other.victims(), victims)
-                            && (type != Type.BREAK_DNS || other.type() != type))) {
+                            && (type != Fault.Type.BREAK_DNS || other.type() != type))) {
                 round.add(new Fault(
                         type,
                         victims,
@@ -75,7 +75,7 @@ final class Schedule {
         return round;
     }
 
-    private static List<Set<Part>> victims(Type type) {
+    private static List<Set<Part>> victims(Fault.Type type) {
         return switch (type) {
             case KILL, FREEZE, ISOLATE, CUT, DELAY ->
                 Stream.of(PROGRAMS, HOSTS).flatMap(List::stream).toList();

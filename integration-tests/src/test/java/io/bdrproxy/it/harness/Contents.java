@@ -27,7 +27,7 @@ public final class Contents {
 
     private Contents() {}
 
-    /** @param name {@code schema}, or {@code schema.table} */
+    /** Compares {@code schema} or {@code schema.table} at two servers, each given with its name. */
     public static Optional<String> difference(String name, String first, Login atFirst, String second, Login atSecond)
             throws SQLException {
         try (Connection one = connect(atFirst);

@@ -111,9 +111,9 @@ final class ReplacedParents {
     /** @param unlogged whether the log may show no removal under this key, only a row there that the source never knew */
     private Optional<Replaced> replaced(Item child, Table parent, Row row, RowKey key, boolean unlogged) {
         SiteState seen = child.step().after();
-        Stream<Latest> newcomer =
-                Stream.ofNullable(unlogged ? local.latest(key) : null).filter(present -> present.isNewTo(seen));
-        return Stream.concat(Stream.ofNullable(local.latest(key.refilled())), newcomer)
+        Optional<Latest> newcomer =
+                Optional.ofNullable(unlogged ? local.latest(key) : null).filter(present -> present.isNewTo(seen));
+        return Stream.concat(Optional.ofNullable(local.latest(key.refilled())).stream(), newcomer.stream())
                 .filter(removal -> Standing.of(child.version(), seen, removal) != Standing.FOLLOWS)
                 .findFirst()
                 .map(removal -> new Replaced(parent, row, removal.version().site()));

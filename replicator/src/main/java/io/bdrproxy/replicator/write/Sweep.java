@@ -139,7 +139,7 @@ final class Sweep {
         }
 
         private static long factor(Column column) {
-            return (column.index() + 1) * 0x9E3779B97F4A7C15L >>> (Long.SIZE - FACTOR_BITS) | 1;
+            return (((column.index() + 1) * 0x9E3779B97F4A7C15L) >>> (Long.SIZE - FACTOR_BITS)) | 1;
         }
     }
 }
