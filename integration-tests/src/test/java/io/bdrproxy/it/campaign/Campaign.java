@@ -15,8 +15,11 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** One run: clients work while each round of faults comes and goes, and then their history is checked. */
 final class Campaign {
@@ -56,7 +59,7 @@ final class Campaign {
             throws Exception {
         List<Long> recoveries = new ArrayList<>();
         try {
-            String master = operator.awaitRecovery(clients);
+            String master = operator.awaitRecovery(clients, false);
             for (List<Fault> round : rounds) {
                 Map<Part, Node> cast = Part.cast(deployment, master);
                 say("Round " + (recoveries.size() + 1) + " of " + rounds.size() + ", with masters " + master + " and "
@@ -65,12 +68,12 @@ final class Campaign {
                 nemesis.inflict(round);
                 nemesis.reattachWest();
                 long healed = System.nanoTime();
-                master = operator.awaitRecovery(clients);
+                master = operator.awaitRecovery(clients, round.stream().anyMatch(Fault::mayStrand));
                 recoveries.add(Duration.ofNanos(System.nanoTime() - healed).toMillis());
                 say("Recovered in " + recoveries.getLast() + " ms");
             }
             clients.stop();
-            operator.awaitRecovery(clients);
+            operator.awaitRecovery(clients, false);
             operator.awaitNoFence();
         } catch (Operator.NoRecovery stuck) {
             violations.add(new Violation(Kind.NO_RECOVERY, stuck.getMessage()));
@@ -83,6 +86,7 @@ final class Campaign {
                         .limit(recoveries.size())
                         .flatMap(List::stream)
                         .collect(groupingBy(Fault::type, TreeMap::new, counting())));
+        say("Faults of the network that met no connection: " + deployment.network.misses());
         if (!recoveries.isEmpty()) {
             say("Recovery took " + recoveries.get(recoveries.size() / 2) + " ms in the median, and "
                     + recoveries.getLast() + " ms at most. Servers rebuilt: " + operator.rebuilds());
@@ -102,6 +106,21 @@ final class Campaign {
                 + ". All: " + history.stream().collect(groupingBy(Operation::outcome, TreeMap::new, counting()))
                 + ". Losers on record: " + aftermath.losers().size());
         violations.addAll(Checker.check(history, aftermath));
+        // A run in which nothing got through would keep every promise.
+        Set<Class<?>> done = history.stream()
+                .filter(Operation::isAcknowledged)
+                .<Class<?>>map(operation -> operation.effect().getClass())
+                .collect(Collectors.toSet());
+        Stream.of(
+                        Operation.Append.class,
+                        Operation.Transfer.class,
+                        Operation.Ticket.class,
+                        Operation.Overwrite.class,
+                        Operation.Create.class,
+                        Operation.Read.class)
+                .filter(effect -> !done.contains(effect))
+                .forEach(effect -> violations.add(
+                        new Violation(Kind.NO_RECOVERY, "no " + effect.getSimpleName() + " was acknowledged")));
         for (ProcessNode process : deployment.processes()) {
             // An ERROR line may well report a fault. A stack trace is a mistake of the program's own.
             process.process()

@@ -2,7 +2,14 @@ package io.bdrproxy.it.campaign;
 
 import static java.util.stream.Collectors.groupingBy;
 
-import io.bdrproxy.it.campaign.Operation.*;
+import io.bdrproxy.it.campaign.Operation.Create;
+import io.bdrproxy.it.campaign.Operation.Drop;
+import io.bdrproxy.it.campaign.Operation.Forbidden;
+import io.bdrproxy.it.campaign.Operation.Outcome;
+import io.bdrproxy.it.campaign.Operation.Overwrite;
+import io.bdrproxy.it.campaign.Operation.Read;
+import io.bdrproxy.it.campaign.Operation.Ticket;
+import io.bdrproxy.it.campaign.Operation.Transfer;
 import io.bdrproxy.it.campaign.Violation.Kind;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -28,6 +35,7 @@ final class Checker {
         history.forEach(checker::checkWholeAndOnce);
         checker.checkRegisters();
         checker.checkTickets();
+        checker.checkBalances();
         checker.checkSchema();
         return checker.violations;
     }
@@ -68,15 +76,21 @@ final class Checker {
         if (standing != Overwrite.NOBODY && committed.stream().noneMatch(operation -> operation.id() == standing)) {
             report(Kind.TRANSACTION_SPLIT, key + " holds the row of " + standing + ", which has no mark");
         }
+        Set<List<?>> replacedAtSite = new HashSet<>();
         for (Operation operation : committed) {
+            long found = overwrite(operation).replaced();
+            if (found != Overwrite.NOBODY && !replacedAtSite.add(List.of(operation.site(), found))) {
+                report(Kind.REPLACED_ROW_RETURNED, "its site had already replaced the row found by " + operation);
+            }
             boolean deletes = overwrite(operation).deletes();
             long left = deletes ? Overwrite.NOBODY : operation.id();
             boolean replaced = committed.stream()
                     .anyMatch(later -> later.id() != operation.id()
                             && overwrite(later).replaced() == left
                             && later.ended() > operation.began());
-            boolean onRecord =
-                    deletes ? end.lostDeletes().contains(key) : end.losers().contains(operation.id());
+            boolean onRecord = deletes
+                    ? end.lostDeletes().contains(List.of(operation.site(), key))
+                    : end.losers().contains(operation.id());
             if (standing != left && !replaced && !onRecord) {
                 report(Kind.WRITE_LOST, "neither there, replaced nor on record as a loser: " + operation);
             } else if (standing == left && replaced && !deletes) {
@@ -87,6 +101,22 @@ final class Checker {
 
     private static Overwrite overwrite(Operation operation) {
         return (Overwrite) operation.effect();
+    }
+
+    private void checkBalances() {
+        end.balances().forEach((site, balance) -> {
+            long moved = history.stream()
+                    .filter(operation -> operation.effect() instanceof Transfer
+                            && operation.site().equals(site)
+                            && isCommitted(operation))
+                    .mapToLong(Operation::id)
+                    .sum();
+            if (moved != balance) {
+                report(
+                        balance < moved ? Kind.TRANSACTION_SPLIT : Kind.TRANSACTION_DOUBLED,
+                        site + " has " + balance + " after transfers of " + moved);
+            }
+        });
     }
 
     /** Two masters of one site would give out one number twice, or a lower one after a higher. */

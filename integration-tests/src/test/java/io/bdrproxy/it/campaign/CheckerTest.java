@@ -1,32 +1,45 @@
 package io.bdrproxy.it.campaign;
 
-import static io.bdrproxy.it.campaign.Operation.Outcome.*;
-import static io.bdrproxy.it.campaign.Violation.Kind.*;
+import static io.bdrproxy.it.campaign.Operation.Outcome.ACKNOWLEDGED;
+import static io.bdrproxy.it.campaign.Operation.Outcome.FAILED;
+import static io.bdrproxy.it.campaign.Operation.Outcome.UNKNOWN;
+import static io.bdrproxy.it.campaign.Violation.Kind.DDL_LOST;
+import static io.bdrproxy.it.campaign.Violation.Kind.FAILED_WRITE_APPLIED;
+import static io.bdrproxy.it.campaign.Violation.Kind.REFUSED_DDL_RAN;
+import static io.bdrproxy.it.campaign.Violation.Kind.REPLACED_ROW_RETURNED;
+import static io.bdrproxy.it.campaign.Violation.Kind.SITES_DIFFER;
+import static io.bdrproxy.it.campaign.Violation.Kind.TRANSACTION_DOUBLED;
+import static io.bdrproxy.it.campaign.Violation.Kind.TRANSACTION_SPLIT;
+import static io.bdrproxy.it.campaign.Violation.Kind.TWO_MASTERS;
+import static io.bdrproxy.it.campaign.Violation.Kind.WRITE_LOST;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.bdrproxy.it.campaign.Operation.*;
+import io.bdrproxy.it.campaign.Operation.Append;
+import io.bdrproxy.it.campaign.Operation.Create;
+import io.bdrproxy.it.campaign.Operation.Drop;
+import io.bdrproxy.it.campaign.Operation.Effect;
+import io.bdrproxy.it.campaign.Operation.Forbidden;
+import io.bdrproxy.it.campaign.Operation.Outcome;
+import io.bdrproxy.it.campaign.Operation.Overwrite;
+import io.bdrproxy.it.campaign.Operation.Read;
+import io.bdrproxy.it.campaign.Operation.Ticket;
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /** Each rule of the checker, on a history that keeps it and on one that breaks it. */
 class CheckerTest {
     private final List<Operation> history = new ArrayList<>();
-    private final Aftermath end = new Aftermath(
-            new HashMap<>(),
-            new HashMap<>(),
-            new HashMap<>(),
-            new HashSet<>(),
-            new HashSet<>(),
-            new HashSet<>(),
-            new ArrayList<>());
+    private final Aftermath end = Aftermath.empty();
 
     /** It begins after the one before has ended. */
     private long did(Outcome outcome, Effect effect, int marksFound) {
+        return did("east", outcome, effect, marksFound);
+    }
+
+    private long did(String site, Outcome outcome, Effect effect, int marksFound) {
         long id = history.size() + 1L;
-        history.add(new Operation(id, "east", 2 * id, 2 * id + 1, outcome, effect, ""));
+        history.add(new Operation(id, site, 2 * id, 2 * id + 1, outcome, effect, ""));
         if (marksFound > 0) {
             end.marks().put(id, marksFound);
         }
@@ -66,7 +79,7 @@ class CheckerTest {
     void aRowStandsOrWasReplacedOrIsOnRecord() {
         long first = did(ACKNOWLEDGED, new Overwrite("k", Overwrite.NOBODY, false), 1);
         long loser = did(ACKNOWLEDGED, new Overwrite("k", first, false), 1);
-        long winner = did(UNKNOWN, new Overwrite("k", first, false), 1);
+        long winner = did("west", UNKNOWN, new Overwrite("k", first, false), 1);
         end.registers().put("k", winner);
         assertThat(found()).containsExactly(WRITE_LOST);
         end.losers().add(loser);
@@ -83,10 +96,24 @@ class CheckerTest {
         did(ACKNOWLEDGED, new Overwrite("k", first, true), 1);
         assertThat(found()).isEmpty();
 
-        end.registers().put("k", did(ACKNOWLEDGED, new Overwrite("k", first, false), 1));
+        end.registers().put("k", did("west", ACKNOWLEDGED, new Overwrite("k", first, false), 1));
+        end.lostDeletes().add(List.of("north", "k"));
         assertThat(found()).containsExactly(WRITE_LOST);
-        end.lostDeletes().add("k");
+        end.lostDeletes().add(List.of("east", "k"));
         assertThat(found()).isEmpty();
+
+        did(ACKNOWLEDGED, new Overwrite("k", first, true), 1);
+        assertThat(found()).containsExactly(REPLACED_ROW_RETURNED);
+    }
+
+    @Test
+    void anAccountHoldsWhatWasMovedToIt() {
+        long moved = did(ACKNOWLEDGED, new Operation.Transfer(), 3) + did(UNKNOWN, new Operation.Transfer(), 3);
+        did(UNKNOWN, new Operation.Transfer(), 0);
+        end.balances().put("east", moved);
+        assertThat(found()).isEmpty();
+        end.balances().put("east", moved - 1);
+        assertThat(found()).containsExactly(TRANSACTION_SPLIT);
     }
 
     @Test

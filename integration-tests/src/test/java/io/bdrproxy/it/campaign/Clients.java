@@ -14,6 +14,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.IntSupplier;
 
 /** The application's clients at every proxy, and their history. */
 final class Clients implements AutoCloseable {
@@ -58,7 +59,7 @@ final class Clients implements AutoCloseable {
         });
     }
 
-    private void start(ProcessNode proxy, java.util.function.IntSupplier meanPauseMillis, Habit habit) {
+    private void start(ProcessNode proxy, IntSupplier meanPauseMillis, Habit habit) {
         var random = new Random(seeds.nextLong());
         boolean joinsBursts = meanPauseMillis.getAsInt() == USUAL_PAUSE_MILLIS;
         Driver driver = deployment.kind == ServerKind.MYSQL && random.nextBoolean() ? Driver.MYSQL : Driver.MARIADB;

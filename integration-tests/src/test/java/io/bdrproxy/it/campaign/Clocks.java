@@ -4,6 +4,7 @@ import io.bdrproxy.it.harness.Needs;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.Map;
 import java.util.stream.Stream;
 
@@ -52,7 +53,7 @@ final class Clocks {
     /** The clock jumps within two seconds. */
     void skew(String name, long seconds) throws IOException {
         Path next = Files.writeString(directory.resolve(name + ".next"), "%+d\n".formatted(seconds));
-        Files.move(next, file(name), java.nio.file.StandardCopyOption.ATOMIC_MOVE);
+        Files.move(next, file(name), StandardCopyOption.ATOMIC_MOVE);
     }
 
     private Path file(String name) {

@@ -32,6 +32,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -49,7 +50,7 @@ final class Deployment implements AutoCloseable {
 
     final ServerKind kind;
     private final Scratch scratch = Scratch.create();
-    private final Map<String, Node> nodes = new java.util.concurrent.ConcurrentSkipListMap<>();
+    private final Map<String, Node> nodes = new ConcurrentSkipListMap<>();
     final Clocks clocks = new Clocks(scratch.directory());
     final Network network = new Network(nodes::values);
     private final Path home;

@@ -37,6 +37,13 @@ record Fault(Type type, Set<Part> victims, Duration after, Duration lasting, dou
         BREAK_DNS
     }
 
+    /** Whether it can part east's master from its replicas, or from the right to be master. */
+    boolean mayStrand() {
+        return type != Type.SKEW_CLOCK
+                && type != Type.REWEIGH
+                && victims.stream().anyMatch(Part::isInElection);
+    }
+
     @Override
     public String toString() {
         return type + " " + new TreeSet<>(victims) + " at " + after.toMillis() + " ms for " + lasting.toMillis()

@@ -4,6 +4,7 @@ import io.bdrproxy.it.harness.Command;
 import io.bdrproxy.it.harness.DnsServer;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
@@ -13,9 +14,11 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.function.Consumer;
+import org.awaitility.Awaitility;
 
 /** Inflicts the faults of one round. Putting one right is what a supervisor, a network or a managed service does by itself. */
 record Nemesis(Deployment deployment, Clients clients, Map<Part, Node> cast) {
+    private static final Duration LEAST_SKEW = Duration.ofSeconds(3);
     private static final Duration LARGEST_SKEW = Duration.ofHours(2);
 
     /** Returns when all of them are over. */
@@ -63,7 +66,7 @@ record Nemesis(Deployment deployment, Clients clients, Map<Part, Node> cast) {
             case SEPARATE -> network.part((from, to) -> names.contains(from) && names.contains(to));
             case CUT -> {
                 network.cut(outward);
-                yield () -> network.cut(outward);
+                yield () -> {};
             }
             case FORGET -> {
                 String site = ((ProcessNode) victims.getFirst()).site();
@@ -73,9 +76,15 @@ record Nemesis(Deployment deployment, Clients clients, Map<Part, Node> cast) {
             case DELAY -> network.delay(outward, Duration.ofMillis(20 + Math.round(fault.size() * 800)));
             case SKEW_CLOCK -> {
                 // Mostly seconds or minutes, either way. It stays wrong, so that clocks drift apart over the rounds.
-                deployment.clocks.skew(
-                        names.getFirst(), Math.round(Math.pow(2 * fault.size() - 1, 5) * LARGEST_SKEW.toSeconds()));
-                yield () -> {};
+                double share = Math.pow(2 * fault.size() - 1, 5);
+                long seconds =
+                        Math.round(Math.copySign(LEAST_SKEW.toSeconds(), share) + share * LARGEST_SKEW.toSeconds());
+                deployment.clocks.skew(names.getFirst(), seconds);
+                yield () -> {
+                    if (victims.getFirst() instanceof ServerNode server) {
+                        awaitClock(server, seconds);
+                    }
+                };
             }
             case FILL_SCRATCH -> {
                 List<AutoCloseable> remedies = new ArrayList<>(List.of(clients.rush()));
@@ -112,6 +121,15 @@ record Nemesis(Deployment deployment, Clients clients, Map<Part, Node> cast) {
                 yield () -> deployment.west().dns().fail(DnsServer.Fault.NONE);
             }
         };
+    }
+
+    private static void awaitClock(ServerNode server, long skew) {
+        Awaitility.await("the clock of " + server + " is wrong")
+                .ignoreExceptions()
+                .until(() -> Math.abs(Long.parseLong(server.root().value("SELECT UNIX_TIMESTAMP()"))
+                                - Instant.now().getEpochSecond()
+                                - skew)
+                        <= 1);
     }
 
     private AutoCloseable end(List<Node> victims, Consumer<Node> how) {

@@ -1,6 +1,7 @@
 package io.bdrproxy.it.campaign;
 
 import io.bdrproxy.cluster.service.Address;
+import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.ServerSocket;
@@ -27,6 +28,7 @@ final class Network implements AutoCloseable {
 
     private final Sockets sockets;
     private final List<Rule> rules = new CopyOnWriteArrayList<>();
+    private final AtomicInteger misses = new AtomicInteger();
     private final List<Door> doors = new ArrayList<>();
     private final Set<Flow> flows = ConcurrentHashMap.newKeySet();
 
@@ -48,17 +50,31 @@ final class Network implements AutoCloseable {
     AutoCloseable delay(Paths paths, Duration delay) {
         var rule = new Rule(paths, delay);
         rules.add(rule);
+        var unused = on(paths);
         return () -> rules.remove(rule);
     }
 
     /** Both ends see their connection close. */
     void cut(Paths paths) {
-        flows.stream().filter(flow -> flow.isOn(paths)).forEach(Flow::close);
+        on(paths).forEach(Flow::close);
     }
 
     /** Neither end hears anything again, as when a firewall forgets a connection. */
     void forget(Paths paths) {
-        flows.stream().filter(flow -> flow.isOn(paths)).forEach(flow -> flow.forgotten = true);
+        on(paths).forEach(flow -> flow.forgotten = true);
+    }
+
+    private List<Flow> on(Paths paths) {
+        List<Flow> met = flows.stream().filter(flow -> flow.isOn(paths)).toList();
+        if (met.isEmpty()) {
+            misses.incrementAndGet();
+        }
+        return met;
+    }
+
+    /** How often a fault found no connection, as when its victim was down. */
+    int misses() {
+        return misses.get();
     }
 
     @Override
@@ -187,7 +203,7 @@ final class Network implements AutoCloseable {
         }
     }
 
-    private static void closeQuietly(java.io.Closeable socket) {
+    private static void closeQuietly(Closeable socket) {
         try {
             if (socket != null) {
                 socket.close();

@@ -22,8 +22,15 @@ record Operation(long id, String site, long began, long ended, Outcome outcome, 
         }
     }
 
-    /** Only adds rows, and perhaps moves money between its site's two accounts. */
     record Append(int marks) implements Effect {}
+
+    /** Moves as much as its id between its site's two accounts. A trigger writes one of its rows. */
+    record Transfer() implements Effect {
+        @Override
+        public int marks() {
+            return 3;
+        }
+    }
 
     /** Takes the next number from its site's counter. */
     record Ticket(long number) implements Effect {

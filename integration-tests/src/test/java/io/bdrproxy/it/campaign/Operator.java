@@ -63,8 +63,11 @@ final class Operator {
         awaitFlow();
     }
 
-    /** Returns east's master, once a write through each proxy has reached every server and two replicas acknowledge. */
-    String awaitRecovery(Clients clients) throws Exception {
+    /**
+     * Returns east's master, once a write through each proxy has reached every server and its commits wait for a replica.
+     *
+     * @param mayStray whether a master may have been lost with commits that no replica had */
+    String awaitRecovery(Clients clients, boolean mayStray) throws Exception {
         while (true) {
             awaitFlow();
             Optional<String> stray = keptOut().stream().findFirst();
@@ -79,6 +82,12 @@ final class Operator {
                 if (keptOut().isEmpty()) {
                     return master.get();
                 }
+            } else if (!mayStray
+                    || Aftermath.catalogue(deployment.server(stray.get()))
+                            .toString()
+                            .contains(Shop.FORBIDDEN)) {
+                throw new NoRecovery(
+                        stray.get() + " has transactions that nothing in this round explains\n" + describe());
             } else {
                 AutoCloseable noDdl = clients.holdSchema();
                 try (noDdl) {
@@ -93,7 +102,9 @@ final class Operator {
         for (ServerNode server : deployment.servers()) {
             until(
                     server + " has no fence",
-                    () -> server.root().rows("SHOW TRIGGERS FROM shop").isEmpty());
+                    () -> server.root()
+                            .rows("SHOW TRIGGERS FROM shop WHERE `Trigger` <> 'noted'")
+                            .isEmpty());
         }
     }
 

@@ -1,6 +1,7 @@
 package io.bdrproxy.it.campaign;
 
 import java.util.EnumMap;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 
@@ -20,6 +21,10 @@ enum Part {
     WEST_PROXY,
     NORTH_SERVER,
     NORTH_PROXY;
+
+    boolean isInElection() {
+        return this == CONSUL || EnumSet.range(MASTER, OTHER_REPLICA_AGENT).contains(this);
+    }
 
     static Map<Part, Node> cast(Deployment deployment, String master) {
         List<String> replicas = Deployment.ELECTORS.stream()

@@ -15,12 +15,13 @@ import net.bytebuddy.dynamic.ClassFileLocator;
 import net.bytebuddy.implementation.FixedValue;
 import net.bytebuddy.implementation.Implementation;
 import net.bytebuddy.implementation.MethodCall;
+import net.bytebuddy.implementation.StubMethod;
 import net.bytebuddy.pool.TypePool;
 
 /** A method that keeps a promise. The product has no switch for it, so it is taken out of a copy of the program. */
 enum Safeguard {
     ROLE_MATRIX("policy", "policy.role.RoleMatrix", "refusal"),
-    RECORD_OF_LOSERS("replicator", "replicator.apply.Conflict", "insertion"),
+    RECORD_OF_LOSERS("replicator", "replicator.apply.Conflict", "record"),
     /** What keeps a replica from being promoted while a master that went on alone cannot be reached. */
     WAIT_FOR_A_LONE_MASTER("cluster", "cluster.election.Estate", "obstacle");
 
@@ -46,7 +47,7 @@ enum Safeguard {
         }
         Implementation nothing = switch (this) {
             case ROLE_MATRIX -> MethodCall.invoke(Optional.class.getMethod("empty"));
-            case RECORD_OF_LOSERS -> FixedValue.value("DO 0");
+            case RECORD_OF_LOSERS -> StubMethod.INSTANCE;
             case WAIT_FOR_A_LONE_MASTER -> FixedValue.value("");
         };
         TypeDescription original =

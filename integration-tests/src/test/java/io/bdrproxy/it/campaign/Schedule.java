@@ -1,6 +1,18 @@
 package io.bdrproxy.it.campaign;
 
-import static io.bdrproxy.it.campaign.Part.*;
+import static io.bdrproxy.it.campaign.Part.CONSUL;
+import static io.bdrproxy.it.campaign.Part.EAST_PROXY;
+import static io.bdrproxy.it.campaign.Part.MASTER;
+import static io.bdrproxy.it.campaign.Part.MASTER_AGENT;
+import static io.bdrproxy.it.campaign.Part.NORTH_PROXY;
+import static io.bdrproxy.it.campaign.Part.NORTH_SERVER;
+import static io.bdrproxy.it.campaign.Part.OTHER_EAST_PROXY;
+import static io.bdrproxy.it.campaign.Part.OTHER_REPLICA;
+import static io.bdrproxy.it.campaign.Part.REPLICA;
+import static io.bdrproxy.it.campaign.Part.REPLICA_AGENT;
+import static io.bdrproxy.it.campaign.Part.WEST_MASTER;
+import static io.bdrproxy.it.campaign.Part.WEST_PROXY;
+import static io.bdrproxy.it.campaign.Part.WEST_REPLICA;
 
 import java.time.Duration;
 import java.util.ArrayList;

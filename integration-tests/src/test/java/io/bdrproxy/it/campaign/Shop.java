@@ -2,7 +2,14 @@ package io.bdrproxy.it.campaign;
 
 import static java.util.stream.Collectors.joining;
 
-import io.bdrproxy.it.campaign.Operation.*;
+import io.bdrproxy.it.campaign.Operation.Append;
+import io.bdrproxy.it.campaign.Operation.Create;
+import io.bdrproxy.it.campaign.Operation.Drop;
+import io.bdrproxy.it.campaign.Operation.Forbidden;
+import io.bdrproxy.it.campaign.Operation.Overwrite;
+import io.bdrproxy.it.campaign.Operation.Read;
+import io.bdrproxy.it.campaign.Operation.Ticket;
+import io.bdrproxy.it.campaign.Operation.Transfer;
 import io.bdrproxy.it.harness.Login;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -12,6 +19,8 @@ import java.util.stream.IntStream;
 
 /** The application: its tables, and each thing that its clients do. */
 final class Shop {
+    static final String FORBIDDEN = "forbidden_";
+
     private static final int PARCELS = 12;
     private static final int MOST_OF_A_KIND = 3;
     private static final Duration LIFE_OF_A_KEY = Duration.ofSeconds(2);
@@ -29,7 +38,9 @@ final class Shop {
                 "CREATE TABLE ticket (site VARCHAR(16) PRIMARY KEY, number BIGINT NOT NULL)",
                 "CREATE TABLE account (site VARCHAR(16), side INT, balance BIGINT NOT NULL, PRIMARY KEY (site, side))",
                 "CREATE TABLE parcel (site VARCHAR(16), part INT, operation BIGINT NOT NULL, filler MEDIUMTEXT, PRIMARY KEY (site, part))",
-                "CREATE TABLE marker (name VARCHAR(64) PRIMARY KEY)");
+                "CREATE TABLE marker (name VARCHAR(64) PRIMARY KEY)",
+                "SET @bdr_coordinate = 1",
+                "CREATE TRIGGER noted AFTER INSERT ON reply FOR EACH ROW INSERT INTO note (operation) VALUES (NEW.operation)");
         for (String site : sites) {
             primary.execute(
                     "INSERT INTO ticket VALUES ('%s', 0)".formatted(site),
@@ -52,8 +63,7 @@ final class Shop {
                 + (parent.isEmpty() ? "LAST_INSERT_ID()" : parent.getFirst()) + ", ?)");
         caller.execute("UPDATE account SET balance = balance + " + caller.id() + " WHERE side = 1 AND site = '"
                 + caller.site + "'");
-        mark(caller);
-        caller.commit(new Append(3));
+        caller.commit(new Transfer());
     }
 
     /** The one kind of statement that a proxy may send twice. */
@@ -143,7 +153,7 @@ final class Shop {
     }
 
     static void trespass(Caller caller, boolean atPrimary) throws SQLException {
-        String name = "forbidden_" + caller.id();
+        String name = FORBIDDEN + caller.id();
         caller.decide(new Forbidden(name));
         caller.execute(
                 atPrimary
