@@ -36,7 +36,12 @@ public final class ReplyStream {
 
     /** Whether every reply has arrived to its last byte. */
     public boolean idle() {
-        return expected.isEmpty() && skipping == 0 && !continued && !carrying();
+        return expected.isEmpty() && !isInsidePacket();
+    }
+
+    /** Whether what has been followed so far ends in the middle of a packet. */
+    public boolean isInsidePacket() {
+        return skipping > 0 || continued || carrying();
     }
 
     public boolean streamingBinlog() {

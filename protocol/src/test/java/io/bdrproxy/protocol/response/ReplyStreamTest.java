@@ -23,6 +23,14 @@ class ReplyStreamTest {
         return bytes;
     }
 
+    private static boolean isBoundary(ByteBuf frames, int index) {
+        int start = 0;
+        while (start < index) {
+            start += Integer.BYTES + frames.getUnsignedMediumLE(start);
+        }
+        return start == index;
+    }
+
     @ParameterizedTest(name = "{0}")
     @CsvSource(textBlock = """
             an OK with large counts, RESULTS, false, 3, 00fc0001fe010000000000000003000000
@@ -53,6 +61,7 @@ class ReplyStreamTest {
                 assertThat(stream.idle()).isFalse();
                 arrived = Math.min(twice.writerIndex(), arrived + 1 + random.nextInt(1 + round));
                 passed += stream.follow(twice.slice(passed, arrived - passed), true);
+                assertThat(stream.isInsidePacket()).isEqualTo(!isBoundary(twice, passed));
             }
             assertThat(stream.idle()).isTrue();
             assertThat(tracker.status()).isEqualTo(status);

@@ -185,7 +185,9 @@ public final class Legs {
     /** The same, with more for the log than the client is told. */
     public void fail(ErrorPacket error, CloseCause cause, String detail) {
         if (!ended) {
-            client.send(client.hasSpoken() ? error.encode(UTF_8) : error.encodeAsGreeting());
+            if (phase == null || !phase.hasCutPacket()) {
+                client.send(client.hasSpoken() ? error.encode(UTF_8) : error.encodeAsGreeting());
+            }
             end(cause, detail);
         }
     }

@@ -16,6 +16,11 @@ public interface Phase {
         return false;
     }
 
+    /** Whether the client has only the start of a packet, and would take an error for the rest of it. */
+    default boolean hasCutPacket() {
+        return false;
+    }
+
     /** The backend is closed. This always follows {@link #ended}. */
     default void backendClosed() {}
 }

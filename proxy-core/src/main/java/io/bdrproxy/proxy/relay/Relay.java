@@ -44,6 +44,7 @@ public final class Relay implements Phase {
     /** The number that the server expects on the next frame of a long command or a file. */
     private int nextSequence;
 
+    private boolean cutPacket;
     private boolean resting;
     private boolean draining;
 
@@ -125,6 +126,7 @@ public final class Relay implements Phase {
         }
         if (passable > 0) {
             legs.client().pass(inbox.take(passable));
+            cutPacket = replies.isInsidePacket();
         }
         if (replies.isAtReadOnly()) {
             divertReadOnly();
@@ -147,6 +149,11 @@ public final class Relay implements Phase {
             clientReady();
         }
         endIfDrained();
+    }
+
+    @Override
+    public boolean hasCutPacket() {
+        return cutPacket;
     }
 
     private void divertReadOnly() {
