@@ -29,6 +29,9 @@ final class ScriptSession implements SessionView {
     private static final String ENGINE = "@@default_storage_engine";
     private static final String EXPLICIT_DEFAULTS = "@@explicit_defaults_for_timestamp";
     private static final String LOG_BIN = "@@sql_log_bin";
+    private static final String OLD_MODE = "@@old_mode";
+    private static final String USUAL_COLLATION = "@@default_collation_for_utf8mb4";
+    private static final String NARROW_UTF8 = "UTF8_IS_UTF8MB3";
     private static final String COORDINATE = "@bdr_coordinate";
     private static final int MARIADB_HAS_EXPLICIT_DEFAULTS = 101000;
     private static final Set<String> ON = Set.of("1", "ON", "TRUE");
@@ -59,6 +62,10 @@ final class ScriptSession implements SessionView {
                 "InnoDB",
                 EXPLICIT_DEFAULTS,
                 explicit ? "1" : "0",
+                OLD_MODE,
+                NARROW_UTF8,
+                USUAL_COLLATION,
+                "",
                 LOG_BIN,
                 "1");
         this.settings = new HashMap<>(defaults);
@@ -177,6 +184,16 @@ final class ScriptSession implements SessionView {
     @Override
     public boolean explicitDefaultsForTimestamp() {
         return !OFF.contains(setting(EXPLICIT_DEFAULTS));
+    }
+
+    /** Empty while the script has left the server's own choice. */
+    @Override
+    public Optional<String> collationOf(String characterSet) {
+        if (characterSet.equals("utf8") && !setting(OLD_MODE).contains(NARROW_UTF8)) {
+            return Optional.of("utf8mb4_general_ci");
+        }
+        return Optional.of(setting(USUAL_COLLATION).toLowerCase(Locale.ROOT))
+                .filter(chosen -> chosen.startsWith(characterSet + "_"));
     }
 
     @Override

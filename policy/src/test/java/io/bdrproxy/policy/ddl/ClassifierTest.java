@@ -46,7 +46,14 @@ class ClassifierTest {
         site.classify("ALTER TABLE shop.scratch MODIFY age INT");
         site.classify("ALTER TABLE shop.t ADD c INT, ADD KEY (c)");
 
-        assertThat(site.questions).containsOnly("isTemporary", "schema", "explicitDefaultsForTimestamp");
+        assertThat(site.questions)
+                .containsExactly(
+                        "isTemporary",
+                        "schema",
+                        "isTemporary",
+                        "explicitDefaultsForTimestamp",
+                        "isTemporary",
+                        "explicitDefaultsForTimestamp");
     }
 
     @Test

@@ -149,9 +149,9 @@ final class SessionProbe implements SessionView, Dialect {
     @Override
     public Optional<String> collationOf(String characterSet) {
         confirmInStep();
-        return Optional.of(conversation
-                .select("COLLATION(CONVERT('a' USING " + characterSet + "))")
-                .text(0));
+        // DDL takes the collation that such a literal has. CONVERT ignores MySQL's default_collation_for_utf8mb4.
+        return Optional.of(
+                conversation.select("COLLATION(_" + characterSet + "'a')").text(0));
     }
 
     @Override
