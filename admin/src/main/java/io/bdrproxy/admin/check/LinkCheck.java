@@ -31,6 +31,9 @@ import java.util.stream.Collectors;
 
 /** Checks this site as the target of links, and then each link with its source. */
 final class LinkCheck {
+    /** The two ends of the link. The servers may know of more. */
+    private static final int LEAST_SITES = 2;
+
     private final Settings settings;
     private final Connection target;
     private final End here;
@@ -125,7 +128,8 @@ final class LinkCheck {
         if (Source.links(source.connection(), link.site()).stream()
                 .anyMatch(row -> row.source().equals(settings.site()))) {
             report.add(PROBLEM, prefix + Preflight.notOneWay(settings.site(), link.site()), List.of());
-        } else if (add(PROBLEM, prefix, Preflight.pair(here, new End(link.site(), source), false, Set.of(), 2))) {
+        } else if (add(
+                PROBLEM, prefix, Preflight.pair(here, new End(link.site(), source), false, Set.of(), LEAST_SITES))) {
             report.ok(prefix + "the two servers suit a migration");
         }
     }
@@ -139,7 +143,7 @@ final class LinkCheck {
                 .findFirst();
         boolean twoWay = back.filter(row -> !row.removed()).isPresent();
         Set<String> others = settings.links().stream().map(LinkSettings::site).collect(Collectors.toSet());
-        if (add(PROBLEM, prefix, Preflight.pair(here, there, twoWay, others, 2))) {
+        if (add(PROBLEM, prefix, Preflight.pair(here, there, twoWay, others, LEAST_SITES))) {
             report.ok(prefix + "the two servers suit a " + (twoWay ? "two" : "one") + "-way link");
         }
         String unsure = prefix + "if there is to be a link back to " + link.site() + ", ";

@@ -145,9 +145,10 @@ final class Engines {
         if (!triedBoringSsl) {
             triedBoringSsl = true;
             try {
-                boringSsl = OpenSsl.isAvailable() ? buildBoringSsl() : null;
-            } catch (SSLException e) {
-                LOG.warn("The JDK's slower TLS is used, since BoringSSL cannot be set up: {}", e.getMessage());
+                OpenSsl.ensureAvailability();
+                boringSsl = buildBoringSsl();
+            } catch (SSLException | UnsatisfiedLinkError e) {
+                LOG.info("The JDK's slower TLS is used, since BoringSSL cannot be set up: {}", e.getMessage());
             }
         }
         return boringSsl;

@@ -28,7 +28,7 @@ final class Source {
     }
 
     static Source of(ServiceLogin login, Connection connection) throws SQLException {
-        ServerVersion version = ServerVersion.parse(connection.getMetaData().getDatabaseProductVersion());
+        ServerVersion version = Queries.version(connection);
         // MariaDB's newer collations serve several character sets, with a number and a full name for each.
         String query = version.mariaDb() && version.id() >= 101000
                 ? "SELECT ID, FULL_COLLATION_NAME, CHARACTER_SET_NAME FROM information_schema.COLLATION_CHARACTER_SET_APPLICABILITY"
