@@ -77,8 +77,8 @@ record Nemesis(Deployment deployment, Clients clients, Map<Part, Node> cast) {
             case SKEW_CLOCK -> {
                 // Mostly seconds or minutes, either way. It stays wrong, so that clocks drift apart over the rounds.
                 double share = Math.pow(2 * fault.size() - 1, 5);
-                long seconds =
-                        Math.round(Math.copySign(LEAST_SKEW.toSeconds(), share) + share * LARGEST_SKEW.toSeconds());
+                long seconds = Math.round(
+                        Math.copySign((double) LEAST_SKEW.toSeconds(), share) + share * LARGEST_SKEW.toSeconds());
                 deployment.clocks.skew(names.getFirst(), seconds);
                 yield () -> {
                     if (victims.getFirst() instanceof ServerNode server) {

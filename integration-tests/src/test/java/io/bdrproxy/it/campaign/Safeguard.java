@@ -12,7 +12,6 @@ import java.util.stream.Stream;
 import net.bytebuddy.ByteBuddy;
 import net.bytebuddy.description.type.TypeDescription;
 import net.bytebuddy.dynamic.ClassFileLocator;
-import net.bytebuddy.implementation.FixedValue;
 import net.bytebuddy.implementation.Implementation;
 import net.bytebuddy.implementation.MethodCall;
 import net.bytebuddy.implementation.StubMethod;
@@ -22,8 +21,8 @@ import net.bytebuddy.pool.TypePool;
 enum Safeguard {
     ROLE_MATRIX("policy", "policy.role.RoleMatrix", "refusal"),
     RECORD_OF_LOSERS("replicator", "replicator.apply.Conflict", "record"),
-    /** What keeps a replica from being promoted while a master that went on alone cannot be reached. */
-    WAIT_FOR_A_LONE_MASTER("cluster", "cluster.election.Estate", "obstacle");
+    /** What keeps a link from shipping a transaction that a failover could still undo. */
+    HOLD_BACK_OF_LINKS("cluster", "cluster.topology.Shipping", "await");
 
     private final String module;
     private final String type;
@@ -47,8 +46,7 @@ enum Safeguard {
         }
         Implementation nothing = switch (this) {
             case ROLE_MATRIX -> MethodCall.invoke(Optional.class.getMethod("empty"));
-            case RECORD_OF_LOSERS -> StubMethod.INSTANCE;
-            case WAIT_FOR_A_LONE_MASTER -> FixedValue.value("");
+            case RECORD_OF_LOSERS, HOLD_BACK_OF_LINKS -> StubMethod.INSTANCE;
         };
         TypeDescription original =
                 TypePool.Default.ofSystemLoader().describe(type).resolve();
