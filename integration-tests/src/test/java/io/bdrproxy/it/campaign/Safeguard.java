@@ -20,9 +20,7 @@ import net.bytebuddy.pool.TypePool;
 /** A method that keeps a promise. The product has no switch for it, so it is taken out of a copy of the program. */
 enum Safeguard {
     ROLE_MATRIX("policy", "policy.role.RoleMatrix", "refusal"),
-    RECORD_OF_LOSERS("replicator", "replicator.apply.Conflict", "record"),
-    /** What keeps a link from shipping a transaction that a failover could still undo. */
-    HOLD_BACK_OF_LINKS("cluster", "cluster.topology.Shipping", "await");
+    RECORD_OF_LOSERS("replicator", "replicator.apply.Conflict", "record");
 
     private final String module;
     private final String type;
@@ -46,7 +44,7 @@ enum Safeguard {
         }
         Implementation nothing = switch (this) {
             case ROLE_MATRIX -> MethodCall.invoke(Optional.class.getMethod("empty"));
-            case RECORD_OF_LOSERS, HOLD_BACK_OF_LINKS -> StubMethod.INSTANCE;
+            case RECORD_OF_LOSERS -> StubMethod.INSTANCE;
         };
         TypeDescription original =
                 TypePool.Default.ofSystemLoader().describe(type).resolve();

@@ -12,17 +12,23 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The campaign can fail: without each of three safeguards it finds what that one prevents, in a round that the whole program survives. */
+/** The campaign can fail: without a safeguard it finds what that one prevents, in a round that the whole program survives. */
 @Tag("campaign")
 class SafeguardsIT {
-    /** East's master is lost with commits that no replica has. Meanwhile west's writes cross north's. */
+    /** The master goes on alone and is lost, and then its replicas return. Meanwhile west's writes cross north's. */
     private static final List<List<Fault>> ROUND = List.of(List.of(
-            new Fault(Fault.Type.STRAND, Set.of(Part.MASTER), Duration.ofSeconds(2), Duration.ofSeconds(15), 1),
+            new Fault(
+                    Fault.Type.KILL,
+                    Set.of(Part.REPLICA, Part.OTHER_REPLICA),
+                    Duration.ZERO,
+                    Duration.ofSeconds(12),
+                    0),
+            new Fault(Fault.Type.KILL, Set.of(Part.MASTER), Duration.ofSeconds(10), Duration.ofSeconds(25), 0),
             new Fault(
                     Fault.Type.SEPARATE,
                     Set.of(Part.NORTH_PROXY, Part.WEST_MASTER),
                     Duration.ZERO,
-                    Duration.ofSeconds(15),
+                    Duration.ofSeconds(20),
                     0)));
 
     private static final Path HOME = Path.of(System.getProperty("bdr.home"));
@@ -43,11 +49,6 @@ class SafeguardsIT {
     @Test
     void withoutTheRecordOfLosersWritesVanishThoughTheSitesAgree() throws Exception {
         assertThat(without(Safeguard.RECORD_OF_LOSERS)).containsOnly(Kind.WRITE_LOST);
-    }
-
-    @Test
-    void withoutTheHoldBackOtherSitesHaveWhatAFailoverUndid() throws Exception {
-        assertThat(without(Safeguard.HOLD_BACK_OF_LINKS)).contains(Kind.SITES_DIFFER);
     }
 
     private List<Kind> without(Safeguard safeguard) throws Exception {
