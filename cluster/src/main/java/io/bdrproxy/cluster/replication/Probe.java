@@ -21,6 +21,7 @@ import java.net.UnknownHostException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A kept connection to one server of a site, for one thread. Only {@link #look} makes a new one. */
@@ -139,17 +140,20 @@ public final class Probe implements AutoCloseable {
     /** A proxy's account need not see it. An agent's does, or it would be kept out. */
     static Replication replication(Connection server, Flavor flavor) throws SQLException {
         try {
-            return Queries.list(server, "SHOW REPLICA STATUS", Server::row).stream()
-                    .filter(row -> row.get("channel_name").isEmpty())
-                    .findFirst()
-                    .map(flavor::replication)
-                    .orElse(Replication.NONE);
+            return channel(server).map(flavor::replication).orElse(Replication.NONE);
         } catch (SQLException failure) {
             if (failure.getErrorCode() == NEEDS_PRIVILEGE) {
                 return Replication.NONE;
             }
             throw failure;
         }
+    }
+
+    /** The status of the default one. */
+    static Optional<Server.Row> channel(Connection server) throws SQLException {
+        return Queries.list(server, "SHOW REPLICA STATUS", Server::row).stream()
+                .filter(row -> row.get("channel_name").isEmpty())
+                .findFirst();
     }
 
     /** The one on which the last look was made. */

@@ -80,6 +80,15 @@ public final class Sessions {
                 .isEmpty();
     }
 
+    /** The server's own threads whose state has these words. */
+    static List<Long> systemThreads(Connection server, String state) throws SQLException {
+        return Queries.list(
+                server,
+                "SELECT ID FROM information_schema.PROCESSLIST WHERE USER = 'system user' AND INSTR(STATE, ?)",
+                row -> row.getLong(1),
+                state);
+    }
+
     static long id(Connection connection) throws SQLException {
         return Queries.list(connection, "SELECT CONNECTION_ID()", row -> row.getLong(1))
                 .getFirst();
@@ -101,7 +110,7 @@ public final class Sessions {
         }
     }
 
-    private static void kill(Connection server, long id) throws SQLException {
+    static void kill(Connection server, long id) throws SQLException {
         try {
             Queries.update(server, "KILL CONNECTION " + id);
         } catch (SQLException failure) {

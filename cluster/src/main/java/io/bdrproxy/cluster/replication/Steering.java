@@ -103,7 +103,11 @@ public final class Steering {
         }
         boolean switching = isTrue("@@global." + names.replica() + "enabled") != acknowledging;
         if ((anew || switching) && Probe.replication(server, flavor).source() != null) {
-            replica("STOP", anew ? "" : " IO_THREAD");
+            if (anew) {
+                stop();
+            } else {
+                replica("STOP", " IO_THREAD");
+            }
         }
         run("SET GLOBAL " + names.replica() + "enabled = " + (acknowledging ? "ON" : "OFF") + ", GLOBAL "
                 + names.mark());
@@ -196,13 +200,21 @@ public final class Steering {
     public void detach() throws SQLException {
         probe.exempt.release(server);
         if (Probe.replication(server, flavor).source() != null) {
-            replica("STOP", "");
+            stop();
             replica("RESET", " ALL");
         }
     }
 
     public void open() throws SQLException {
         run("SET GLOBAL read_only = OFF");
+    }
+
+    private void stop() throws SQLException {
+        if (flavor == Flavor.MYSQL) {
+            replica("STOP", " IO_THREAD");
+            HalfTransaction.abandon(server, SLOW);
+        }
+        replica("STOP", "");
     }
 
     private void replica(String verb, String threads) throws SQLException {

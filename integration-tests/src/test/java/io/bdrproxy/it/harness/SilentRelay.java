@@ -7,6 +7,7 @@ import java.net.ServerSocket;
 import java.net.Socket;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** Carries connections to a test server, and can drop all that they send without closing them. */
 public final class SilentRelay implements AutoCloseable {
@@ -14,6 +15,7 @@ public final class SilentRelay implements AutoCloseable {
     private final Set<Socket> sockets = ConcurrentHashMap.newKeySet();
     private final Set<Socket> silent = ConcurrentHashMap.newKeySet();
     private volatile boolean dark;
+    private final AtomicLong allowance = new AtomicLong(Long.MAX_VALUE);
 
     public SilentRelay(Login to) throws IOException {
         this(new Address(to.host(), to.port()));
@@ -59,6 +61,11 @@ public final class SilentRelay implements AutoCloseable {
         forgetConnections();
     }
 
+    /** So many more bytes arrive, wherever that leaves a packet. */
+    public void carryOnly(long bytes) {
+        allowance.set(bytes);
+    }
+
     /** New connections are carried again. */
     public void heal() {
         dark = false;
@@ -69,7 +76,7 @@ public final class SilentRelay implements AutoCloseable {
         try {
             to.setTcpNoDelay(true);
             for (int count; (count = from.getInputStream().read(buffer)) > 0 && !silent.contains(from); ) {
-                to.getOutputStream().write(buffer, 0, count);
+                to.getOutputStream().write(buffer, 0, Math.clamp(allowance.getAndAdd(-count), 0, count));
             }
             if (!silent.contains(from)) {
                 to.close();
