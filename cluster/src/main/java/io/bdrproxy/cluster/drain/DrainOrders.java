@@ -102,16 +102,22 @@ public final class DrainOrders {
         });
     }
 
-    /** The server knows these also for a direct client, and for a proxy that is frozen or has not heard of the drain. */
+    /**
+     * The server knows these also for a direct client, and for a proxy that is frozen or has not heard of the drain. A
+     * prepared XA transaction outlasts its session.
+     */
     private List<String> openWrites() throws SiteException {
         return site.use(connection -> Queries.list(
                 connection,
                 """
                 SELECT ID, USER, HOST FROM information_schema.INNODB_TRX
-                JOIN information_schema.PROCESSLIST ON ID = trx_mysql_thread_id
-                WHERE trx_rows_modified > 0 AND USER <> SUBSTRING_INDEX(USER(), '@', 1) ORDER BY ID LIMIT 2""",
-                row -> "Thread " + row.getString(1) + ", of " + row.getString(2) + " at " + row.getString(3)
-                        + ", has writes that it has not committed."));
+                LEFT JOIN information_schema.PROCESSLIST ON ID = trx_mysql_thread_id
+                WHERE trx_rows_modified > 0 AND (trx_mysql_thread_id = 0 OR USER <> SUBSTRING_INDEX(USER(), '@', 1))
+                ORDER BY ID LIMIT 2""",
+                row -> row.getString(1) == null
+                        ? "A transaction with no session has writes that it has not committed; see XA RECOVER."
+                        : "Thread " + row.getString(1) + ", of " + row.getString(2) + " at " + row.getString(3)
+                                + ", has writes that it has not committed."));
     }
 
     /** A site that has caught up twice with the same write shows that nothing writes here behind the proxies' backs. */

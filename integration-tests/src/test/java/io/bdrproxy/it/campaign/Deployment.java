@@ -1,7 +1,6 @@
 package io.bdrproxy.it.campaign;
 
 import static java.util.stream.Collectors.joining;
-import static org.assertj.core.api.Assertions.assertThat;
 
 import io.bdrproxy.admin.sandbox.Loopback;
 import io.bdrproxy.admin.sandbox.SandboxConsul;
@@ -10,6 +9,7 @@ import io.bdrproxy.admin.sandbox.ServerKind;
 import io.bdrproxy.admin.sandbox.ServerOptions;
 import io.bdrproxy.cluster.service.Address;
 import io.bdrproxy.it.harness.Command;
+import io.bdrproxy.it.harness.ConsulKeys;
 import io.bdrproxy.it.harness.Database;
 import io.bdrproxy.it.harness.Mesh;
 import io.bdrproxy.it.harness.MeshConfiguration;
@@ -19,22 +19,14 @@ import io.bdrproxy.it.harness.Proxy;
 import io.bdrproxy.it.harness.ProxyConfiguration;
 import io.bdrproxy.it.harness.ReplicatedPair;
 import java.io.IOException;
-import java.net.URI;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.ConcurrentSkipListMap;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /**
  * Three linked sites, one of each sort. East, the primary, is three servers with agents, and two proxies that share its
@@ -45,8 +37,6 @@ final class Deployment implements AutoCloseable {
     static final List<String> SITES = Mesh.NAMES;
     static final List<String> ELECTORS = List.of("e1", "e2", "e3");
     static final String PASSWORD = "campaign-Secret-5120";
-    private static final HttpClient HTTP =
-            HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
     final ServerKind kind;
     private final Scratch scratch = Scratch.create();
@@ -188,30 +178,18 @@ final class Deployment implements AutoCloseable {
                 .map(name -> "      %s: {address: '%s', master_weight: %d, switchover_delay: 2}\n"
                         .formatted(name, server(name).door().address(), name.equals(favourite) ? 2 : 1))
                 .collect(joining("", "sites:\n  east:\n    servers:\n", ""));
-        assertThat(ask(request("config").PUT(HttpRequest.BodyPublishers.ofString(document))))
-                .isEqualTo("true");
+        keys().putDocument(document);
     }
 
-    /** A key of east's in Consul. */
-    String key(String name) throws Exception {
-        return ask(request("sites/east/" + name + "?raw"));
+    ConsulKeys keys() {
+        return new ConsulKeys(consul.consul().address());
     }
 
-    private HttpRequest.Builder request(String key) {
-        return HttpRequest.newBuilder(URI.create(consul.consul().address() + "/v1/kv/bdr/shop/" + key))
-                .timeout(Duration.ofSeconds(30));
-    }
-
-    private static String ask(HttpRequest.Builder request) throws Exception {
-        return HTTP.send(request.build(), HttpResponse.BodyHandlers.ofString())
-                .body()
-                .strip();
-    }
-
-    /** The server that east's agents have elected, if there is one now. */
-    Optional<String> elected() throws Exception {
-        Matcher active = Pattern.compile("\"ACTIVE\",\"agent\":\"(\\w+)").matcher(key("master"));
-        return active.find() ? Optional.of(active.group(1)) : Optional.empty();
+    /** The site of a server. */
+    static String siteOf(String server) {
+        return ELECTORS.contains(server)
+                ? PRIMARY
+                : List.of("w1", "w2").contains(server) ? "west" : server.equals("n1") ? "north" : "";
     }
 
     ReplicatedPair west() {

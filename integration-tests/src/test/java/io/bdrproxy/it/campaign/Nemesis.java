@@ -70,7 +70,8 @@ record Nemesis(Deployment deployment, Clients clients, Map<Part, Node> cast) {
             }
             case FORGET -> {
                 String site = ((ProcessNode) victims.getFirst()).site();
-                network.forget((from, to) -> names.contains(from) && to.charAt(0) != site.charAt(0));
+                network.forget((from, to) ->
+                        names.contains(from) && !Deployment.siteOf(to).equals(site));
                 yield () -> {};
             }
             case DELAY -> network.delay(outward, Duration.ofMillis(20 + Math.round(fault.size() * 800)));

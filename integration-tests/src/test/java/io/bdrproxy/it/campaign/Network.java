@@ -50,26 +50,30 @@ final class Network implements AutoCloseable {
     AutoCloseable delay(Paths paths, Duration delay) {
         var rule = new Rule(paths, delay);
         rules.add(rule);
-        var unused = on(paths);
+        noteMiss(paths);
         return () -> rules.remove(rule);
     }
 
     /** Both ends see their connection close. */
     void cut(Paths paths) {
+        noteMiss(paths);
         on(paths).forEach(Flow::close);
     }
 
     /** Neither end hears anything again, as when a firewall forgets a connection. */
     void forget(Paths paths) {
+        noteMiss(paths);
         on(paths).forEach(flow -> flow.forgotten = true);
     }
 
     private List<Flow> on(Paths paths) {
-        List<Flow> met = flows.stream().filter(flow -> flow.isOn(paths)).toList();
-        if (met.isEmpty()) {
+        return flows.stream().filter(flow -> flow.isOn(paths)).toList();
+    }
+
+    private void noteMiss(Paths paths) {
+        if (on(paths).isEmpty()) {
             misses.incrementAndGet();
         }
-        return met;
     }
 
     /** How often a fault found no connection, as when its victim was down. */

@@ -74,9 +74,9 @@ final class Operator {
             if (stray.isEmpty()) {
                 var master = new AtomicReference<String>();
                 until("east's commits wait for a replica", () -> {
-                    deployment.elected().ifPresent(master::set);
+                    deployment.keys().elected().ifPresent(master::set);
                     return master.get() != null
-                            && (deployment.key("master").contains("\"alone\":false")
+                            && (deployment.keys().mandate().contains("\"alone\":false")
                                     || !keptOut().isEmpty());
                 });
                 if (keptOut().isEmpty()) {
@@ -131,7 +131,7 @@ final class Operator {
     private List<String> keptOut() throws Exception {
         List<String> names = new ArrayList<>();
         for (String name : Deployment.ELECTORS) {
-            if (deployment.key("servers/" + name).contains(KEPT_OUT)) {
+            if (deployment.keys().report(name).contains(KEPT_OUT)) {
                 names.add(name);
             }
         }
@@ -140,13 +140,14 @@ final class Operator {
 
     /** As the manual has it: with its agent stopped, from a dump of the master. */
     private void rebuild(ServerNode server) throws Exception {
-        diary.accept("Rebuilding " + server + ": " + deployment.key("servers/" + server));
+        diary.accept("Rebuilding " + server + ": " + deployment.keys().report(server.name()));
         rebuilds++;
         Node agent = deployment.node(server + "-agent");
         agent.stop();
         boolean mySql = deployment.kind == ServerKind.MYSQL;
         until(server + " is restored from the master", () -> {
-            Login master = deployment.server(deployment.elected().orElseThrow()).root();
+            Login master =
+                    deployment.server(deployment.keys().elected().orElseThrow()).root();
             Result dump = Command.client(Client.dump(deployment.kind), master)
                     .arguments("--single-transaction", "--databases", "shop", "_bdr")
                     .arguments(
@@ -173,7 +174,9 @@ final class Operator {
             return true;
         });
         agent.start();
-        until(server + " replicates", () -> deployment.key("servers/" + server).contains("it replicates"));
+        until(
+                server + " replicates",
+                () -> deployment.keys().report(server.name()).contains("it replicates"));
     }
 
     private void until(String what, Callable<Boolean> condition) {
@@ -198,8 +201,10 @@ final class Operator {
     }
 
     private String describe() {
-        Map<String, Callable<Object>> facts = new TreeMap<>(Map.of("east's master", () -> deployment.key("master")));
-        Deployment.ELECTORS.forEach(name -> facts.put(name + "'s report", () -> deployment.key("servers/" + name)));
+        Map<String, Callable<Object>> facts =
+                new TreeMap<>(Map.of("east's master", () -> deployment.keys().mandate()));
+        Deployment.ELECTORS.forEach(
+                name -> facts.put(name + "'s report", () -> deployment.keys().report(name)));
         for (ServerNode server : deployment.servers()) {
             facts.put(
                     server + "'s links",

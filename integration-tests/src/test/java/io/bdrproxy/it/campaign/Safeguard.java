@@ -20,7 +20,8 @@ import net.bytebuddy.pool.TypePool;
 /** A method that keeps a promise. The product has no switch for it, so it is taken out of a copy of the program. */
 enum Safeguard {
     ROLE_MATRIX("policy", "policy.role.RoleMatrix", "refusal"),
-    RECORD_OF_LOSERS("replicator", "replicator.apply.Conflict", "record");
+    RECORD_OF_LOSERS("replicator", "replicator.apply.Conflict", "record"),
+    HOLDING_BACK("cluster", "cluster.topology.Shipping", "await");
 
     private final String module;
     private final String type;
@@ -44,7 +45,7 @@ enum Safeguard {
         }
         Implementation nothing = switch (this) {
             case ROLE_MATRIX -> MethodCall.invoke(Optional.class.getMethod("empty"));
-            case RECORD_OF_LOSERS -> StubMethod.INSTANCE;
+            case RECORD_OF_LOSERS, HOLDING_BACK -> StubMethod.INSTANCE;
         };
         TypeDescription original =
                 TypePool.Default.ofSystemLoader().describe(type).resolve();

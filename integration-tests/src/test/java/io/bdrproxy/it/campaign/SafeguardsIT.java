@@ -6,30 +6,30 @@ import io.bdrproxy.it.campaign.Violation.Kind;
 import io.bdrproxy.it.harness.Needs;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The campaign can fail: without a safeguard it finds what that one prevents, in a round that the whole program survives. */
+/**
+ * The campaign can fail: without a safeguard it finds what that one prevents, in rounds that the whole program survives.
+ * Any run that fails to recover has sites that differ, so each test asks for more than that.
+ */
 @Tag("campaign")
 class SafeguardsIT {
-    /** The master goes on alone and is lost, and then its replicas return. Meanwhile west's writes cross north's. */
-    private static final List<List<Fault>> ROUND = List.of(List.of(
-            new Fault(
-                    Fault.Type.KILL,
-                    Set.of(Part.REPLICA, Part.OTHER_REPLICA),
-                    Duration.ZERO,
-                    Duration.ofSeconds(12),
-                    0),
-            new Fault(Fault.Type.KILL, Set.of(Part.MASTER), Duration.ofSeconds(10), Duration.ofSeconds(25), 0),
-            new Fault(
-                    Fault.Type.SEPARATE,
-                    Set.of(Part.NORTH_PROXY, Part.WEST_MASTER),
-                    Duration.ZERO,
-                    Duration.ofSeconds(20),
-                    0)));
+    /** East's master is lost with commits that no replica has. Meanwhile west's writes cross north's. */
+    private static final List<List<Fault>> ROUNDS = Collections.nCopies(
+            2,
+            List.of(
+                    new Fault(Fault.Type.STRAND, Set.of(Part.MASTER), Duration.ZERO, Duration.ofSeconds(8), 0.8),
+                    new Fault(
+                            Fault.Type.SEPARATE,
+                            Set.of(Part.NORTH_PROXY, Part.WEST_MASTER),
+                            Duration.ZERO,
+                            Duration.ofSeconds(15),
+                            0)));
 
     private static final Path HOME = Path.of(System.getProperty("bdr.home"));
 
@@ -43,23 +43,28 @@ class SafeguardsIT {
 
     @Test
     void withoutTheRoleMatrixForbiddenDdlRuns() throws Exception {
-        assertThat(without(Safeguard.ROLE_MATRIX)).contains(Kind.REFUSED_DDL_RAN, Kind.SITES_DIFFER);
+        assertThat(without(Safeguard.ROLE_MATRIX)).extracting(Violation::kind).contains(Kind.REFUSED_DDL_RAN);
     }
 
     @Test
     void withoutTheRecordOfLosersWritesVanishThoughTheSitesAgree() throws Exception {
-        assertThat(without(Safeguard.RECORD_OF_LOSERS)).containsOnly(Kind.WRITE_LOST);
+        assertThat(without(Safeguard.RECORD_OF_LOSERS))
+                .extracting(Violation::kind)
+                .containsOnly(Kind.WRITE_LOST);
     }
 
-    private List<Kind> without(Safeguard safeguard) throws Exception {
+    @Test
+    void withoutTheHoldBackAnotherSiteKeepsWhatAFailoverUndid() throws Exception {
+        assertThat(without(Safeguard.HOLDING_BACK))
+                .anyMatch(violation -> violation.kind() == Kind.NO_RECOVERY
+                        && violation.detail().contains("promoted too early"));
+    }
+
+    private List<Violation> without(Safeguard safeguard) throws Exception {
         return run(safeguard.removeFrom(HOME, directory), "without-" + safeguard);
     }
 
-    private static List<Kind> run(Path home, String name) throws Exception {
-        return new Campaign(Needs.anyKind(), 1, name)
-                .run(home, ROUND, Duration.ofSeconds(45)).stream()
-                        .map(Violation::kind)
-                        .distinct()
-                        .toList();
+    private static List<Violation> run(Path home, String name) throws Exception {
+        return new Campaign(Needs.anyKind(), 1, name).run(home, ROUNDS, Duration.ofSeconds(45));
     }
 }

@@ -66,12 +66,14 @@ class RedefinitionIT {
 
             for (String sql : List.of(
                     "ALTER TABLE bare FORCE",
+                    "OPTIMIZE LOCAL TABLE dated, bare",
                     "CREATE INDEX i ON bare (at)",
                     "ALTER TABLE dated ALTER at DROP DEFAULT")) {
                 assertThat((Exception) Queries.failure(connection, sql))
                         .hasMessageContaining("SET explicit_defaults_for_timestamp = 1");
             }
-            Queries.execute(connection, "ALTER TABLE bare DISABLE KEYS", "ALTER TABLE dated FORCE");
+            Queries.execute(
+                    connection, "ALTER TABLE bare DISABLE KEYS", "ALTER TABLE dated FORCE", "OPTIMIZE TABLE dated");
             assertThat(Queries.column(
                             connection, "SELECT extra FROM information_schema.columns WHERE table_schema = DATABASE()"))
                     .noneMatch(extra -> extra.contains("on update"));

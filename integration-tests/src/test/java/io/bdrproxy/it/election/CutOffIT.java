@@ -97,7 +97,7 @@ class CutOffIT {
     void aMasterThatWentOnAloneIsWaitedForUntilItIsGivenUp(ServerKind kind) throws Exception {
         try (var site = cutOff(kind)) {
             assertThat(write(site, site.app().connect()).get()).isTrue();
-            assertThat(site.mandate()).contains("\"alone\":true");
+            assertThat(site.keys.mandate()).contains("\"alone\":true");
             site.servers.get("e1").server().kill();
             site.agents.get("e2").process().signal("CONT");
             site.awaitReport("e2", "take it out of the document");

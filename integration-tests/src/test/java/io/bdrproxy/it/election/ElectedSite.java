@@ -1,7 +1,6 @@
 package io.bdrproxy.it.election;
 
 import static java.util.stream.Collectors.joining;
-import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.bdrproxy.admin.sandbox.SandboxConsul;
@@ -9,6 +8,7 @@ import io.bdrproxy.admin.sandbox.ServerKind;
 import io.bdrproxy.admin.sandbox.ServerOptions;
 import io.bdrproxy.cluster.service.Address;
 import io.bdrproxy.it.harness.Command;
+import io.bdrproxy.it.harness.ConsulKeys;
 import io.bdrproxy.it.harness.Database;
 import io.bdrproxy.it.harness.Login;
 import io.bdrproxy.it.harness.Needs;
@@ -17,10 +17,6 @@ import io.bdrproxy.it.harness.ProxyConfiguration;
 import io.bdrproxy.it.harness.Queries;
 import io.bdrproxy.it.harness.SilentRelay;
 import java.io.IOException;
-import java.net.URI;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -29,21 +25,19 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** A site of empty read-only servers e1, e2 and so on, each with an agent, and a proxy that only follows. */
 final class ElectedSite implements AutoCloseable {
     static final Duration PATIENCE = Duration.ofSeconds(60);
     static final String PASSWORD = "site-Secret-4417";
-    private static final HttpClient HTTP =
-            HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
     final ServerKind kind;
     final SandboxConsul consul = Needs.consul();
+    final ConsulKeys keys = new ConsulKeys(consul.address());
     final Map<String, Database> servers = new LinkedHashMap<>();
     final Map<String, Proxy> agents = new LinkedHashMap<>();
     /** Each agent's way to Consul. */
@@ -111,33 +105,7 @@ final class ElectedSite implements AutoCloseable {
                         .formatted(name, servers.get(name).server().address(), settings[i]));
             }
         }
-        assertThat(ask(request("config").PUT(HttpRequest.BodyPublishers.ofString(text.toString()))))
-                .isEqualTo("true");
-    }
-
-    /** As Consul does when the node that made them leaves. */
-    void endSessions() throws Exception {
-        Matcher ids = Pattern.compile("\"ID\": ?\"([^\"]+)")
-                .matcher(ask(HttpRequest.newBuilder(consul.address().resolve("/v1/session/list"))));
-        assertThat(ids.find()).isTrue();
-        do {
-            ask(HttpRequest.newBuilder(consul.address().resolve("/v1/session/destroy/" + ids.group(1)))
-                    .PUT(HttpRequest.BodyPublishers.noBody()));
-        } while (ids.find());
-    }
-
-    String key(String name) throws Exception {
-        return ask(request(name + "?raw"));
-    }
-
-    private HttpRequest.Builder request(String key) {
-        return HttpRequest.newBuilder(URI.create(consul.address() + "/v1/kv/bdr/shop/" + key));
-    }
-
-    private static String ask(HttpRequest.Builder request) throws Exception {
-        return HTTP.send(request.build(), HttpResponse.BodyHandlers.ofString())
-                .body()
-                .strip();
+        keys.putDocument(text.toString());
     }
 
     ProxyConfiguration process(Database server, String... consulAddresses) {
@@ -192,15 +160,6 @@ final class ElectedSite implements AutoCloseable {
         return servers.get(server).root();
     }
 
-    /** What the server's agent last said. */
-    String report(String server) throws Exception {
-        return key("sites/east/servers/" + server);
-    }
-
-    String mandate() throws Exception {
-        return key("sites/east/master");
-    }
-
     void until(String what, Callable<Boolean> condition) {
         await(what)
                 .atMost(PATIENCE)
@@ -211,7 +170,7 @@ final class ElectedSite implements AutoCloseable {
 
     /** Waits until the proxy takes this server for a writable master. */
     void awaitMaster(String name) {
-        until(name + " is master", () -> mandate().contains("\"ACTIVE\",\"agent\":\"" + name + "\""));
+        until(name + " is master", () -> keys.elected().equals(Optional.of(name)));
         String port = Integer.toString(servers.get(name).server().address().port());
         until(
                 "the proxy uses " + name,
@@ -221,10 +180,12 @@ final class ElectedSite implements AutoCloseable {
     /** Among equals, any may win. Returns which did. */
     String awaitSuccessorOf(String old) {
         List<String> winner = new ArrayList<>();
-        until("another than " + old + " is master", () -> {
-            Matcher active = Pattern.compile("\"ACTIVE\",\"agent\":\"(\\w+)").matcher(mandate());
-            return active.find() && !active.group(1).equals(old) && winner.add(active.group(1));
-        });
+        until(
+                "another than " + old + " is master",
+                () -> keys.elected()
+                        .filter(name -> !name.equals(old))
+                        .map(winner::add)
+                        .isPresent());
         awaitMaster(winner.getFirst());
         return winner.getFirst();
     }
@@ -241,7 +202,7 @@ final class ElectedSite implements AutoCloseable {
     }
 
     void awaitReport(String server, String text) {
-        until(server + " reports " + text, () -> report(server).contains(text));
+        until(server + " reports " + text, () -> keys.report(server).contains(text));
     }
 
     boolean isWritable(String server) throws SQLException {

@@ -33,7 +33,7 @@ class FencingIT {
             site.wires.get("e1").goDark();
             site.until("e1 is read-only", () -> !site.isWritable("e1"));
             measured(kind, "read-only after losing Consul", cut);
-            assertThat(site.mandate()).as("its session has not ended yet").contains("\"ACTIVE\",\"agent\":\"e1\"");
+            assertThat(site.keys.mandate()).as("its session has not ended yet").contains("\"ACTIVE\",\"agent\":\"e1\"");
             if (kind == ServerKind.MARIADB) {
                 assertThatThrownBy(() ->
                                 site.app().as("boss", ElectedSite.PASSWORD).execute("INSERT INTO t (tag) VALUES ('x')"))

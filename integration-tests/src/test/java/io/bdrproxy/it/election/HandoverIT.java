@@ -46,7 +46,7 @@ class HandoverIT {
                 site.awaitProtected(2);
                 site.until(
                         "the document names " + next,
-                        () -> site.key("config").matches("(?s)# The shop.*" + next + ": \\{[^}]*master: true}.*"));
+                        () -> site.keys.get("config").matches("(?s)# The shop.*" + next + ": \\{[^}]*master: true}.*"));
             }
             try (var intruders = Intruders.at(site)) {
                 intruders.awaitProgress(site);
@@ -55,7 +55,7 @@ class HandoverIT {
                 site.awaitMaster("e2");
                 System.out.println(
                         "MEASURED " + kind + " database killed: " + (System.nanoTime() - killed) / 1_000_000 + " ms");
-                assertThat(site.mandate()).contains("e1 does not answer");
+                assertThat(site.keys.mandate()).contains("e1 does not answer");
                 intruders.assertAllAt(site, "e2");
             }
             assertThat(site.agents.get("e2").get("/metrics").body())
@@ -109,7 +109,7 @@ class HandoverIT {
                         "the session is inherited",
                         () -> site.agents.get("e1").log().contains("earlier agent"));
                 writers.awaitProgress();
-                assertThat(site.mandate()).contains("\"term\":1,", "adopted");
+                assertThat(site.keys.mandate()).contains("\"term\":1,", "adopted");
                 assertThat(site.proxy.log()).doesNotContain("Switchover");
 
                 assertThat(site.agents.get("e1").stop().exitCode()).isZero();
@@ -118,7 +118,9 @@ class HandoverIT {
                 site.agents.get("e1").restart();
                 site.awaitProtected(1);
             }
-            assertThat(site.mandate()).as("equal weights displace no master").contains("\"term\":2,");
+            assertThat(site.keys.mandate())
+                    .as("equal weights displace no master")
+                    .contains("\"term\":2,");
             assertThat(writers.errors).isEmpty();
             assertThat(site.tags("e2")).containsExactlyInAnyOrderElementsOf(writers.acknowledged);
         }
@@ -136,7 +138,7 @@ class HandoverIT {
                 site.awaitReport("e3", "\"lagSeconds\":7");
                 assertThat(site.isWritable("e1")).isTrue();
                 site.servers.get("e1").server().kill();
-                site.until("e2 stands", () -> site.mandate().contains("\"agent\":\"e2\""));
+                site.until("e2 stands", () -> site.keys.mandate().contains("\"agent\":\"e2\""));
                 site.document(weight(30), weight(20), weight(10));
             }
             site.awaitMaster("e2");
@@ -148,7 +150,7 @@ class HandoverIT {
             site.root("e3").execute("CREATE DATABASE errant");
             site.awaitReport("e3", "transactions that the master lacks");
             site.document(weight(30), weight(20), weight(99));
-            site.until("e2 goes on alone", () -> site.mandate().contains("\"alone\":true"));
+            site.until("e2 goes on alone", () -> site.keys.mandate().contains("\"alone\":true"));
             intruders.assertAllAt(site, "e2");
             assertThat(site.app().rows("ADMIN SHOW BDR SERVERS").get(2)).contains("kept out", "99", "no");
         }
@@ -215,9 +217,10 @@ class HandoverIT {
             var writers = new Writers(site.app(), 1);
             try (writers) {
                 writers.awaitProgress();
-                String before = site.mandate();
-                site.endSessions();
-                site.until("there has been an election", () -> !site.mandate().equals(before));
+                String before = site.keys.mandate();
+                site.keys.endSessions();
+                site.until(
+                        "there has been an election", () -> !site.keys.mandate().equals(before));
                 site.awaitMaster("e1");
                 site.awaitProtected(1);
                 writers.awaitProgress();

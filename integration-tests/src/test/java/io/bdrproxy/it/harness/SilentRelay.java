@@ -5,9 +5,11 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
 
 /** Carries connections to a test server, and can drop all that they send without closing them. */
 public final class SilentRelay implements AutoCloseable {
@@ -15,6 +17,7 @@ public final class SilentRelay implements AutoCloseable {
     private final Set<Socket> sockets = ConcurrentHashMap.newKeySet();
     private final Set<Socket> silent = ConcurrentHashMap.newKeySet();
     private volatile boolean dark;
+    private volatile Duration pause = Duration.ZERO;
     private final AtomicLong allowance = new AtomicLong(Long.MAX_VALUE);
 
     public SilentRelay(Login to) throws IOException {
@@ -61,6 +64,11 @@ public final class SilentRelay implements AutoCloseable {
         forgetConnections();
     }
 
+    /** Slows it down to one read of 64 KB in each such time. */
+    public void pauseEach(Duration time) {
+        pause = time;
+    }
+
     /** So many more bytes arrive, wherever that leaves a packet. */
     public void carryOnly(long bytes) {
         allowance.set(bytes);
@@ -77,6 +85,7 @@ public final class SilentRelay implements AutoCloseable {
             to.setTcpNoDelay(true);
             for (int count; (count = from.getInputStream().read(buffer)) > 0 && !silent.contains(from); ) {
                 to.getOutputStream().write(buffer, 0, Math.clamp(allowance.getAndAdd(-count), 0, count));
+                LockSupport.parkNanos(pause.toNanos());
             }
             if (!silent.contains(from)) {
                 to.close();

@@ -12,6 +12,8 @@ import io.bdrproxy.it.harness.EachKind;
 import io.bdrproxy.it.harness.Login;
 import io.bdrproxy.it.harness.Mesh;
 import io.bdrproxy.it.harness.MeshConfiguration;
+import io.bdrproxy.it.harness.Metrics;
+import io.bdrproxy.it.harness.Needs;
 import io.bdrproxy.it.harness.Queries;
 import io.bdrproxy.it.harness.SilentRelay;
 import io.bdrproxy.replicator.Failures;
@@ -24,6 +26,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 
 /** Connections that go silent without closing. */
 class SilenceIT {
@@ -51,6 +54,26 @@ class SilenceIT {
             assertThat(outcomes.get(2).get(1, TimeUnit.MINUTES)).contains("gone silent");
             assertThat(outcomes.get(3).get(1, TimeUnit.MINUTES)).contains("stopped answering");
             assertThat(Queries.value(slow, "SELECT GET_LOCK('silent', 30)")).isEqualTo("1");
+        }
+    }
+
+    @Test
+    void aTransactionThatIsSlowToArriveShowsAsLag() throws Exception {
+        MeshConfiguration servers = Mesh.of(Needs.anyKind(), 2);
+        try (var wire = new SilentRelay(servers.database("east").root());
+                Mesh mesh = servers.link("east", "west", "address", "127.0.0.1:" + wire.port())
+                        .start()) {
+            String schema = mesh.newSchema("CREATE TABLE t (id INT PRIMARY KEY, large MEDIUMBLOB)");
+            wire.pauseEach(Duration.ofMillis(200));
+            mesh.east().in(schema).execute("INSERT INTO t VALUES (1, REPEAT('x', 10000000))");
+
+            mesh.west().awaitLink("east", "shows lag", link -> link.state().equals("running") && link.lag() >= 1);
+            assertThat(Metrics.of(mesh.west().proxy(), "bdr_link_lag_seconds")).isGreaterThan(1);
+            assertThat(mesh.west().in(schema).rows("SELECT id FROM t")).isEmpty();
+
+            wire.pauseEach(Duration.ZERO);
+            mesh.awaitEqual(schema);
+            mesh.west().awaitLink("east", "shows no lag", link -> link.lag() == 0);
         }
     }
 

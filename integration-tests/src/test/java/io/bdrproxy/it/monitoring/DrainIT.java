@@ -212,6 +212,26 @@ class DrainIT {
         }
     }
 
+    @EachKind
+    @Thorough
+    void aPreparedTransactionWithNoSessionFailsTheDrain(ServerKind kind) throws Exception {
+        Mesh mesh = Mesh.shared(kind);
+        MeshSite east = mesh.east();
+        String schema = mesh.newSchema(TABLE);
+        east.in(schema).execute("XA START 'left'", "INSERT INTO t VALUES (1)", "XA END 'left'", "XA PREPARE 'left'");
+        try (Connection admin = east.root().connect()) {
+            try {
+                assertThat(Queries.failure(admin, DRAIN).getMessage()).contains("XA RECOVER");
+            } finally {
+                east.direct().execute("XA COMMIT 'left'");
+            }
+            Queries.execute(admin, DRAIN);
+            assertThat(mesh.west().in(schema).rows("SELECT id FROM t")).hasSize(1);
+        } finally {
+            east.root().execute(RESUME);
+        }
+    }
+
     @Test
     @Thorough
     void aWriterThatBypassesTheProxiesFailsTheDrain() throws Exception {

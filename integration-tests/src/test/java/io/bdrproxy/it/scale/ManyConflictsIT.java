@@ -6,6 +6,7 @@ import io.bdrproxy.admin.sandbox.ServerKind;
 import io.bdrproxy.it.harness.EachKind;
 import io.bdrproxy.it.harness.Mesh;
 import io.bdrproxy.it.harness.MeshSite;
+import io.bdrproxy.it.harness.Metrics;
 import io.bdrproxy.it.verify.VerifyRun;
 import java.sql.SQLException;
 import java.time.Duration;

@@ -9,6 +9,7 @@ import io.bdrproxy.it.harness.Database;
 import io.bdrproxy.it.harness.DnsServer;
 import io.bdrproxy.it.harness.EachKind;
 import io.bdrproxy.it.harness.Login;
+import io.bdrproxy.it.harness.Metrics;
 import io.bdrproxy.it.harness.Needs;
 import io.bdrproxy.it.harness.Proxy;
 import io.bdrproxy.it.harness.ReplicatedPair;

@@ -9,6 +9,7 @@ import io.bdrproxy.it.harness.EachKind;
 import io.bdrproxy.it.harness.Login;
 import io.bdrproxy.it.harness.Mesh;
 import io.bdrproxy.it.harness.MeshSite;
+import io.bdrproxy.it.harness.Metrics;
 import io.bdrproxy.it.harness.ReplicatedPair;
 import java.io.IOException;
 import java.sql.SQLException;

@@ -1,6 +1,7 @@
 package io.bdrproxy.policy.ddl;
 
 import io.bdrproxy.policy.lex.Sql;
+import java.util.Set;
 
 /** Gives one statement its class. It holds no state, so threads may share it. */
 public final class Classifier {
@@ -44,9 +45,21 @@ public final class Classifier {
                         ? Rule.ACCOUNT.on(cursor.at("PASSWORD") ? "SET PASSWORD" : "SET DEFAULT ROLE")
                         : Verdict.NOT_DDL;
             case "INSTALL", "UNINSTALL" -> Rule.SERVER_OBJECT.on(verb);
-            case "OPTIMIZE", "REPAIR" -> Rule.MAINTENANCE.on(verb + " TABLE");
+            case "OPTIMIZE" -> optimize(cursor, scope);
+            case "REPAIR" -> Rule.MAINTENANCE.on("REPAIR TABLE");
             case "IMPORT" -> Rule.DATA_FILES.on("IMPORT TABLE");
             default -> Verdict.NOT_DDL;
         };
+    }
+
+    /** InnoDB does it by defining each table anew. */
+    private static Verdict optimize(Cursor cursor, Scope scope) {
+        Verdict verdict = Rule.MAINTENANCE.on("OPTIMIZE TABLE");
+        cursor.acceptOneOf("NO_WRITE_TO_BINLOG", "LOCAL");
+        cursor.require(cursor.acceptOneOf("TABLE", "TABLES"));
+        do {
+            verdict = scope.unlessPromoting(scope.resolve(cursor), Set.of(), verdict);
+        } while (cursor.accept(','));
+        return verdict.uncoordinated();
     }
 }

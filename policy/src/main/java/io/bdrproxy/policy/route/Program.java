@@ -108,7 +108,7 @@ final class Program {
 
     private static boolean atStep(Tokens tokens) {
         return switch (tokens.peek().keyword()) {
-            case "CREATE", "ALTER", "DROP", "RENAME", "CALL" -> true;
+            case "CREATE", "ALTER", "DROP", "RENAME", "OPTIMIZE", "CALL" -> true;
             // These are not reserved, so only the shape of the statement tells them from a column or a function.
             case "TRUNCATE" -> atTruncate(tokens);
             case "IMPORT" -> tokens.at("IMPORT", "TABLE");

@@ -32,6 +32,7 @@ public final class Screen {
         "prepare",
         "execute",
         "truncate",
+        "optimize",
         "deallocate"
     };
     /** The variables whose SET matters to the guard. */

@@ -28,6 +28,9 @@ public final class Binlog implements AutoCloseable {
     private static final long PATIENCE = TimeUnit.MILLISECONDS.toNanos(500);
     private static final int START_ENCRYPTION = 164;
 
+    /** A transaction of which the start has been read. */
+    public record Arrival(Gtid gtid, long committedMicros) {}
+
     private final Source source;
     private final Events dump;
     private final Path scratch;
@@ -45,6 +48,7 @@ public final class Binlog implements AutoCloseable {
     private @Nullable EventInput event;
     private @Nullable OpenGroup open;
     private volatile Offset offset = place.offset();
+    private volatile @Nullable Arrival arrival;
     private volatile boolean closed;
 
     Binlog(Source source, Events dump, GtidPosition after, Path scratch, Keep keep) {
@@ -127,7 +131,15 @@ public final class Binlog implements AutoCloseable {
         return offset;
     }
 
+    /** The one that is being read, or that {@link #next()} has just returned. Any thread may ask. */
+    public @Nullable Arrival arrival() {
+        return arrival;
+    }
+
     private Entry read() throws IOException, SQLException, Stop {
+        if (open == null) {
+            arrival = null;
+        }
         long started = System.nanoTime();
         do {
             if (closed) {
@@ -187,6 +199,7 @@ public final class Binlog implements AutoCloseable {
                         + ". Compare the sites, and start the link from a later position");
             }
             skipping = GtidPosition.EMPTY;
+            arrival = new Arrival(head.gtid(), head.committedMicros());
             open = new OpenGroup(head, tables, new Recording(source, new Tape(scratch, buffer), keep));
             return null;
         }

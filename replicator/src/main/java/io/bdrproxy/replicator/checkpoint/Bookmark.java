@@ -74,7 +74,12 @@ public final class Bookmark {
 
     /** Commits what has been passed. */
     public void save() throws SQLException, Stop {
-        begin(passed, 0);
+        save(0);
+    }
+
+    /** The same, while the link is so far behind. */
+    public void save(long lag) throws SQLException, Stop {
+        begin(passed, lag);
         commit();
     }
 

@@ -20,12 +20,14 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** Reads and decodes the source's log on a thread of its own, a bounded way ahead of the link. */
 final class Feed implements AutoCloseable {
     static final long QUEUE_BYTES = 12 << 20;
+    private static final Duration SLOW = Duration.ofSeconds(1);
 
     private final Binlog binlog;
     private final Fold fold;
@@ -35,6 +37,8 @@ final class Feed implements AutoCloseable {
     private final Thread thread;
     private final Deque<Incoming> queue = new ArrayDeque<>();
     private final AtomicBoolean rotated = new AtomicBoolean();
+    private final Timer arriving = new Timer(SLOW);
+    private Binlog.@Nullable Arrival lastSeen;
     private long queuedBytes;
     private boolean closed;
     private @Nullable Throwable failure;
@@ -123,6 +127,16 @@ final class Feed implements AutoCloseable {
         queuedBytes = 0;
         notifyAll();
         return taken;
+    }
+
+    /** The transaction that has been on its way for a while. For the taker, which must keep asking. */
+    Binlog.@Nullable Arrival slowArrival() {
+        Binlog.Arrival now = binlog.arrival();
+        if (!Objects.equals(now, lastSeen)) {
+            lastSeen = now;
+            arriving.restart();
+        }
+        return arriving.isDue() ? now : null;
     }
 
     synchronized boolean isEmpty() {

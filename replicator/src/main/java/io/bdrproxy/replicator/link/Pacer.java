@@ -14,12 +14,15 @@ final class Pacer {
     /** News that changed nothing here is acknowledged late, so that two links never chatter. */
     private static final Duration ANSWER_AFTER = Duration.ofMillis(500);
 
+    private static final Duration SHOW_LAG_EVERY = Duration.ofSeconds(1);
+
     private final Bookmark bookmark;
     private final Watch watch;
     private final Feed feed;
     private final LocalReader reader;
     private final Outbox outbox;
     private final Timer answering = new Timer(ANSWER_AFTER);
+    private final Timer showing = new Timer(SHOW_LAG_EVERY);
     private boolean owesAnswer;
 
     Pacer(Bookmark bookmark, Watch watch, Feed feed, LocalReader reader, Outbox outbox) {
@@ -64,6 +67,13 @@ final class Pacer {
         if (rotated || (owesAnswer && answering.isDue()) || (idle && bookmark.lagMicros() != 0)) {
             owesAnswer = false;
             bookmark.save();
+        }
+    }
+
+    /** While a transaction is slow to arrive, so that every process can tell that the link is behind. */
+    void showLag(long micros) throws SQLException, Stop {
+        if (showing.lap()) {
+            bookmark.save(micros);
         }
     }
 

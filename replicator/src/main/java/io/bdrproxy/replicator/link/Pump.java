@@ -10,6 +10,7 @@ import io.bdrproxy.replicator.Stop;
 import io.bdrproxy.replicator.Waiting;
 import io.bdrproxy.replicator.apply.Halt;
 import io.bdrproxy.replicator.apply.Target;
+import io.bdrproxy.replicator.binlog.Binlog;
 import io.bdrproxy.replicator.binlog.Offset;
 import io.bdrproxy.replicator.checkpoint.Bookmark;
 import io.bdrproxy.replicator.conflict.LocalReader;
@@ -105,6 +106,11 @@ final class Pump implements AutoCloseable {
             backlog.addAll(feed.take(POLL));
         }
         Incoming head = backlog.peek();
+        Binlog.Arrival slow = head == null ? feed.slowArrival() : null;
+        if (slow != null) {
+            await(slow);
+            return;
+        }
         gauges.behindSince(
                 head == null || head.task() instanceof Incoming.Pass
                         ? 0
@@ -115,6 +121,15 @@ final class Pump implements AutoCloseable {
             running();
         }
         pacer.saveIfDue(backlog.isEmpty() && feed.isEmpty());
+    }
+
+    private void await(Binlog.Arrival slow) throws SQLException, Stop {
+        gauges.behindSince(slow.committedMicros());
+        if (order().gtid().isEmpty()) {
+            running();
+        }
+        pacer.showLag(gauges.lagMicros(slow.committedMicros()));
+        pacer.saveIfDue(false);
     }
 
     private void deal(Incoming head) throws SQLException, Stop, Halt {

@@ -1,14 +1,13 @@
-package io.bdrproxy.it.scale;
+package io.bdrproxy.it.harness;
 
-import io.bdrproxy.it.harness.Proxy;
 import java.io.IOException;
 
 /** Reads the program's {@code /metrics}. */
-final class Metrics {
+public final class Metrics {
     private Metrics() {}
 
     /** The sum of a metric's series. */
-    static double of(Proxy proxy, String name) throws IOException, InterruptedException {
+    public static double of(Proxy proxy, String name) throws IOException, InterruptedException {
         return proxy.get("/metrics")
                 .body()
                 .lines()
