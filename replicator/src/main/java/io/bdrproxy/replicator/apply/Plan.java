@@ -27,6 +27,9 @@ import org.jspecify.annotations.Nullable;
  *   <li>An insert joins its table's earlier ones, unless it would pass an insert into a parent or any other write.
  *   <li>A table with no index has no ties to others, so its changes stay together.
  * </ul>
+ *
+ * <p>A hopeful plan treats an update of a second unique key as one of the first kind. If that succeeds the rows are the
+ * same, but it fails where a value is taken before the row that had it has let go.
  */
 final class Plan {
     /** A write of one row. With neither image it has been called off. */
@@ -57,7 +60,11 @@ final class Plan {
     /** The runs that an insert may still join. */
     private final Map<ObjectName, Integer> open = new HashMap<>();
 
-    /** Makes the slot hold that row, or none. */
+    private final boolean hopeful;
+
+Plan(boolean hopeful) { this.hopeful = hopeful; }
+
+/** Makes the slot hold that row, or none. */
     void set(Slot slot, @Nullable Row next, boolean checks) {
         Table table = slot.table;
         Row row = slot.row;
@@ -76,7 +83,7 @@ final class Plan {
             } else {
                 slot.last = insert(table, next, checks);
             }
-        } else if (next == null ? table.children().isEmpty() : table.sameTies(row, next)) {
+        } else if (next == null ? table.children().isEmpty() : mayGoEarly(table, row, next)) {
             if (last == null) {
                 slot.last = new Write(row, next, true);
                 early.computeIfAbsent(table, absent -> new ArrayList<>()).add(slot.last);
@@ -110,7 +117,11 @@ final class Plan {
         }
     }
 
-    private static boolean standsAlone(Table table) {
+    private boolean mayGoEarly(Table table, Row row, Row next) {
+  return hopeful ? table.sameRelatives(row, next) : table.sameTies(row, next);
+}
+
+private static boolean standsAlone(Table table) {
         return !table.hasOtherUniqueKey()
                 && table.parents().isEmpty()
                 && table.children().isEmpty();
@@ -176,18 +187,20 @@ final class Plan {
     private static void writeEarly(RowWriter writer, Table table, List<Write> writes) throws SQLException, Stop {
         List<Row> deleted = new ArrayList<>();
         List<Change> changed = new ArrayList<>();
+List<Change> rekeyed = new ArrayList<>();
         for (Write write : writes) {
             Row before = requireNonNull(write.before);
             if (write.after == null) {
                 deleted.add(before);
             } else {
-                changed.add(new Change(before, write.after));
+                (table.sameTies(before, write.after) ? changed : rekeyed).add(new Change(before, write.after));
             }
         }
         if (!deleted.isEmpty()) {
             writer.delete(table, deleted);
         }
-        if (!changed.isEmpty()) {
+        if (!rekeyed.isEmpty()) { writer.update(table, rekeyed); }
+if (!changed.isEmpty()) {
             if (!table.parents().isEmpty()) {
                 // No reference changes, but an upsert would still look for the parent of a row that was loaded without
                 // one.

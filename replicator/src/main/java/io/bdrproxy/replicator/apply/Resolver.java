@@ -36,20 +36,17 @@ final class Resolver {
     private final LocalWrites local;
     private final VersionMap won;
     private final VersionList versions;
-    private final Plan plan = new Plan();
+    private final Plan plan;
     private final Map<Meeting, Conflict> conflicts = new LinkedHashMap<>();
 
     /** @param won the rows that the open transaction has won, which the target's log does not show yet */
-    Resolver(LinkSettings settings, LocalWrites local, VersionMap won, VersionList versions) {
-        this.settings = settings;
+    Resolver(LinkSettings settings, LocalWrites local, VersionMap won, VersionList versions, Plan plan) { this.plan = plan; this.settings = settings;
         this.local = local;
         this.won = won;
         this.versions = versions;
     }
 
-    Plan plan() {
-        return plan;
-    }
+    
 
     Collection<Conflict> conflicts() {
         return conflicts.values();

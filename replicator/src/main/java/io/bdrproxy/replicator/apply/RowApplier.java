@@ -58,7 +58,8 @@ public final class RowApplier implements AutoCloseable {
     private final Set<Table> cascading = new HashSet<>();
     private List<Item> chunk = new ArrayList<>();
     private Map<Gtid, BitSet> leftOut = new HashMap<>();
-    private long chunkBytes;
+    private boolean hopeful;
+private long chunkBytes;
     private long rows;
     private long conflicts;
 
@@ -77,7 +78,7 @@ public final class RowApplier implements AutoCloseable {
 
     /** It may be {@linkplain RowWriter#preferSpeed fast} only if a failure will be tried again without. */
     public void begin(boolean fast) {
-        writer.preferSpeed(fast);
+        writer.preferSpeed(fast); hopeful = fast;
         destinations.refresh();
         won.close();
         take();
@@ -163,7 +164,8 @@ public final class RowApplier implements AutoCloseable {
 
     private void write(List<Item> items, LockedRows locked) throws SQLException, Stop, Halt {
         var versions = new VersionList();
-        var resolver = new Resolver(settings, reader.writes(), won, versions);
+        var plan = new Plan(hopeful);
+var resolver = new Resolver(settings, reader.writes(), won, versions, plan);
         var parents = new ReplacedParents(items, destinations, keys, writer, reader.writes());
         for (int i = 0; i < items.size(); i++) {
             Item item = items.get(i);
@@ -177,7 +179,7 @@ public final class RowApplier implements AutoCloseable {
                 leaveOut(item.step(), item.index(), applied);
             }
         }
-        resolver.plan().writeTo(writer);
+        plan.writeTo(writer);
         target.row().log(versions);
         Conflict.record(resolver.conflicts(), target, settings.site());
         rows += items.size();
