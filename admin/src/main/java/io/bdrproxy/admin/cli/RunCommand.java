@@ -30,6 +30,7 @@ final class RunCommand implements Callable<Integer> {
         } finally {
             node.cancel(false);
         }
+        HeapSweeper.start();
         new CountDownLatch(1).await();
         return 0;
     }

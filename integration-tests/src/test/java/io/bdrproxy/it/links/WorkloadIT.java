@@ -1,7 +1,5 @@
 package io.bdrproxy.it.links;
 
-import io.bdrproxy.it.verify.VerifyRun;
-
 import static io.bdrproxy.it.links.Sites.apart;
 import static io.bdrproxy.it.links.Sites.everywhere;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -12,6 +10,7 @@ import io.bdrproxy.it.harness.Login;
 import io.bdrproxy.it.harness.Mesh;
 import io.bdrproxy.it.harness.MeshSite;
 import io.bdrproxy.it.harness.Queries;
+import io.bdrproxy.it.verify.VerifyRun;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -83,30 +82,38 @@ class WorkloadIT {
     }
 
     /** Enough rows to go as row events. */
-@EachKind
-void uniqueValuesThatChangeHandsArriveAndAClashAmongThemStops(ServerKind kind) throws Exception {
- Mesh mesh = Mesh.shared(kind);
- String schema = mesh.newSchema("CREATE TABLE seat (id INT PRIMARY KEY, place INT NOT NULL UNIQUE)",
-     "INSERT INTO seat SELECT n, n FROM " + VerifyRun.numbers(100));
- Login east = mesh.east().in(schema);
+    @EachKind
+    void uniqueValuesThatChangeHandsArriveAndAClashAmongThemStops(ServerKind kind) throws Exception {
+        Mesh mesh = Mesh.shared(kind);
+        String schema = mesh.newSchema(
+                "CREATE TABLE seat (id INT PRIMARY KEY, place INT NOT NULL UNIQUE)",
+                "INSERT INTO seat SELECT n, n FROM " + VerifyRun.numbers(100));
+        Login east = mesh.east().in(schema);
 
- apart(mesh, () -> east.execute("UPDATE seat SET place = place + 1 ORDER BY id DESC", "INSERT INTO seat VALUES (0, 1)"));
- mesh.awaitEqual(schema);
- apart(mesh, () -> east.execute("BEGIN", "UPDATE seat SET place = -place", "UPDATE seat SET place = 102 + place", "COMMIT"));
- mesh.awaitEqual(schema);
+        apart(
+                mesh,
+                () -> east.execute(
+                        "UPDATE seat SET place = place + 1 ORDER BY id DESC", "INSERT INTO seat VALUES (0, 1)"));
+        mesh.awaitEqual(schema);
+        apart(
+                mesh,
+                () -> east.execute(
+                        "BEGIN", "UPDATE seat SET place = -place", "UPDATE seat SET place = 102 + place", "COMMIT"));
+        mesh.awaitEqual(schema);
 
- mesh.west().root().execute("ADMIN PAUSE BDR LINK east");
- VerifyRun.unlogged(mesh.west(), schema, "INSERT INTO seat VALUES (500, 1050)");
- east.execute("UPDATE seat SET place = place + 1000");
- mesh.west().root().execute("ADMIN RESUME BDR LINK east");
- mesh.west().awaitStopped("east", "1050");
- assertThat(mesh.west().in(schema).rows("SELECT id FROM seat WHERE place > 1000")).containsExactly(List.of("500"));
- VerifyRun.unlogged(mesh.west(), schema, "DELETE FROM seat WHERE id = 500");
- mesh.west().root().execute("ADMIN RESUME BDR LINK east");
- mesh.awaitEqual(schema);
-}
+        mesh.west().root().execute("ADMIN PAUSE BDR LINK east");
+        VerifyRun.unlogged(mesh.west(), schema, "INSERT INTO seat VALUES (500, 1050)");
+        east.execute("UPDATE seat SET place = place + 1000");
+        mesh.west().root().execute("ADMIN RESUME BDR LINK east");
+        mesh.west().awaitStopped("east", "1050");
+        assertThat(mesh.west().in(schema).rows("SELECT id FROM seat WHERE place > 1000"))
+                .containsExactly(List.of("500"));
+        VerifyRun.unlogged(mesh.west(), schema, "DELETE FROM seat WHERE id = 500");
+        mesh.west().root().execute("ADMIN RESUME BDR LINK east");
+        mesh.awaitEqual(schema);
+    }
 
-@EachKind
+    @EachKind
     void deletesThatAllowEachOtherKeepTheirOrder(ServerKind kind) throws Exception {
         Mesh mesh = Mesh.shared(kind);
         String schema = mesh.newSchema(

@@ -62,9 +62,11 @@ final class Plan {
 
     private final boolean hopeful;
 
-Plan(boolean hopeful) { this.hopeful = hopeful; }
+    Plan(boolean hopeful) {
+        this.hopeful = hopeful;
+    }
 
-/** Makes the slot hold that row, or none. */
+    /** Makes the slot hold that row, or none. */
     void set(Slot slot, @Nullable Row next, boolean checks) {
         Table table = slot.table;
         Row row = slot.row;
@@ -118,10 +120,10 @@ Plan(boolean hopeful) { this.hopeful = hopeful; }
     }
 
     private boolean mayGoEarly(Table table, Row row, Row next) {
-  return hopeful ? table.sameRelatives(row, next) : table.sameTies(row, next);
-}
+        return hopeful ? table.sameRelatives(row, next) : table.sameTies(row, next);
+    }
 
-private static boolean standsAlone(Table table) {
+    private static boolean standsAlone(Table table) {
         return !table.hasOtherUniqueKey()
                 && table.parents().isEmpty()
                 && table.children().isEmpty();
@@ -187,7 +189,7 @@ private static boolean standsAlone(Table table) {
     private static void writeEarly(RowWriter writer, Table table, List<Write> writes) throws SQLException, Stop {
         List<Row> deleted = new ArrayList<>();
         List<Change> changed = new ArrayList<>();
-List<Change> rekeyed = new ArrayList<>();
+        List<Change> rekeyed = new ArrayList<>();
         for (Write write : writes) {
             Row before = requireNonNull(write.before);
             if (write.after == null) {
@@ -199,8 +201,10 @@ List<Change> rekeyed = new ArrayList<>();
         if (!deleted.isEmpty()) {
             writer.delete(table, deleted);
         }
-        if (!rekeyed.isEmpty()) { writer.update(table, rekeyed); }
-if (!changed.isEmpty()) {
+        if (!rekeyed.isEmpty()) {
+            writer.update(table, rekeyed);
+        }
+        if (!changed.isEmpty()) {
             if (!table.parents().isEmpty()) {
                 // No reference changes, but an upsert would still look for the parent of a row that was loaded without
                 // one.

@@ -40,13 +40,13 @@ final class Resolver {
     private final Map<Meeting, Conflict> conflicts = new LinkedHashMap<>();
 
     /** @param won the rows that the open transaction has won, which the target's log does not show yet */
-    Resolver(LinkSettings settings, LocalWrites local, VersionMap won, VersionList versions, Plan plan) { this.plan = plan; this.settings = settings;
+    Resolver(LinkSettings settings, LocalWrites local, VersionMap won, VersionList versions, Plan plan) {
+        this.plan = plan;
+        this.settings = settings;
         this.local = local;
         this.won = won;
         this.versions = versions;
     }
-
-    
 
     Collection<Conflict> conflicts() {
         return conflicts.values();

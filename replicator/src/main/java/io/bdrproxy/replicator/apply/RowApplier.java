@@ -59,7 +59,7 @@ public final class RowApplier implements AutoCloseable {
     private List<Item> chunk = new ArrayList<>();
     private Map<Gtid, BitSet> leftOut = new HashMap<>();
     private boolean hopeful;
-private long chunkBytes;
+    private long chunkBytes;
     private long rows;
     private long conflicts;
 
@@ -78,7 +78,8 @@ private long chunkBytes;
 
     /** It may be {@linkplain RowWriter#preferSpeed fast} only if a failure will be tried again without. */
     public void begin(boolean fast) {
-        writer.preferSpeed(fast); hopeful = fast;
+        writer.preferSpeed(fast);
+        hopeful = fast;
         destinations.refresh();
         won.close();
         take();
@@ -165,7 +166,7 @@ private long chunkBytes;
     private void write(List<Item> items, LockedRows locked) throws SQLException, Stop, Halt {
         var versions = new VersionList();
         var plan = new Plan(hopeful);
-var resolver = new Resolver(settings, reader.writes(), won, versions, plan);
+        var resolver = new Resolver(settings, reader.writes(), won, versions, plan);
         var parents = new ReplacedParents(items, destinations, keys, writer, reader.writes());
         for (int i = 0; i < items.size(); i++) {
             Item item = items.get(i);

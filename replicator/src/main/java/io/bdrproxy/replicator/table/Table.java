@@ -218,11 +218,11 @@ public final class Table {
     }
 
     /** The same in every column of a foreign key, or that one refers to. False if that is not sure. */
-public boolean sameRelatives(Row a, Row b) {
-  return !tiesComputed && same(referring, a, b) && same(referenced, a, b);
-}
+    public boolean sameRelatives(Row a, Row b) {
+        return !tiesComputed && same(referring, a, b) && same(referenced, a, b);
+    }
 
-/** The same in every column that a foreign key refers to. */
+    /** The same in every column that a foreign key refers to. */
     public boolean sameReferenced(Row a, Row b) {
         return same(referenced, a, b);
     }
