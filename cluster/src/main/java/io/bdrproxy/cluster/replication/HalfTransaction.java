@@ -16,7 +16,9 @@ final class HalfTransaction {
     /** The applied position is brought up to date every 300 ms. */
     private static final Duration UNTIL_REPORTED = Duration.ofMillis(500);
 
+    /** An applier that takes longer to read to the end can stop between two transactions. */
     private static final Duration TIME_TO_CATCH_UP = Duration.ofSeconds(2);
+
     private static final Duration POLL = Duration.ofMillis(10);
     private static final String AT_THE_END = "has read all relay log";
 
@@ -31,24 +33,28 @@ final class HalfTransaction {
             if (status == null || !status.get("replica_sql_running").equals("Yes") || hasAppliedEveryByte(status)) {
                 return;
             }
+            // It reads ahead, so it may be in the half transaction while whole ones are still being applied.
+            boolean atTheEnd = status.get("replica_sql_running_state").contains(AT_THE_END);
             if (!History.parse(status.get("executed_gtid_set"))
                     .holds(History.parse(status.get("retrieved_gtid_set")))) {
-                if (now - start > TIME_TO_CATCH_UP.toNanos()) {
-                    // It is far from the end, and can stop between two transactions.
+                if (!atTheEnd && now - start > TIME_TO_CATCH_UP.toNanos()) {
                     return;
                 }
                 behindAt = now;
-            } else if (now - behindAt > UNTIL_REPORTED.toNanos()
-                    && status.get("replica_sql_running_state").contains(AT_THE_END)) {
+            } else if (atTheEnd && now - behindAt > UNTIL_REPORTED.toNanos()) {
                 List<Long> appliers = Sessions.systemThreads(server, AT_THE_END);
-                // With other channels at work, there is no telling which is ours.
-                if (appliers.size() == 1) {
-                    Sessions.kill(server, appliers.getFirst());
+                if (appliers.size() > 1) {
+                    // With other channels at work, there is no telling which is ours.
+                    return;
                 }
-                return;
+                // It must have ended before it is told to stop, or it would wait after all.
+                for (long applier : appliers) {
+                    Sessions.kill(server, applier);
+                }
             }
             LockSupport.parkNanos(POLL.toNanos());
         }
+        throw new SQLException("it is still applying the end of its relay log");
     }
 
     private static boolean hasAppliedEveryByte(Row status) {

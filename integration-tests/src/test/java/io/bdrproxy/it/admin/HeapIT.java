@@ -28,7 +28,7 @@ class HeapIT {
                 Queries.execute(client, statement);
             }
             await().untilAsserted(() -> assertThat(Metrics.of(proxy, "jvm_memory_used_bytes"))
-                    .isLessThan(MEGABYTES * STATEMENTS / 2 << 20));
+                    .isLessThan((MEGABYTES * STATEMENTS / 2) << 20));
         }
     }
 }

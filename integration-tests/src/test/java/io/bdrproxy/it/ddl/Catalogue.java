@@ -126,7 +126,7 @@ record Catalogue(Map<String, List<Fact>> facts, Map<String, Map<String, List<Str
                         + " ORDER BY 1, ordinal_position",
                 select(
                                 TABLE,
-                                "IF(index_name = 'PRIMARY', 'primary key', IF(non_unique, 'index', 'unique key'))",
+                                "IF(CAST(index_name AS BINARY) = 'PRIMARY', 'primary key', IF(non_unique, 'index', 'unique key'))",
                                 "index_name",
                                 "seq_in_index, LOWER(column_name), sub_part",
                                 mariaDb ? "ignored" : "is_visible",

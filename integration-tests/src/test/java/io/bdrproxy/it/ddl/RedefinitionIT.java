@@ -73,7 +73,24 @@ class RedefinitionIT {
                         .hasMessageContaining("SET explicit_defaults_for_timestamp = 1");
             }
             Queries.execute(
-                    connection, "ALTER TABLE bare DISABLE KEYS", "ALTER TABLE dated FORCE", "OPTIMIZE TABLE dated");
+                    connection,
+                    "SET explicit_defaults_for_timestamp = 1",
+                    "CREATE PROCEDURE rebuild() BEGIN SET explicit_defaults_for_timestamp = 0; ALTER TABLE bare FORCE; END");
+            assertThat(Queries.failure(connection, "CALL rebuild()").getErrorCode())
+                    .isEqualTo(8263);
+            if (kind == ServerKind.MARIADB) {
+                assertThat(Queries.failure(
+                                        connection,
+                                        "SET STATEMENT explicit_defaults_for_timestamp = 0 FOR ALTER TABLE bare FORCE")
+                                .getErrorCode())
+                        .isEqualTo(8263);
+            }
+            Queries.execute(
+                    connection,
+                    "SET explicit_defaults_for_timestamp = 0",
+                    "ALTER TABLE bare DISABLE KEYS",
+                    "ALTER TABLE dated FORCE",
+                    "OPTIMIZE TABLE dated");
             assertThat(Queries.column(
                             connection, "SELECT extra FROM information_schema.columns WHERE table_schema = DATABASE()"))
                     .noneMatch(extra -> extra.contains("on update"));

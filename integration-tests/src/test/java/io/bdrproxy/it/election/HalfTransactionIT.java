@@ -24,6 +24,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.FutureTask;
 
 /** A master is lost while it sends a transaction. Stopping there takes MySQL a minute, in which an agent's step fails. */
 class HalfTransactionIT {
@@ -38,18 +39,44 @@ class HalfTransactionIT {
         try (Database master = Database.start(kind, options);
                 Database replica = Database.start(kind, options);
                 var probe = new Probe(agentOn(master, replica), replica.server().address(), DnsSettings.SYSTEM)) {
-            master.root().execute("CREATE DATABASE shop", "CREATE TABLE shop.t (filler TEXT)");
+            master.root()
+                    .execute(
+                            "CREATE DATABASE shop",
+                            "CREATE TABLE shop.t (id INT PRIMARY KEY AUTO_INCREMENT, filler TEXT)",
+                            "CREATE TABLE shop.slow (id INT PRIMARY KEY, v INT)",
+                            "INSERT INTO shop.slow VALUES (1, 0)");
             steer(probe).prepare();
 
             try (var wire = new SilentRelay(master.root())) {
+                attach(probe, wire, master, "first");
                 cutShort(probe, wire, master, BEFORE_ITS_FIRST_TABLE);
                 steer(probe).follow(master.server().address(), true, false);
             }
             await().until(() -> rows(replica) == ROWS);
 
             try (var wire = new SilentRelay(master.root())) {
+                attach(probe, wire, master, "second");
+                Connection obstacle = replica.root().connect();
+                Queries.execute(obstacle, "BEGIN", "SELECT * FROM shop.slow LOCK IN SHARE MODE");
+                String before = received(probe);
+                master.root().execute("UPDATE shop.slow SET v = 1");
+                await().until(() -> !received(probe).equals(before));
                 cutShort(probe, wire, master, AMONG_ITS_ROWS);
+                // The applier is now in the half transaction, and stays behind with the whole one for some seconds.
+                var release = new FutureTask<>(() -> {
+                    try (obstacle) {
+                        Queries.execute(obstacle, "DO SLEEP(3)", "COMMIT");
+                    }
+                    return true;
+                });
+                Thread.ofPlatform().daemon().start(release);
                 steer(probe).detach();
+                release.get();
+            }
+            if (kind == ServerKind.MYSQL) {
+                assertThat(replica.root().value("SELECT v FROM shop.slow"))
+                        .as("no whole one is killed")
+                        .isEqualTo("1");
             }
             assertThat(look(probe).replication()).isEqualTo(Replication.NONE);
             assertThat(rows(replica)).isEqualTo(ROWS);
@@ -58,16 +85,21 @@ class HalfTransactionIT {
         }
     }
 
-    private static void cutShort(Probe probe, SilentRelay wire, Database master, int bytes) throws SQLException {
+    private static void attach(Probe probe, SilentRelay wire, Database master, String mark) throws SQLException {
         steer(probe).follow(new Address(master.root().host(), wire.port()), true, false);
         // A transaction that has arrived shows that the channel has said all else.
-        master.root().execute("CREATE TABLE shop.before_" + bytes + " (id INT)");
+        master.root().execute("CREATE TABLE shop." + mark + " (id INT)");
         await().ignoreExceptions()
-                .until(() -> Queries.rows(steered(probe), "SELECT 1 FROM shop.before_" + bytes)
+                .until(() -> Queries.rows(steered(probe), "SELECT 1 FROM shop." + mark)
                         .isEmpty());
+    }
+
+    private static void cutShort(Probe probe, SilentRelay wire, Database master, int bytes) throws SQLException {
         String before = received(probe);
         wire.carryOnly(bytes);
-        master.root().in("shop").execute("INSERT INTO t SELECT REPEAT('x', 2000) FROM " + VerifyRun.numbers(ROWS));
+        master.root()
+                .in("shop")
+                .execute("INSERT INTO t (filler) SELECT REPEAT('x', 2000) FROM " + VerifyRun.numbers(ROWS));
         await().until(() -> !received(probe).equals(before));
     }
 

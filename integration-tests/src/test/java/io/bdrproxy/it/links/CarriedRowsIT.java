@@ -4,6 +4,7 @@ import static io.bdrproxy.it.links.Sites.apart;
 import static io.bdrproxy.it.links.Sites.everywhere;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import io.bdrproxy.admin.sandbox.ServerKind;
 import io.bdrproxy.it.harness.EachKind;
@@ -24,6 +25,21 @@ import org.junit.jupiter.api.Test;
 class CarriedRowsIT {
     private static final int SAMPLE_ROWS = 20;
     private static final int SAMPLE_COLUMNS = 30;
+
+    @Test
+    void aTransactionWithATaggedGtidCrossesOnce() throws Exception {
+        Needs.kind(ServerKind.MYSQL);
+        Mesh mesh = Mesh.shared(ServerKind.MYSQL);
+        assumeFalse(mesh.east().direct().value("SELECT VERSION()").startsWith("8.0."), "tags came with MySQL 8.3");
+        String schema = mesh.newSchema("CREATE TABLE t (v INT)");
+        for (int v = 1; v <= 2; v++) {
+            String insert = "INSERT INTO t VALUES (" + v + ")";
+            apart(mesh, () -> mesh.east().direct().in(schema).execute("SET gtid_next = 'AUTOMATIC:import'", insert));
+        }
+        mesh.awaitCaughtUp();
+        assertThat(mesh.west().link("east").position()).contains(":import:");
+        assertThat(mesh.west().in(schema).rows("SELECT v FROM t")).containsExactly(List.of("1"), List.of("2"));
+    }
 
     /** Inserted at one site, then moved to other rows at the other. */
     @EachKind

@@ -213,19 +213,20 @@ class DrainIT {
     }
 
     @EachKind
-    @Thorough
-    void aPreparedTransactionWithNoSessionFailsTheDrain(ServerKind kind) throws Exception {
+    @Costly(ServerKind.MARIADB)
+    void aDrainWaitsForAPreparedTransactionWithNoSession(ServerKind kind) throws Exception {
         Mesh mesh = Mesh.shared(kind);
         MeshSite east = mesh.east();
         String schema = mesh.newSchema(TABLE);
         east.in(schema).execute("XA START 'left'", "INSERT INTO t VALUES (1)", "XA END 'left'", "XA PREPARE 'left'");
         try (Connection admin = east.root().connect()) {
+            Future<?> draining = drain(admin);
             try {
-                assertThat(Queries.failure(admin, DRAIN).getMessage()).contains("XA RECOVER");
+                await().during(Duration.ofSeconds(5)).until(() -> !draining.isDone());
             } finally {
                 east.direct().execute("XA COMMIT 'left'");
             }
-            Queries.execute(admin, DRAIN);
+            draining.get();
             assertThat(mesh.west().in(schema).rows("SELECT id FROM t")).hasSize(1);
         } finally {
             east.root().execute(RESUME);

@@ -79,8 +79,10 @@ class ManyConnectionsIT {
     private void growTo(int size, Login login) throws IOException {
         while (clients.size() < size) {
             WireClient client = WireClient.open(login, WireClient.DEPRECATE_EOF);
-            client.execute("SET @own = 'session " + clients.size() + "'");
-            statements.add(client.prepare("SELECT @own"));
+            ask(client, client.query("SET @own = 'session " + clients.size() + "'"), 1);
+            statements.add((int) ask(client, WireClient.prepareCommand("SELECT @own"), 2)
+                    .getFirst()
+                    .number(1, 4));
             clients.add(client);
         }
     }
@@ -88,10 +90,22 @@ class ManyConnectionsIT {
     private void useEach() throws IOException {
         for (int i = 0; i < clients.size(); i++) {
             WireClient client = clients.get(i);
-            List<Packet> reply = client.exchange(client.execution(statements.get(i)));
-            assertThat(reply.getLast().error()).isEmpty();
-            assertThat(reply.get(reply.size() - 2).text()).endsWith("session " + i);
+            assertThat(ask(client, client.execution(statements.get(i)), 4)
+                            .get(2)
+                            .text())
+                    .endsWith("session " + i);
         }
+    }
+
+    /** The client's own way to find a reply's end makes the server add up the counters of all its sessions. */
+    private static List<Packet> ask(WireClient client, byte[] command, int packets) throws IOException {
+        client.command(command);
+        List<Packet> reply = new ArrayList<>();
+        while (reply.size() < packets) {
+            reply.add(client.read());
+            assertThat(reply.getLast().error()).isEmpty();
+        }
+        return reply;
     }
 
     private void switchOver(ReplicatedPair pair, Proxy proxy) throws Exception {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.bdrproxy.admin.sandbox.Loopback;
 import io.bdrproxy.admin.sandbox.ServerKind;
+import io.bdrproxy.admin.sandbox.ServerOptions;
 import io.bdrproxy.it.harness.Command;
 import io.bdrproxy.it.harness.Costly;
 import io.bdrproxy.it.harness.Database;
@@ -19,6 +20,7 @@ import io.bdrproxy.it.harness.Thorough;
 import io.bdrproxy.it.verify.VerifyRun;
 import io.bdrproxy.it.wire.Packet;
 import io.bdrproxy.it.wire.WireClient;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -31,6 +33,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntFunction;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -38,6 +41,8 @@ import org.junit.jupiter.api.io.TempDir;
 @Thorough
 class StatedLimitsIT {
     private static final int LOGIN_PACKET = 256 << 10;
+    private static final int LOGIN_STEPS = 100;
+    private static final int FULL_FRAME = 0xFFFFFF;
     private static final int ROUTINES = 1000;
 
     @Test
@@ -78,22 +83,39 @@ class StatedLimitsIT {
                 .contains(Integer.toString(LOGIN_PACKET));
     }
 
-    /** The last field, the plugin's name, is followed by padding. */
+    @Test
+    void aLoginsSteps() throws Exception {
+        try (WireClient client = WireClient.dial(Proxy.shared(Needs.anyKind()).root(), Loopback.HOST)) {
+            client.read();
+            var steps = new ByteArrayOutputStream();
+            steps.writeBytes(client.frames(loginOf(100), 1));
+            for (int step = 0; step <= LOGIN_STEPS; step++) {
+                steps.writeBytes(client.frames(new byte[20], step + 2));
+            }
+            client.raw(steps.toByteArray());
+            assertThat(client.read().error()).startsWith("1835").contains(LOGIN_STEPS + " steps");
+        }
+    }
+
     private static Packet answerToALoginOf(int bytes, ServerKind kind) throws Exception {
         try (WireClient client = WireClient.dial(Proxy.shared(kind).root(), Loopback.HOST)) {
             client.read();
-            byte[] login = ByteBuffer.allocate(bytes)
-                    .order(ByteOrder.LITTLE_ENDIAN)
-                    .putLong(1 | 1 << 9 | 1 << 15 | 1 << 19)
-                    .put((byte) 45)
-                    .put(new byte[23])
-                    .put("root\0\0mysql_native_password\0".getBytes(US_ASCII))
-                    .array();
-            byte[] frames = client.frames(login, 1);
+            byte[] frames = client.frames(loginOf(bytes), 1);
             // The header is enough for a refusal, and more would be answered by a reset.
             client.raw(bytes > LOGIN_PACKET ? Arrays.copyOf(frames, 100) : frames);
             return client.read();
         }
+    }
+
+    /** The last field, the plugin's name, is followed by padding. */
+    private static byte[] loginOf(int bytes) {
+        return ByteBuffer.allocate(bytes)
+                .order(ByteOrder.LITTLE_ENDIAN)
+                .putLong(1 | 1 << 9 | 1 << 15 | 1 << 19)
+                .put((byte) 45)
+                .put(new byte[23])
+                .put("root\0\0mysql_native_password\0".getBytes(US_ASCII))
+                .array();
     }
 
     @Costly(ServerKind.MARIADB)
@@ -153,6 +175,37 @@ class StatedLimitsIT {
                 assertThat(bystander.value("SELECT 1")).isEqualTo("1");
             }
         }
+    }
+
+    @Test
+    @Tag("campaign")
+    void theLargestCommand() throws Exception {
+        try (Database server = Database.start(Needs.anyKind(), ServerOptions.DEFAULT.with("--max-allowed-packet=1G"));
+                Proxy proxy =
+                        Proxy.on(server).environment("BDR_JAVA_OPTS", "-Xmx4g").start()) {
+            try (WireClient client = WireClient.open(proxy.root(), WireClient.MULTI_STATEMENTS)) {
+                sendSpaces(client, 63);
+                assertThat(client.read().error()).isEmpty();
+            }
+            try (WireClient client = WireClient.open(proxy.root(), WireClient.MULTI_STATEMENTS)) {
+                sendSpaces(client, 65);
+            } catch (IOException closedWhileSending) {
+                // The log says why.
+            }
+            proxy.process().awaitUntil("it has said why", () -> proxy.log().contains("larger than 1 GB"));
+            assertThat(proxy.root().value("SELECT 1")).isEqualTo("1");
+        }
+    }
+
+    /** A statement that fills so many frames. */
+    private static void sendSpaces(WireClient client, int frames) throws IOException {
+        byte[] frame = ("head\3DO 1" + " ".repeat(FULL_FRAME - 5)).getBytes(US_ASCII);
+        for (int number = 0; number < frames; number++) {
+            ByteBuffer.wrap(frame).putInt(FULL_FRAME << 8 | number);
+            client.raw(frame);
+            Arrays.fill(frame, (byte) ' ');
+        }
+        client.raw(new byte[] {0, 0, 0, (byte) frames});
     }
 
     private static String send(Proxy proxy, Login login, String statement) throws IOException {

@@ -11,7 +11,7 @@ record Scope(Dialect dialect, SessionFacts session, Catalog catalog) {
     private static final String NO_SCHEMA = "";
 
     /**
-     * Names of columns, indexes and engines ignore letter case on every server. The servers make a plain i of a capital I
+     * Names of columns and indexes ignore letter case on every server. The servers make a plain i of a capital I
      * with a dot, where the JDK keeps the dot.
      */
     static String fold(String name) {

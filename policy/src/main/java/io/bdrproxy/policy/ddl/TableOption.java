@@ -2,6 +2,7 @@ package io.bdrproxy.policy.ddl;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 
@@ -63,7 +64,8 @@ record TableOption(String name, String value) {
 
     /** An engine's name in one spelling: the servers know four engines by two names. */
     static String engineName(String written) {
-        String folded = Scope.fold(written);
+        // Unlike in a column's name, MariaDB takes no dotted capital I for an i here, and may substitute its default.
+        String folded = written.toLowerCase(Locale.ROOT);
         return switch (folded) {
             case "innobase" -> "innodb";
             case "heap" -> "memory";

@@ -116,7 +116,9 @@ final class Inspection {
 
     private Verdict overriding(Route.Overriding route, SessionFacts facts) {
         var settings = new Program(route.settings());
-        Verdict verdict = finish(reach().program(settings, facts, "")).and(statement(route.inner(), facts));
+        Verdict verdict = finish(reach().program(settings, facts, ""))
+                .and(statement(
+                        route.inner(), settings.changesTimestampRule() ? Scope.doubtingTimestampRule(facts) : facts));
         if (settings.variables.assignsAny()) {
             // The variable may be the text that is about to run, and we have read the value that it had before.
             if (route.core() instanceof Route.Prepare prepare) {

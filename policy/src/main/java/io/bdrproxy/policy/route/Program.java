@@ -17,12 +17,13 @@ import java.util.Set;
 final class Program {
     private static final Set<String> READING =
             Set.of("SQL_MODE", "NAMES", "CHARSET", "CHARACTER_SET_CLIENT", "CHARACTER_SET_CONNECTION");
+    private static final String TIMESTAMP_RULE = "EXPLICIT_DEFAULTS_FOR_TIMESTAMP";
     private static final Set<String> EFFECT = Set.of(
             "SQL_LOG_BIN",
             "DEFAULT_STORAGE_ENGINE",
             "STORAGE_ENGINE",
             "ENFORCE_STORAGE_ENGINE",
-            "EXPLICIT_DEFAULTS_FOR_TIMESTAMP",
+            TIMESTAMP_RULE,
             "OLD_MODE",
             "CHARACTER_SET_COLLATIONS",
             "DEFAULT_COLLATION_FOR_UTF8MB4");
@@ -42,6 +43,7 @@ final class Program {
     private final List<Source> computedTexts = new ArrayList<>();
     private boolean changesReading;
     private boolean changesSchema;
+    private boolean changesTimestampRule;
     private boolean hasAmbiguousLiteral;
     private String changedSetting = "";
 
@@ -67,6 +69,10 @@ final class Program {
     /** Whether it runs a USE, which MariaDB allows in prepared text. */
     boolean changesSchema() {
         return changesSchema;
+    }
+
+    boolean changesTimestampRule() {
+        return changesTimestampRule;
     }
 
     /** A setting that it touches and that decides what DDL does or whether it is logged; empty if there is none. */
@@ -182,6 +188,7 @@ final class Program {
             changesReading |= READING.contains(name);
             if (EFFECT.contains(name) && (tokens.peek().is('=') || tokens.peek().is(':'))) {
                 changedSetting = name.toLowerCase(Locale.ROOT);
+                changesTimestampRule |= name.equals(TIMESTAMP_RULE);
             }
         }
     }

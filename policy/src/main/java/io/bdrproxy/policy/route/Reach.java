@@ -107,6 +107,8 @@ final class Reach {
                 && programs.stream().anyMatch(placed -> !placed.program().steps.isEmpty())) {
             return Findings.IN_UNKNOWN_SCHEMA;
         }
+        boolean timestampRuleInDoubt =
+                programs.stream().anyMatch(placed -> placed.program().changesTimestampRule());
         Set<ObjectName> madeTemporary = new HashSet<>();
         String changedSetting = "";
         for (Placed placed : programs) {
@@ -117,13 +119,15 @@ final class Reach {
         }
         for (Placed placed : programs) {
             for (Route step : placed.program().steps) {
-                verdict = verdict.and(Findings.within(judgeStep(step, placed.facts(), madeTemporary), placed.place()));
+                verdict = verdict.and(Findings.within(
+                        judgeStep(step, placed.facts(), madeTemporary, timestampRuleInDoubt), placed.place()));
             }
         }
         return Findings.underSetting(verdict, changedSetting);
     }
 
-    private Verdict judgeStep(Route step, SessionFacts facts, Set<ObjectName> madeTemporary) {
+    private Verdict judgeStep(
+            Route step, SessionFacts facts, Set<ObjectName> madeTemporary, boolean timestampRuleInDoubt) {
         if (step instanceof Route.Event event) {
             return Findings.builtAtRunTime("the event " + String.join(".", event.name()));
         }
@@ -137,7 +141,8 @@ final class Reach {
                         session,
                         facts.schema(),
                         table -> (madeTemporary.contains(table) || facts.isTemporary(table))
-                                && !judge.catalog.hasTable(table)));
+                                && !judge.catalog.hasTable(table),
+                        timestampRuleInDoubt));
     }
 
     /** Text that is computed cannot be known. What can be seen is the pieces that it may be computed from. */

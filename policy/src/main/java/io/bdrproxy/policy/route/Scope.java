@@ -8,9 +8,20 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A session's facts as a prepared statement or a routine sees them: in its own schema. */
-record Scope(SessionFacts session, @Nullable String schema, Predicate<ObjectName> temporary) implements SessionFacts {
+record Scope(
+        SessionFacts session, @Nullable String schema, Predicate<ObjectName> temporary, boolean timestampRuleInDoubt)
+        implements SessionFacts {
+    Scope(SessionFacts session, @Nullable String schema, Predicate<ObjectName> temporary) {
+        this(session, schema, temporary, false);
+    }
+
     Scope(SessionFacts session, @Nullable String schema) {
         this(session, schema, session::isTemporary);
+    }
+
+    /** Under a program that sets {@code explicit_defaults_for_timestamp}, even a rebuild must be safe with it off. */
+    static SessionFacts doubtingTimestampRule(SessionFacts facts) {
+        return new Scope(facts, facts.schema(), facts::isTemporary, true);
     }
 
     /** The object that a dotted name means; empty if it has too many parts, or needs a schema and there is none. */
@@ -29,7 +40,7 @@ record Scope(SessionFacts session, @Nullable String schema, Predicate<ObjectName
 
     @Override
     public boolean explicitDefaultsForTimestamp() {
-        return session.explicitDefaultsForTimestamp();
+        return !timestampRuleInDoubt && session.explicitDefaultsForTimestamp();
     }
 
     @Override
