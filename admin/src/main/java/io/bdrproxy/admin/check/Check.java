@@ -28,6 +28,9 @@ public final class Check {
     /** Access denied, with and without a password; and no account at all for our host. */
     private static final Set<Integer> NO_SUCH_LOGIN = Set.of(1045, 1698, 1130);
 
+    /** For an unknown account MySQL 8.4 pretends to use some plugin, which may be one that it has not loaded. */
+    private static final int PLUGIN_NOT_LOADED = 1524;
+
     private static final int OLDEST_MYSQL = 80000;
     private static final int OLDEST_MARIADB = 100600;
 
@@ -66,11 +69,14 @@ public final class Check {
     }
 
     static boolean isNoSuchLogin(SQLException failure) {
-        return NO_SUCH_LOGIN.contains(failure.getErrorCode());
+        return NO_SUCH_LOGIN.contains(failure.getErrorCode()) || failure.getErrorCode() == PLUGIN_NOT_LOADED;
     }
 
     static String cannotUse(BackendSettings server, SQLException failure) {
-        return "cannot use " + server.address() + " as " + server.user() + ": " + Queries.describe(failure);
+        return "cannot use " + server.address() + " as " + server.user() + ": " + Queries.describe(failure)
+                + (failure.getErrorCode() == PLUGIN_NOT_LOADED
+                        ? " (the account is missing, or must be altered to use caching_sha2_password)"
+                        : "");
     }
 
     /** @param keys what comes before the name of one of that server's settings */

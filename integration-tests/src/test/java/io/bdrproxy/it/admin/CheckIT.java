@@ -1,6 +1,8 @@
 package io.bdrproxy.it.admin;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
+import static org.junit.jupiter.api.Assumptions.abort;
 
 import io.bdrproxy.admin.sandbox.Certificates;
 import io.bdrproxy.admin.sandbox.Loopback;
@@ -31,6 +33,24 @@ class CheckIT {
 
     @TempDir
     private Path directory;
+
+    /** MySQL 8.4 answers some unknown names with "plugin is not loaded". */
+    @Test
+    void everyMissingAccountGetsItsCreateUser() throws SQLException {
+        try (Database database =
+                Database.start(ServerKind.MYSQL, ServerOptions.DEFAULT.with("--loose-mysql-native-password=OFF"))) {
+            for (int i = 0; i < 40; i++) {
+                Login unknown = database.root().as("nobody_" + i, "secret");
+                if (catchThrowableOfType(SQLException.class, unknown::connect).getErrorCode() == 1524) {
+                    assertThat(check(Proxy.on(database).set("backend.user", unknown.user()))
+                                    .sql())
+                            .anyMatch(sql -> sql.startsWith("CREATE USER") && sql.contains(unknown.user()));
+                    return;
+                }
+            }
+        }
+        abort("this server denies every unknown name alike");
+    }
 
     /** As on a managed service: once the printed SQL has run, nobody who takes part has a SUPER-like right. */
     @EachKind

@@ -137,7 +137,7 @@ final class SqlCheck {
         return switch (Route.of(statement).core()) {
             case Route.Direct(Sql direct) ->
                 direct.tokens().at("USE")
-                        || session.judge(statement).ddlClass().managed()
+                        || session.judge(direct).ddlClass().managed()
                         || MigrationHistory.writtenBy(statement).isPresent();
             // No server takes a single < for the start of a label.
             case Route.Block(Sql body) ->

@@ -160,6 +160,7 @@ class PreflightIT {
                         "CREATE TRIGGER my_shop.tidy BEFORE INSERT ON my_shop.t FOR EACH ROW SET NEW.note = TRIM(NEW.note)");
         List<String> features = List.of(
                 "CREATE DEFINER = elsewhere@'%' PROCEDURE my_shop.p() DO 1",
+                "CREATE DEFINER = root@'%' PROCEDURE my_shop.roots() DO 1",
                 "CREATE FUNCTION my_shop.f() RETURNS INT DETERMINISTIC RETURN 1",
                 "CREATE VIEW my_shop.v AS SELECT my_shop.g() AS one");
         east.root().execute("CREATE FUNCTION my_shop.g() RETURNS INT DETERMINISTIC RETURN 1");

@@ -9,6 +9,7 @@ import io.bdrproxy.admin.sandbox.ServerKind;
 import io.bdrproxy.it.harness.Costly;
 import io.bdrproxy.it.harness.Driver;
 import io.bdrproxy.it.harness.EachKind;
+import io.bdrproxy.it.harness.Login;
 import io.bdrproxy.it.harness.Queries;
 import io.bdrproxy.it.wire.Bytes;
 import io.bdrproxy.it.wire.Packet;
@@ -23,6 +24,37 @@ import java.util.List;
 
 /** What a session takes along, and what makes it stay behind. */
 class MoveIT {
+    /** Sixteen log in at a time, so moving them all takes longer than a command may wait. */
+    @EachKind
+    @Costly(ServerKind.MARIADB)
+    void aLongQueueClosesNoIdleSessionAndLetsACommandPass(ServerKind kind) throws Exception {
+        List<WireClient> clients = new ArrayList<>();
+        try (Shop shop = Shop.open(kind, "5s")) {
+            Login successor = shop.successor();
+            try {
+                while (clients.size() < 112) {
+                    clients.add(shop.connect("SET @own = " + clients.size()));
+                }
+                successor.execute("SET GLOBAL init_connect = 'DO SLEEP(1)'");
+                shop.pair().switchOver();
+                String moving = "SELECT COUNT(*) FROM information_schema.PROCESSLIST WHERE USER = '"
+                        + shop.app().user() + "'";
+                await().until(() -> Integer.parseInt(successor.value(moving)) > 16);
+
+                assertThat(clients.getLast().value("SELECT @own")).isEqualTo("111");
+                await().until(() -> Integer.parseInt(successor.value(moving)) == clients.size());
+                for (int i = 0; i < clients.size(); i++) {
+                    assertThat(clients.get(i).value("SELECT @own")).isEqualTo(Integer.toString(i));
+                }
+            } finally {
+                successor.execute("SET GLOBAL init_connect = ''");
+                for (WireClient client : clients) {
+                    client.close();
+                }
+            }
+        }
+    }
+
     private static final String STATE = "SELECT DATABASE(), @@time_zone, @@sql_mode, @@character_set_client,"
             + " @@collation_connection, @@autocommit, @@max_sort_length, @@sql_select_limit, CURRENT_ROLE(), LAST_INSERT_ID(),"
             + " YEAR(NOW()) = 2001";

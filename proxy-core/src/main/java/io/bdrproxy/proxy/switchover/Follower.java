@@ -225,9 +225,15 @@ public final class Follower {
             aftermath.lostTransaction.lose();
         }
         take();
-        hold.start(this::heldTooLong);
         legs.withholding().ifPresent(Withholding::stop);
-        move = new Move(shared, line, books, standing.identity(), this::moved, this::close);
+        move = new Move(
+                shared,
+                line,
+                books,
+                standing.identity(),
+                () -> hold.start(this::heldTooLong),
+                this::moved,
+                this::close);
         move.start();
     }
 

@@ -38,6 +38,7 @@ final class Move {
     private final Legs legs;
     private final Ledger ledger;
     private final Identity identity;
+    private final Runnable startDeadline;
     private final Consumer<Arrival.Greeted> onMoved;
     private final Consumer<String> onFailed;
     private final int oldStatus;
@@ -52,8 +53,10 @@ final class Move {
             Line line,
             Ledger ledger,
             Identity identity,
+            Runnable startDeadline,
             Consumer<Arrival.Greeted> onMoved,
             Consumer<String> onFailed) {
+        this.startDeadline = startDeadline;
         this.shared = shared;
         this.line = line;
         this.legs = line.legs();
@@ -97,17 +100,22 @@ final class Move {
         }
     }
 
+    /** An idle session's wait for its turn has no deadline, since that depends on how many others there are. */
     private void queue() {
-        shared.logins.enter(
-                legs.client().inbox().size() > 0,
-                () -> legs.execute(() -> {
-                    inTurnstile = true;
-                    if (legs.ended()) {
-                        release();
-                    } else {
-                        shared.dialer.dial(legs, this::logIn);
-                    }
-                }));
+        Runnable turn = () -> legs.execute(() -> {
+            inTurnstile = true;
+            if (legs.ended()) {
+                release();
+            } else {
+                startDeadline.run();
+                shared.dialer.dial(legs, this::logIn);
+            }
+        });
+        shared.logins.enter(turn);
+        legs.enter(new Queueing(legs, () -> {
+            startDeadline.run();
+            shared.logins.hurry(turn);
+        }));
     }
 
     private void logIn(Arrival arrival) {

@@ -1,11 +1,12 @@
 package io.bdrproxy.proxy.switchover;
 
-import java.util.ArrayDeque;
-import java.util.Deque;
+import java.util.LinkedHashSet;
+import java.util.SequencedSet;
 
 /** Lets a few logins through at a time, so that a thousand sessions do not storm a new master. */
 final class Turnstile {
-    private final Deque<Runnable> waiting = new ArrayDeque<>();
+    private final SequencedSet<Runnable> urgent = new LinkedHashSet<>();
+    private final SequencedSet<Runnable> patient = new LinkedHashSet<>();
     private int free;
 
     Turnstile(int places) {
@@ -13,14 +14,10 @@ final class Turnstile {
     }
 
     /** Runs the step, on any thread, once it has a place, which it must later give up. */
-    void enter(boolean urgent, Runnable step) {
+    void enter(Runnable step) {
         synchronized (this) {
             if (free == 0) {
-                if (urgent) {
-                    waiting.addFirst(step);
-                } else {
-                    waiting.addLast(step);
-                }
+                patient.add(step);
                 return;
             }
             free--;
@@ -28,14 +25,21 @@ final class Turnstile {
         step.run();
     }
 
+    /** Puts a step that is still waiting ahead of those that are in no hurry. */
+    synchronized void hurry(Runnable step) {
+        if (patient.remove(step)) {
+            urgent.add(step);
+        }
+    }
+
     void leave() {
         Runnable next;
         synchronized (this) {
-            next = waiting.poll();
-            if (next == null) {
+            if (urgent.isEmpty() && patient.isEmpty()) {
                 free++;
                 return;
             }
+            next = (urgent.isEmpty() ? patient : urgent).removeFirst();
         }
         next.run();
     }

@@ -55,10 +55,12 @@ record Head(Gtid gtid, long serverId, long committedMicros, boolean begins, bool
             throw new IllegalArgumentException("no transaction has the number " + gtid.getTransactionId());
         }
         String tag = Objects.requireNonNullElse(gtid.getTag(), "");
-        String origin = tag.isEmpty() ? gtid.getServerId().toString() : gtid.getServerId() + ":" + tag;
+        Gtid own = tag.isEmpty()
+                ? new Gtid.MySql(gtid.getServerId().toString(), gtid.getTransactionId())
+                : Gtid.parse(gtid.getServerId() + ":" + tag + ":" + gtid.getTransactionId());
         // What was first committed on MySQL 5.7 has no such time.
         long micros = originalMicros != 0 ? originalMicros : TimeUnit.SECONDS.toMicros(event.seconds());
-        return new Head(new Gtid.MySql(origin, gtid.getTransactionId()), event.serverId(), micros, false, false);
+        return new Head(own, event.serverId(), micros, false, false);
     }
 
     private static Head mariaDb(EventInput event) throws IOException {

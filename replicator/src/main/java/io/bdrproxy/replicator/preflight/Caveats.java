@@ -53,8 +53,14 @@ public final class Caveats {
             findings.add(grant(
                     account,
                     definer,
-                    "may not create a view or a routine that has another DEFINER, so a link" + " would stop at one"
-                            + (server.isMariaDb() ? "" : " (a DEFINER such as root also takes SYSTEM_USER)")));
+                    "may not create a view or a routine that has another DEFINER, so a link would stop at one"));
+        }
+        if (!server.isMariaDb() && !account.has("SYSTEM_USER")) {
+            findings.add(
+                    grant(
+                            account,
+                            List.of("SYSTEM_USER"),
+                            "may not create or drop a view or a routine whose DEFINER is an account such as root, so a link would stop at one"));
         }
         if (!account.has("SUPER") && !server.isOn(TRUST_FUNCTIONS)) {
             findings.add(Finding.of(
