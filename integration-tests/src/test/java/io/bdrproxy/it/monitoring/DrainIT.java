@@ -156,6 +156,31 @@ class DrainIT {
 
     @EachKind
     @Thorough
+    void aSessionKeepsTheAccessModeThatItChoseBeforeOrDuringADrain(ServerKind kind) throws Exception {
+        String readOnly = "SET SESSION TRANSACTION READ ONLY";
+        Login root = Proxy.shared(kind).newSchema();
+        try (Connection before = root.connect()) {
+            Queries.execute(before, TABLE, readOnly, DRAIN, "SELECT 1");
+            try (Connection during = root.connect();
+                    Connection reverted = root.connect()) {
+                Queries.execute(during, "SELECT 1", readOnly, "SELECT 1");
+                Queries.execute(reverted, readOnly, "SELECT 1", "SET SESSION TRANSACTION READ WRITE", "SELECT 1");
+                Queries.execute(before, RESUME);
+
+                for (Connection reader : List.of(before, during)) {
+                    assertThat(Queries.failure(reader, "INSERT INTO t VALUES (1)")
+                                    .getMessage())
+                            .contains("READ ONLY");
+                }
+                Queries.execute(reverted, "INSERT INTO t VALUES (2)");
+            } finally {
+                root.execute(RESUME);
+            }
+        }
+    }
+
+    @EachKind
+    @Thorough
     void aDrainThatCannotFinishNamesTheSiteAndTheProxy(ServerKind kind) throws Exception {
         Mesh mesh = Mesh.shared(kind);
         MeshSite east = mesh.east();

@@ -37,6 +37,7 @@ final class Confinement {
     private final GuardServices shared;
     private final Handshake handshake;
     private final ReplyTracker tracker;
+    private final ForcedReadOnly readOnly = new ForcedReadOnly();
 
     private volatile boolean administering;
     private volatile boolean on;
@@ -46,8 +47,6 @@ final class Confinement {
 
     /** Statements up to this id were prepared before the session was confined, so their text has not been seen here. */
     private int lastPreparedEarlier;
-
-    private boolean madeReadOnly;
 
     Confinement(GuardServices shared, Handshake handshake, ReplyTracker tracker) {
         this.tracker = tracker;
@@ -100,21 +99,23 @@ final class Confinement {
 
     /** Whether the command that starts with this frame must be read in full. */
     boolean concerns(ByteBuf bytes, int frame) {
-        return (on || madeReadOnly) && runsSql(Command.of(bytes, frame));
+        return (on || readOnly.isForced()) && runsSql(Command.of(bytes, frame));
     }
 
     private static boolean runsSql(int command) {
         return Command.holdsSql(command) || Command.executes(command);
     }
 
-    /**
-     * Before a command. Only the server can tell that a SELECT calls a function which writes. It is told each time, since
-     * pools put the setting back.
-     */
+    /** Before a command that is not forbidden. */
     void prepare(Conversation conversation, byte[] command) {
-        if ((on || madeReadOnly) && command.length > 0 && runsSql(command[0] & 0xFF)) {
-            madeReadOnly = on;
-            conversation.query("SET SESSION TRANSACTION READ " + (madeReadOnly ? "ONLY" : "WRITE"));
+        if (command.length == 0 || !runsSql(command[0] & 0xFF)) {
+            return;
+        }
+        Sql text = on && Command.holdsSql(command[0]) ? textOf(command) : null;
+        if (!on || (text != null && ForcedReadOnly.isAboutMode(text))) {
+            readOnly.lift(conversation);
+        } else {
+            readOnly.impose(conversation, server());
         }
     }
 
@@ -131,9 +132,19 @@ final class Confinement {
         if (!Command.holdsSql(command[0])) {
             return false;
         }
+        Sql text = textOf(command);
+        return text == null || !areHarmless(text);
+    }
+
+    /** Null if the command is malformed. */
+    private @Nullable Sql textOf(byte[] command) {
         int start = Command.sqlStart(Unpooled.wrappedBuffer(command), 0, command.length, handshake.capabilities());
-        var dialect = new Dialect.Fixed(ServerVersion.parse(handshake.greeting().version()), "", CharacterSet.UTF8MB4);
-        return start < 0 || !areHarmless(new Sql(command, start, command.length, dialect));
+        var dialect = new Dialect.Fixed(server(), "", CharacterSet.UTF8MB4);
+        return start < 0 ? null : new Sql(command, start, command.length, dialect);
+    }
+
+    private ServerVersion server() {
+        return ServerVersion.parse(handshake.greeting().version());
     }
 
     private static boolean areHarmless(Sql statements) {
