@@ -9,8 +9,10 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
@@ -18,6 +20,7 @@ import org.junit.jupiter.api.io.TempDir;
  * Any run that fails to recover has sites that differ, so each test asks for more than that.
  */
 @Tag("campaign")
+@Timeout(value = 20, unit = TimeUnit.MINUTES)
 class SafeguardsIT {
     /** East's master is lost with commits that no replica has. Meanwhile west's writes cross north's. */
     private static final List<List<Fault>> ROUNDS = Collections.nCopies(

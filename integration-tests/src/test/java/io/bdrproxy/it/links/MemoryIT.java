@@ -15,12 +15,15 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 
 /** A link's heap need not grow with a transaction, or with the writes that a peer has missed. */
 @Thorough
+@Timeout(value = 20, unit = TimeUnit.MINUTES)
 class MemoryIT {
     private static final int ROW_BYTES = 10_000;
     private static final int ROWS_A_TRANSACTION = 100;
