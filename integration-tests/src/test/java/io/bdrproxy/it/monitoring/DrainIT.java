@@ -114,6 +114,8 @@ class DrainIT {
             assertThat(Queries.failure(admin, "SELECT 1; INSERT INTO t VALUES (3)")
                             .getMessage())
                     .contains("is drained");
+            assertThat(Queries.failure(admin, "SELECT * FROM t; SELECT 2").getMessage())
+                    .contains("single reads");
             if (kind == ServerKind.MARIADB) {
                 assertThat(Queries.failure(admin, "SET STATEMENT max_statement_time=5 FOR INSERT INTO t VALUES (4)")
                                 .getMessage())
@@ -143,8 +145,27 @@ class DrainIT {
                     "CREATE FUNCTION writes() RETURNS INT DETERMINISTIC BEGIN INSERT INTO t VALUES (9); RETURN 1; END");
             try {
                 Queries.execute(admin, DRAIN, "SET SESSION TRANSACTION READ WRITE");
-                assertThat(Queries.failure(admin, "SELECT writes()").getMessage())
-                        .contains("READ ONLY");
+                for (String before : List.of(
+                        "SELECT 1",
+                        "SELECT * FROM t",
+                        "BEGIN",
+                        "COMMIT AND CHAIN",
+                        "COMMIT",
+                        "SET autocommit = 0",
+                        "SELECT * FROM t",
+                        "COMMIT",
+                        "SET autocommit = 1")) {
+                    Queries.execute(admin, before);
+                    assertThat(Queries.failure(admin, "SELECT writes()").getMessage())
+                            .as(before)
+                            .contains("READ ONLY");
+                }
+                assertThat(Queries.failure(admin, "START TRANSACTION READ WRITE")
+                                .getMessage())
+                        .contains("is drained");
+                Queries.execute(admin, "BEGIN");
+                assertThat(Queries.failure(admin, "BEGIN").getMessage()).contains("is drained");
+                Queries.execute(admin, "COMMIT");
                 assertThat(Queries.value(admin, "SELECT COUNT(*) FROM t")).isEqualTo("0");
             } finally {
                 Queries.execute(admin, RESUME);
@@ -163,7 +184,13 @@ class DrainIT {
             Queries.execute(before, TABLE, readOnly, DRAIN, "SELECT 1");
             try (Connection during = root.connect();
                     Connection reverted = root.connect()) {
-                Queries.execute(during, "SELECT 1", readOnly, "SELECT 1");
+                Queries.execute(
+                        during,
+                        "SELECT 1",
+                        "SET SESSION " + (kind == ServerKind.MYSQL ? "transaction" : "tx")
+                                + "_read_only = LEAST(1, 2)");
+                Queries.execute(during, "SELECT SQL_CALC_FOUND_ROWS 1 UNION SELECT 2 UNION SELECT 3 LIMIT 1");
+                assertThat(Queries.value(during, "SELECT FOUND_ROWS()")).isEqualTo("3");
                 Queries.execute(reverted, readOnly, "SELECT 1", "SET SESSION TRANSACTION READ WRITE", "SELECT 1");
                 Queries.execute(before, RESUME);
 
@@ -392,6 +419,7 @@ class DrainIT {
         assertThat(proxy.get("/readyz").statusCode()).isEqualTo(503);
         assertThat(proxy.get("/startupz").statusCode()).isEqualTo(200);
         assertThatThrownBy(() -> app.through(proxy).connect()).hasMessageContaining("drained for maintenance");
-        assertThatThrownBy(() -> proxy.root().execute("DROP USER nobody")).hasMessageContaining("only reads and ADMIN");
+        assertThatThrownBy(() -> proxy.root().execute("DROP USER nobody"))
+                .hasMessageContaining("only single reads and ADMIN");
     }
 }

@@ -7,6 +7,7 @@ import io.bdrproxy.policy.lex.CharacterSet;
 import io.bdrproxy.policy.lex.Dialect;
 import io.bdrproxy.policy.lex.ServerVersion;
 import io.bdrproxy.policy.lex.Sql;
+import io.bdrproxy.policy.lex.Tokens;
 import io.bdrproxy.policy.route.Route;
 import io.bdrproxy.policy.route.Splitter;
 import io.bdrproxy.protocol.frame.PayloadReader;
@@ -32,12 +33,11 @@ import org.jspecify.annotations.Nullable;
  */
 final class Confinement {
     private static final Set<String> HARMLESS =
-            Set.of("SELECT", "SHOW", "SET", "USE", "DESC", "DESCRIBE", "KILL", "BEGIN", "START", "COMMIT", "ROLLBACK");
+            Set.of("SELECT", "SHOW", "SET", "USE", "DESC", "DESCRIBE", "KILL", "COMMIT", "ROLLBACK");
 
     private final GuardServices shared;
     private final Handshake handshake;
     private final ReplyTracker tracker;
-    private final ForcedReadOnly readOnly = new ForcedReadOnly();
 
     private volatile boolean administering;
     private volatile boolean on;
@@ -47,6 +47,8 @@ final class Confinement {
 
     /** Statements up to this id were prepared before the session was confined, so their text has not been seen here. */
     private int lastPreparedEarlier;
+
+    private boolean madeReadOnly;
 
     Confinement(GuardServices shared, Handshake handshake, ReplyTracker tracker) {
         this.tracker = tracker;
@@ -99,24 +101,35 @@ final class Confinement {
 
     /** Whether the command that starts with this frame must be read in full. */
     boolean concerns(ByteBuf bytes, int frame) {
-        return (on || readOnly.isForced()) && runsSql(Command.of(bytes, frame));
+        return (on || madeReadOnly) && runsSql(Command.of(bytes, frame));
     }
 
     private static boolean runsSql(int command) {
         return Command.holdsSql(command) || Command.executes(command);
     }
 
-    /** Before a command that is not forbidden. */
+    /**
+     * Before a command. Only the server can tell that a SELECT calls a function which writes, so each transaction is made
+     * read-only. The session's own setting stays as the client left it.
+     */
     void prepare(Conversation conversation, byte[] command) {
         if (command.length == 0 || !runsSql(command[0] & 0xFF)) {
             return;
         }
-        Sql text = on && Command.holdsSql(command[0]) ? textOf(command) : null;
-        if (!on || (text != null && ForcedReadOnly.isAboutMode(text))) {
-            readOnly.lift(conversation);
-        } else {
-            readOnly.impose(conversation, server());
+        if (on) {
+            madeReadOnly = true;
+            // Inside a transaction this fails, and changes nothing.
+            conversation.query("SET TRANSACTION READ ONLY");
+        } else if (madeReadOnly) {
+            madeReadOnly = false;
+            // A statement that used no table has left it for the next. This assignment cancels it.
+            String mode = server().mariaDb() ? "@@session.tx_read_only" : "@@session.transaction_read_only";
+            conversation.query("SET " + mode + " = " + mode);
         }
+    }
+
+    private ServerVersion server() {
+        return ServerVersion.parse(handshake.greeting().version());
     }
 
     /** The predicate says whether the prepared statement with an id is an admin statement. */
@@ -132,30 +145,20 @@ final class Confinement {
         if (!Command.holdsSql(command[0])) {
             return false;
         }
-        Sql text = textOf(command);
-        return text == null || !areHarmless(text);
-    }
-
-    /** Null if the command is malformed. */
-    private @Nullable Sql textOf(byte[] command) {
         int start = Command.sqlStart(Unpooled.wrappedBuffer(command), 0, command.length, handshake.capabilities());
         var dialect = new Dialect.Fixed(server(), "", CharacterSet.UTF8MB4);
-        return start < 0 ? null : new Sql(command, start, command.length, dialect);
+        return start < 0 || !areHarmless(new Sql(command, start, command.length, dialect));
     }
 
-    private ServerVersion server() {
-        return ServerVersion.parse(handshake.greeting().version());
-    }
-
-    private static boolean areHarmless(Sql statements) {
+    /** A packet's later statements could begin a transaction that has not been made read-only. */
+    private boolean areHarmless(Sql statements) {
         for (int start = statements.start(); start < statements.end(); ) {
             Sql rest = statements.slice(start, statements.end());
             int end = Splitter.firstEnd(rest);
             boolean harmless = switch (Route.of(rest.upTo(end)).core()) {
                 case Route.Admin admin -> true;
                 case Route.Direct(Sql text) ->
-                    text.tokens().atEnd()
-                            || HARMLESS.contains(text.tokens().peek().keyword());
+                    text.tokens().atEnd() || (start == statements.start() && isHarmless(text.tokens()));
                 default -> false;
             };
             if (!harmless) {
@@ -166,9 +169,23 @@ final class Confinement {
         return true;
     }
 
+    private boolean isHarmless(Tokens statement) {
+        String verb = statement.next().keyword();
+        if (!verb.equals("BEGIN") && !verb.equals("START")) {
+            return HARMLESS.contains(verb);
+        }
+        while (!statement.atEnd()) {
+            if (statement.next().is("WRITE")) {
+                return false;
+            }
+        }
+        // On MariaDB, one that ends another transaction may write again.
+        return !tracker.inTransaction();
+    }
+
     ErrorPacket statementRefusal() {
         return ClientError.FAILED.saying("The site " + shared.site().name() + " is drained, so bdr-proxy takes only"
-                + " reads and ADMIN statements. Run ADMIN RESUME BDR SITE, or connect to the database direct.");
+                + " single reads and ADMIN statements. Run ADMIN RESUME BDR SITE, or connect to the database direct.");
     }
 
     ErrorPacket loginRefusal() {
