@@ -79,11 +79,22 @@ class RedefinitionIT {
             assertThat(Queries.failure(connection, "CALL rebuild()").getErrorCode())
                     .isEqualTo(8263);
             if (kind == ServerKind.MARIADB) {
-                assertThat(Queries.failure(
-                                        connection,
-                                        "SET STATEMENT explicit_defaults_for_timestamp = 0 FOR ALTER TABLE bare FORCE")
-                                .getErrorCode())
-                        .isEqualTo(8263);
+                Queries.execute(
+                        connection,
+                        "PREPARE s FROM 'OPTIMIZE TABLE bare'",
+                        "CREATE PROCEDURE tidy() OPTIMIZE TABLE bare");
+                for (String sql : List.of(
+                        "ALTER TABLE bare FORCE",
+                        "EXECUTE s",
+                        "EXECUTE IMMEDIATE 'OPTIMIZE TABLE bare'",
+                        "CALL tidy()",
+                        "BEGIN NOT ATOMIC OPTIMIZE TABLE bare; END")) {
+                    assertThat(Queries.failure(
+                                            connection, "SET STATEMENT explicit_defaults_for_timestamp = 0 FOR " + sql)
+                                    .getErrorCode())
+                            .as(sql)
+                            .isEqualTo(8263);
+                }
             }
             Queries.execute(
                     connection,

@@ -25,6 +25,7 @@ final class Inspection {
 
     private boolean hasUnseenValues;
     private boolean mayChangeSchema;
+    private boolean timestampRuleInDoubt;
     private String logSwitch = "";
 
     Inspection(Judge judge, SessionView session, NamedStatements named) {
@@ -48,7 +49,8 @@ final class Inspection {
             case Route.Direct(Sql statement) -> {
                 mayChangeSchema |= statement.tokens().at("USE");
                 note(LogSwitches.in(statement));
-                yield judge.classifier.classify(statement, facts);
+                yield judge.classifier.classify(
+                        statement, timestampRuleInDoubt ? Scope.doubtingTimestampRule(facts) : facts);
             }
             case Route.Admin admin -> Verdict.NOT_DDL;
             case Route.Prepare prepare -> Verdict.NOT_DDL;
@@ -116,9 +118,8 @@ final class Inspection {
 
     private Verdict overriding(Route.Overriding route, SessionFacts facts) {
         var settings = new Program(route.settings());
-        Verdict verdict = finish(reach().program(settings, facts, ""))
-                .and(statement(
-                        route.inner(), settings.changesTimestampRule() ? Scope.doubtingTimestampRule(facts) : facts));
+        timestampRuleInDoubt |= settings.changesTimestampRule();
+        Verdict verdict = finish(reach().program(settings, facts, "")).and(statement(route.inner(), facts));
         if (settings.variables.assignsAny()) {
             // The variable may be the text that is about to run, and we have read the value that it had before.
             if (route.core() instanceof Route.Prepare prepare) {
@@ -133,7 +134,7 @@ final class Inspection {
     }
 
     private Reach reach() {
-        return new Reach(judge, session, named);
+        return new Reach(judge, session, named, timestampRuleInDoubt);
     }
 
     private Verdict finish(Reach reach) {

@@ -25,12 +25,14 @@ final class Reach {
     private final Judge judge;
     private final SessionView session;
     private final NamedStatements named;
+    private final boolean underOtherTimestampRule;
     private final List<Placed> programs = new ArrayList<>();
     private final Set<ObjectName> called = new HashSet<>();
     private final Set<Prepared> executed = new HashSet<>();
     private int followed;
 
-    Reach(Judge judge, SessionView session, NamedStatements named) {
+    Reach(Judge judge, SessionView session, NamedStatements named, boolean underOtherTimestampRule) {
+        this.underOtherTimestampRule = underOtherTimestampRule;
         this.judge = judge;
         this.session = session;
         this.named = named;
@@ -107,8 +109,8 @@ final class Reach {
                 && programs.stream().anyMatch(placed -> !placed.program().steps.isEmpty())) {
             return Findings.IN_UNKNOWN_SCHEMA;
         }
-        boolean timestampRuleInDoubt =
-                programs.stream().anyMatch(placed -> placed.program().changesTimestampRule());
+        boolean timestampRuleInDoubt = underOtherTimestampRule
+                || programs.stream().anyMatch(placed -> placed.program().changesTimestampRule());
         Set<ObjectName> madeTemporary = new HashSet<>();
         String changedSetting = "";
         for (Placed placed : programs) {
