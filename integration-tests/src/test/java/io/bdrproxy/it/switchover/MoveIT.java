@@ -41,7 +41,15 @@ class MoveIT {
                         + shop.app().user() + "'";
                 await().until(() -> Integer.parseInt(successor.value(moving)) > 16);
 
-                assertThat(clients.getLast().value("SELECT @own")).isEqualTo("111");
+                // The queue's order is unknown. Of sixteen, some are almost surely too far back to move in time
+                // unaided.
+                List<WireClient> asking = clients.subList(0, 16);
+                for (WireClient client : asking) {
+                    client.command(client.query("DO 1"));
+                }
+                for (WireClient client : asking) {
+                    assertThat(client.read().error()).isEmpty();
+                }
                 await().until(() -> Integer.parseInt(successor.value(moving)) == clients.size());
                 for (int i = 0; i < clients.size(); i++) {
                     assertThat(clients.get(i).value("SELECT @own")).isEqualTo(Integer.toString(i));

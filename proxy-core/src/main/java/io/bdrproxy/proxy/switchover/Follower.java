@@ -70,7 +70,7 @@ public final class Follower {
                 generation,
                 identity.handshake().greeting().connectionId());
         this.standing = new Standing(shared, line, relay, ledger, whereabouts, identity);
-        this.hold = new Hold(legs, shared.dialer.holdTimeout());
+        this.hold = new Hold(legs, shared.dialer.holdTimeout(), this::heldTooLong);
         this.aftermath = new Aftermath(
                 line,
                 ledger,
@@ -157,7 +157,7 @@ public final class Follower {
         if (command == Command.QUIT && !relay.hasOpenCommand()) {
             legs.execute(() -> legs.end(CloseCause.CLIENT_QUIT));
         } else if (!hold.isOn() && !relay.hasOpenCommand()) {
-            hold.start(this::heldTooLong);
+            hold.start();
             legs.execute(this::review);
         }
         return Passage.HOLD;
@@ -226,14 +226,7 @@ public final class Follower {
         }
         take();
         legs.withholding().ifPresent(Withholding::stop);
-        move = new Move(
-                shared,
-                line,
-                books,
-                standing.identity(),
-                () -> hold.start(this::heldTooLong),
-                this::moved,
-                this::close);
+        move = new Move(shared, line, books, standing.identity(), hold, this::moved, this::close);
         move.start();
     }
 

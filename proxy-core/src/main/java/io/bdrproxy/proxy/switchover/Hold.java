@@ -15,9 +15,11 @@ import org.jspecify.annotations.Nullable;
 final class Hold {
     private final Legs legs;
     private final Duration limit;
+    private final Runnable onDeadline;
     private @Nullable Future<?> deadline;
 
-    Hold(Legs legs, Duration limit) {
+    Hold(Legs legs, Duration limit, Runnable onDeadline) {
+        this.onDeadline = onDeadline;
         this.legs = legs;
         this.limit = limit;
     }
@@ -27,7 +29,7 @@ final class Hold {
     }
 
     /** A wait that is already on keeps its deadline. */
-    void start(Runnable onDeadline) {
+    void start() {
         if (deadline == null) {
             deadline = legs.schedule(limit, () -> {
                 deadline = null;

@@ -38,7 +38,7 @@ final class Move {
     private final Legs legs;
     private final Ledger ledger;
     private final Identity identity;
-    private final Runnable startDeadline;
+    private final Hold hold;
     private final Consumer<Arrival.Greeted> onMoved;
     private final Consumer<String> onFailed;
     private final int oldStatus;
@@ -53,10 +53,10 @@ final class Move {
             Line line,
             Ledger ledger,
             Identity identity,
-            Runnable startDeadline,
+            Hold hold,
             Consumer<Arrival.Greeted> onMoved,
             Consumer<String> onFailed) {
-        this.startDeadline = startDeadline;
+        this.hold = hold;
         this.shared = shared;
         this.line = line;
         this.legs = line.legs();
@@ -69,6 +69,7 @@ final class Move {
     }
 
     void start() {
+        hold.start();
         Conversation.startOutlivingBackend(line, this::takeStock, failure -> {
             if (patience != null) {
                 patience.cancel(false);
@@ -102,18 +103,21 @@ final class Move {
 
     /** An idle session's wait for its turn has no deadline, since that depends on how many others there are. */
     private void queue() {
+        if (legs.client().inbox().size() == 0) {
+            hold.stop();
+        }
         Runnable turn = () -> legs.execute(() -> {
             inTurnstile = true;
             if (legs.ended()) {
                 release();
             } else {
-                startDeadline.run();
+                hold.start();
                 shared.dialer.dial(legs, this::logIn);
             }
         });
         shared.logins.enter(turn);
         legs.enter(new Queueing(legs, () -> {
-            startDeadline.run();
+            hold.start();
             shared.logins.hurry(turn);
         }));
     }
