@@ -38,12 +38,15 @@ class UnlikeServersIT {
 
     @Test
     void theTwoKindsAreEqualInWhatBothSpellAlike() throws SQLException, IOException {
-        compare(
-                Database.shared(ServerKind.MYSQL).server(),
-                Database.shared(ServerKind.MARIADB).server(),
-                "utf8mb4",
-                "CREATE TABLE t (id INT PRIMARY KEY, a INT DEFAULT 1, name VARCHAR(20), x DOUBLE DEFAULT 1e20, body TEXT, KEY (name))",
-                "CREATE VIEW v AS SELECT id FROM t");
+        // A shared server may hold the _bdr of east, and so could not be west.
+        try (Database west = Database.start(ServerKind.MARIADB, ServerOptions.DEFAULT)) {
+            compare(
+                    Database.shared(ServerKind.MYSQL).server(),
+                    west.server(),
+                    "utf8mb4",
+                    "CREATE TABLE t (id INT PRIMARY KEY, a INT DEFAULT 1, name VARCHAR(20), x DOUBLE DEFAULT 1e20, body TEXT, KEY (name))",
+                    "CREATE VIEW v AS SELECT id FROM t");
+        }
     }
 
     private static SandboxServer start(String series) {
