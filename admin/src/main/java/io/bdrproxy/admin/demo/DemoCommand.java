@@ -53,10 +53,8 @@ public final class DemoCommand implements Callable<Integer> {
         if (port != null && !Loopback.isFree(port)) {
             throw new IOException("cannot listen on port " + port + "; choose another, or leave out --port");
         }
-        if (System.getenv("BDR_LOG_LEVEL") == null) {
-            // Each agent would warn of the faults that the tour brings about.
-            logFrom(election ? Level.ERROR : Level.WARN);
-        }
+        // Links would warn that they wait for each other to start, and agents of the faults that the tour brings about.
+        logByDefaultFrom(Level.ERROR);
         Thread removal = new Thread(this::remove, "demo-removal");
         Runtime.getRuntime().addShutdownHook(removal);
         try {
@@ -68,6 +66,7 @@ public final class DemoCommand implements Callable<Integer> {
             } else {
                 List<DemoSite> sites =
                         DemoSite.startBoth(sandbox, chosen, this::proxyPort, DemoCommand::httpPort, this::say);
+                logByDefaultFrom(Level.WARN);
                 new Tour(sites.getFirst(), sites.getLast(), sandbox, this::say).give();
             }
         } catch (IOException | SQLException | SettingsException | RuntimeException failure) {
@@ -118,6 +117,12 @@ public final class DemoCommand implements Callable<Integer> {
         System.out.println("\nRemoved the demo.");
         // Ctrl-C is the demo's proper end; left alone, the JVM would exit with 130.
         Runtime.getRuntime().halt(0);
+    }
+
+    private static void logByDefaultFrom(Level level) {
+        if (System.getenv("BDR_LOG_LEVEL") == null) {
+            logFrom(level);
+        }
     }
 
     private static void logFrom(Level level) {
