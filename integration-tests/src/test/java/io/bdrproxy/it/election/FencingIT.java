@@ -2,11 +2,13 @@ package io.bdrproxy.it.election;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.awaitility.Awaitility.await;
 
 import com.sun.net.httpserver.HttpServer;
 import io.bdrproxy.admin.sandbox.ServerKind;
 import io.bdrproxy.it.harness.EachKind;
+import io.bdrproxy.it.harness.Login;
 import io.bdrproxy.it.harness.Thorough;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -35,9 +37,13 @@ class FencingIT {
             measured(kind, "read-only after losing Consul", cut);
             assertThat(site.keys.mandate()).as("its session has not ended yet").contains("\"ACTIVE\",\"agent\":\"e1\"");
             if (kind == ServerKind.MARIADB) {
-                assertThatThrownBy(() ->
-                                site.app().as("boss", ElectedSite.PASSWORD).execute("INSERT INTO t (tag) VALUES ('x')"))
-                        .hasMessageContaining("fenced");
+                // The fence closes such sessions too, so a login that it meets fails without a reason.
+                Login boss = site.app().as("boss", ElectedSite.PASSWORD);
+                site.until("the proxy gives the reason", () -> {
+                    Throwable refusal = catchThrowable(() -> boss.execute("INSERT INTO t (tag) VALUES ('x')"));
+                    return refusal.getMessage().contains("fenced");
+                });
+                assertThat(site.tags("e1")).doesNotContain("x");
             }
             String second = site.awaitSuccessorOf("e1");
             site.wires.get("e1").heal();
