@@ -22,6 +22,7 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import java.util.zip.CRC32;
 import org.jspecify.annotations.Nullable;
 
@@ -155,8 +156,7 @@ final class Replay {
         order.require(table);
         Row firstBefore = changes.getFirst().before();
         Row firstAfter = changes.getFirst().after();
-        List<Column> sought =
-                present(table.hasKey() ? table.keyColumns() : mariaDb ? table.columns() : table.written(), firstBefore);
+        List<Column> sought = present(identifying(table), firstBefore);
         List<Column> set = present(assigned(table, firstAfter), firstAfter);
         for (int done = 0; done < changes.size(); ) {
             // One event a statement: MariaDB may log the whole statement beside each of its events.
@@ -185,6 +185,19 @@ final class Replay {
             end(start);
             send(table, single ? first.before() : null);
         }
+    }
+
+    /** MySQL 8.0 computes a generated key anew before it looks for the row, so it needs the other columns too. */
+    private List<Column> identifying(Table table) {
+        if (!table.hasKey()) {
+            return mariaDb ? table.columns() : table.written();
+        }
+        List<Column> key = table.keyColumns();
+        return mariaDb || key.stream().noneMatch(column -> column.is(Column.Trait.GENERATED))
+                ? key
+                : Stream.concat(key.stream(), table.written().stream())
+                        .distinct()
+                        .toList();
     }
 
     /** MariaDB does not compute generated columns for an event, as MySQL does. */
