@@ -90,8 +90,9 @@ final class JsonExpression {
         }
         cast(node, "TIME(6)", out.add("IF(CAST(JSON_ARRAY(TIME'32:00:00') AS CHAR) LIKE '__32%',"));
         long days = (hours - 8) / 24;
-        Temporals.time(packed + Long.signum(packed) * ((8 * days) << 36), 6, out.add(",CAST('"));
-        out.add("' AS TIME(6)))");
+        // The sum may be out of range, which only a server that needs it should notice.
+        cast(node, "TIME(6)", out.add(",ADDTIME("));
+        out.add(",'" + Long.signum(packed) * (8 * days) + ":00:00'))");
     }
 
     private static void cast(JsonNode node, String type, Buffer out) {
