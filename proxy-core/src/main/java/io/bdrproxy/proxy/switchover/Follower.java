@@ -165,8 +165,9 @@ public final class Follower {
 
     private void heldTooLong() {
         Snapshot now = shared.topology().current();
-        if (now.access() == Access.DEMOTED && !busy && legs.hasBackend() && !standing.isReplaced(now)) {
-            // That state is about to end by its own deadline, and then the server gives its own answer.
+        boolean usable = now.access() == Access.DEMOTED || now.access() == Access.OPEN;
+        if (usable && !busy && legs.hasBackend() && !standing.isReplaced(now)) {
+            // A demotion ends by a deadline of its own at about this moment, and then the server gives its own answer.
             relay.nudge();
         } else {
             hold.giveUp(now);
