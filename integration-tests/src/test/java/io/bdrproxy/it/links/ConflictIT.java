@@ -11,7 +11,11 @@ import io.bdrproxy.it.harness.Login;
 import io.bdrproxy.it.harness.Mesh;
 import io.bdrproxy.it.harness.MeshSite;
 import io.bdrproxy.it.harness.ShownConflict;
+import io.bdrproxy.it.verify.VerifyRun;
+import io.bdrproxy.policy.lex.ServerVersion;
+import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.io.TempDir;
 
 class ConflictIT {
     @EachKind
@@ -172,7 +176,8 @@ class ConflictIT {
     }
 
     @EachKind
-    void aChildOfAParentThatACascadeTookAndThatCameBackStopsTheLink(ServerKind kind) throws Exception {
+    void aChildOfAParentThatACascadeTookAndThatCameBackStopsTheLink(ServerKind kind, @TempDir Path directory)
+            throws Exception {
         Mesh mesh = Mesh.shared(kind);
         String schema = mesh.newSchema(
                 "CREATE TABLE shop (id INT PRIMARY KEY)",
@@ -187,6 +192,11 @@ class ConflictIT {
         });
         mesh.east().awaitStopped("west", "whose key was given to another row");
         east.execute("ADMIN SKIP BDR LINK west");
+        if (kind == ServerKind.MYSQL
+                && ServerVersion.parse(east.value("SELECT VERSION()")).id() >= 90_600) {
+            mesh.awaitCaughtUp();
+            VerifyRun.repairFrom(mesh.east(), directory, schema);
+        }
         mesh.awaitEqual(schema);
         assertThat(east.rows("SELECT * FROM item")).containsExactly(List.of("200", "20"));
     }

@@ -4,7 +4,6 @@ import static io.bdrproxy.it.links.Sites.apart;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.bdrproxy.admin.sandbox.ServerKind;
-import io.bdrproxy.it.harness.Command;
 import io.bdrproxy.it.harness.Driver;
 import io.bdrproxy.it.harness.EachKind;
 import io.bdrproxy.it.harness.Login;
@@ -12,6 +11,7 @@ import io.bdrproxy.it.harness.Mesh;
 import io.bdrproxy.it.harness.MeshSite;
 import io.bdrproxy.it.harness.ShownLink;
 import io.bdrproxy.it.harness.Thorough;
+import io.bdrproxy.it.verify.VerifyRun;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -200,7 +200,7 @@ class ShippedDdlIT {
         });
         mesh.west().awaitStopped("east", "arrived here afterwards");
         mesh.west().root().execute("ADMIN SKIP BDR LINK east");
-        repair(mesh, schema);
+        VerifyRun.repairFrom(mesh.east(), directory, schema);
         mesh.awaitEqual(schema);
 
         for (Login site : List.of(east, west)) {
@@ -210,24 +210,8 @@ class ShippedDdlIT {
         mesh.east().awaitStopped("west", "values of its own");
         mesh.west().root().execute("ADMIN SKIP BDR LINK east");
         mesh.east().root().execute("ADMIN SKIP BDR LINK west");
-        repair(mesh, schema);
+        VerifyRun.repairFrom(mesh.east(), directory, schema);
         mesh.awaitEqual(schema);
-    }
-
-    private void repair(Mesh mesh, String schema) {
-        String settings = mesh.west().configuration().writeTo(directory).toString();
-        Command.bdrProxy(
-                        "verify",
-                        "--config",
-                        settings,
-                        "--tables",
-                        schema,
-                        "--rows-only",
-                        "--repair-from",
-                        "east",
-                        "--apply")
-                .run()
-                .success();
     }
 
     @EachKind

@@ -30,6 +30,13 @@ public record VerifyRun(Result result) {
         return new VerifyRun(command(site, directory, options).run());
     }
 
+    /** Makes the other sites' rows in a schema those of this site. */
+    public static void repairFrom(MeshSite site, Path directory, String schema) {
+        command(site, directory, "--tables", schema, "--rows-only", "--repair-from", site.name(), "--apply")
+                .run()
+                .success();
+    }
+
     /** Runs statements at one site only, as drift comes about. */
     public static void unlogged(MeshSite site, String schema, String... statements) throws SQLException {
         site.direct()
