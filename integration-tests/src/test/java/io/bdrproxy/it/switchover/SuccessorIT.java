@@ -15,6 +15,7 @@ import io.bdrproxy.it.harness.Login;
 import io.bdrproxy.it.harness.Needs;
 import io.bdrproxy.it.harness.ProxyConfiguration;
 import io.bdrproxy.it.harness.ReplicatedPair;
+import io.bdrproxy.it.wire.WireClient;
 import java.sql.SQLException;
 import java.util.Map;
 import java.util.OptionalLong;
@@ -128,12 +129,8 @@ class SuccessorIT {
     @Test
     void aServerThatHangsIsGivenUpOn() throws Exception {
         ReplicatedPair pair = ReplicatedPair.fresh(Needs.anyKind());
-        OptionalLong pid = pair.master().server().pid();
-        Assumptions.assumeTrue(pid.isPresent(), "a container's server cannot be signalled");
         try (Watched watched = Watched.start(pair, pair.proxy().set("limits.hold_timeout", "1m"))) {
-            pair.promote();
-            Command.of("sh", "-c", "kill -STOP " + pid.getAsLong()).run();
-            pair.moveName();
+            replaceHungMaster(pair);
 
             assertThat(watched.awaitSwitchover(1)).contains("stopped answering", "could not be asked");
             watched.assertNewConnectionsReach(pair.replica());
@@ -142,6 +139,33 @@ class SuccessorIT {
         } finally {
             pair.killMaster();
         }
+    }
+
+    /** The move waits longer for the old server than a command may. */
+    @Test
+    void anIdleSessionOutwaitsAServerThatHangs() throws Exception {
+        try (Shop shop = Shop.open(Needs.anyKind(), "2s");
+                WireClient idle = shop.connect("SET time_zone = '+02:00'")) {
+            ReplicatedPair pair = shop.pair();
+            pair.awaitReplica();
+            try {
+                replaceHungMaster(pair);
+                String moved = "SELECT 1 FROM information_schema.PROCESSLIST WHERE user = '"
+                        + shop.app().user() + "'";
+                await().until(() -> !shop.successor().rows(moved).isEmpty());
+                assertThat(idle.value("SELECT @@time_zone")).isEqualTo("+02:00");
+            } finally {
+                pair.killMaster();
+            }
+        }
+    }
+
+    private static void replaceHungMaster(ReplicatedPair pair) throws SQLException {
+        OptionalLong pid = pair.master().server().pid();
+        Assumptions.assumeTrue(pid.isPresent(), "a container's server cannot be signalled");
+        pair.promote();
+        Command.of("sh", "-c", "kill -STOP " + pid.getAsLong()).run();
+        pair.moveName();
     }
 
     private static int serviceConnections(Database server) throws SQLException {

@@ -169,6 +169,9 @@ public final class Follower {
         if (usable && !busy && legs.hasBackend() && !standing.isReplaced(now)) {
             // A demotion ends by a deadline of its own at about this moment, and then the server gives its own answer.
             relay.nudge();
+        } else if (move != null && move.isTakingStock() && legs.client().inbox().size() == 0) {
+            // No command waits yet, and the old server has a deadline of its own.
+            hold.start();
         } else {
             hold.giveUp(now);
         }

@@ -45,6 +45,7 @@ final class Move {
     private final boolean hasOldServer;
     private @Nullable Future<?> patience;
     private String password = "";
+    private boolean queued;
     private boolean inTurnstile;
     private boolean inventoryTaken;
 
@@ -82,6 +83,10 @@ final class Move {
         });
     }
 
+    boolean isTakingStock() {
+        return !queued;
+    }
+
     private Optional<String> takeStock(Conversation conversation) {
         try {
             Password source = shared.accounts.get(identity.user());
@@ -103,6 +108,7 @@ final class Move {
 
     /** An idle session's wait for its turn has no deadline, since that depends on how many others there are. */
     private void queue() {
+        queued = true;
         if (legs.client().inbox().size() == 0) {
             hold.stop();
         }
