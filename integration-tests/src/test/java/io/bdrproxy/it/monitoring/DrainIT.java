@@ -176,6 +176,29 @@ class DrainIT {
     }
 
     @EachKind
+    void aDrainedSessionSeesItsOwnWarningsAndChangesNoAccount(ServerKind kind) throws Exception {
+        try (Connection admin = Proxy.shared(kind)
+                .newSchema()
+                .connect(Driver.MYSQL, "useServerPrepStmts=true", "emulateUnsupportedPstmts=false")) {
+            try {
+                Queries.execute(admin, DRAIN);
+                for (String before : List.of("SELECT 1", "BEGIN")) {
+                    Queries.execute(admin, before, "SELECT CAST('x' AS SIGNED)");
+                    assertThat(Queries.rows(admin, "SHOW WARNINGS").toString()).contains("Truncated");
+                }
+                Queries.execute(admin, "COMMIT");
+                for (String write : List.of("SET PASSWORD FOR nobody = ''", "SET DEFAULT ROLE NONE TO nobody")) {
+                    assertThat(Queries.failure(admin, write).getMessage()).contains("is drained");
+                }
+                assertThatThrownBy(() -> admin.prepareStatement("START TRANSACTION"))
+                        .hasMessageContaining("is drained");
+            } finally {
+                Queries.execute(admin, RESUME);
+            }
+        }
+    }
+
+    @EachKind
     @Thorough
     void aSessionKeepsTheAccessModeThatItChoseBeforeOrDuringADrain(ServerKind kind) throws Exception {
         String readOnly = "SET SESSION TRANSACTION READ ONLY";

@@ -23,6 +23,7 @@ import io.bdrproxy.proxy.login.Handshake;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
@@ -117,15 +118,33 @@ final class Confinement {
             return;
         }
         if (on) {
-            madeReadOnly = true;
-            // Inside a transaction this fails, and changes nothing.
-            conversation.query("SET TRANSACTION READ ONLY");
+            if (!showsDiagnostics(command)) {
+                madeReadOnly = true;
+                // Inside a transaction this fails. It is sent even so, since an error may have ended that unseen.
+                conversation.query("SET TRANSACTION READ ONLY");
+            }
         } else if (madeReadOnly) {
             madeReadOnly = false;
             // A statement that used no table has left it for the next. This assignment cancels it.
             String mode = server().mariaDb() ? "@@session.tx_read_only" : "@@session.transaction_read_only";
             conversation.query("SET " + mode + " = " + mode);
         }
+    }
+
+    /** Any statement of ours would replace them. */
+    private boolean showsDiagnostics(byte[] command) {
+        return textOf(command)
+                .map(Sql::tokens)
+                .filter(text -> text.at("SHOW", "WARNINGS") || text.at("SHOW", "ERRORS"))
+                .isPresent();
+    }
+
+    private Optional<Sql> textOf(byte[] command) {
+        int start = Command.holdsSql(command[0])
+                ? Command.sqlStart(Unpooled.wrappedBuffer(command), 0, command.length, handshake.capabilities())
+                : -1;
+        var dialect = new Dialect.Fixed(server(), "", CharacterSet.UTF8MB4);
+        return start < 0 ? Optional.empty() : Optional.of(new Sql(command, start, command.length, dialect));
     }
 
     private ServerVersion server() {
@@ -142,23 +161,21 @@ final class Confinement {
             int id = named == Command.LAST_STATEMENT ? tracker.preparedId() : named;
             return id <= lastPreparedEarlier && !isAdmin.test(id);
         }
-        if (!Command.holdsSql(command[0])) {
-            return false;
-        }
-        int start = Command.sqlStart(Unpooled.wrappedBuffer(command), 0, command.length, handshake.capabilities());
-        var dialect = new Dialect.Fixed(server(), "", CharacterSet.UTF8MB4);
-        return start < 0 || !areHarmless(new Sql(command, start, command.length, dialect));
+        // On MariaDB, a transaction that ends another may write again; and what is prepared may run at any time.
+        boolean mayBegin = command[0] == Command.QUERY && !tracker.inTransaction();
+        return Command.holdsSql(command[0])
+                && textOf(command).filter(text -> areHarmless(text, mayBegin)).isEmpty();
     }
 
     /** A packet's later statements could begin a transaction that has not been made read-only. */
-    private boolean areHarmless(Sql statements) {
+    private static boolean areHarmless(Sql statements, boolean mayBegin) {
         for (int start = statements.start(); start < statements.end(); ) {
             Sql rest = statements.slice(start, statements.end());
             int end = Splitter.firstEnd(rest);
             boolean harmless = switch (Route.of(rest.upTo(end)).core()) {
                 case Route.Admin admin -> true;
                 case Route.Direct(Sql text) ->
-                    text.tokens().atEnd() || (start == statements.start() && isHarmless(text.tokens()));
+                    text.tokens().atEnd() || (start == statements.start() && isHarmless(text.tokens(), mayBegin));
                 default -> false;
             };
             if (!harmless) {
@@ -169,7 +186,10 @@ final class Confinement {
         return true;
     }
 
-    private boolean isHarmless(Tokens statement) {
+    private static boolean isHarmless(Tokens statement, boolean mayBegin) {
+        if (statement.at("SET", "PASSWORD") || statement.at("SET", "DEFAULT", "ROLE")) {
+            return false;
+        }
         String verb = statement.next().keyword();
         if (!verb.equals("BEGIN") && !verb.equals("START")) {
             return HARMLESS.contains(verb);
@@ -179,8 +199,7 @@ final class Confinement {
                 return false;
             }
         }
-        // On MariaDB, one that ends another transaction may write again.
-        return !tracker.inTransaction();
+        return mayBegin;
     }
 
     ErrorPacket statementRefusal() {
