@@ -29,7 +29,7 @@ final class ReplacedParents {
     private record Replaced(Table parent, Row key, String site) {
         String describe() {
             return "refers to the row " + parent.describeKey(key) + " of " + parent + ", which " + site
-                    + " removed meanwhile, and whose key was given to another row. At the source that removal cascades into it, unless MySQL 9.6 has logged the cascade";
+                    + " removed meanwhile, and whose key was given to another row. At the source that removal cascades into it, unless that is MySQL 9.6 or later";
         }
     }
 
