@@ -92,6 +92,8 @@ final class Dump implements Events {
     @Override
     public synchronized void close() {
         try (connection) {
+            // Before it closes, the JDK's TLS waits this long for one more byte, which would be the next heartbeat.
+            connection.setNetworkTimeout(Runnable::run, 1);
             // First, since the driver's own close would wait for a read that is under way.
             socket.close();
         } catch (IOException | SQLException alreadyBroken) {
