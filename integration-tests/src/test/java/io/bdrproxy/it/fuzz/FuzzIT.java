@@ -7,6 +7,7 @@ import io.bdrproxy.admin.sandbox.ServerKind;
 import io.bdrproxy.it.ddl.Case;
 import io.bdrproxy.it.harness.Command;
 import io.bdrproxy.it.harness.Result;
+import io.bdrproxy.policy.lex.CharacterSet;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -108,7 +109,8 @@ class FuzzIT {
                                 + SANITIZERS
                                         .replaceAll("\\w+", "com.code_intelligence.jazzer.sanitizers.$0")
                                         .replaceAll("\\s", ":"),
-                        "--instrumentation_excludes=io.bdrproxy.it.**",
+                        // Tracing a switch on the character set's name, for each byte, would count as our allocation.
+                        "--instrumentation_excludes=io.bdrproxy.it.**:" + CharacterSet.class.getName(),
                         // The lexer compares every byte, and the words come from the dictionary.
                         "--trace=" + (target.readsSql() ? "cov" : "cov:cmp"),
                         "--keep_going=" + MOST_FINDINGS,

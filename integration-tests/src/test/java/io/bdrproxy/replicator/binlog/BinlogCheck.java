@@ -70,6 +70,8 @@ public final class BinlogCheck {
                 }
             }
         } catch (Stop | SQLException end) {
+            // Every event has come whole, so connecting again would not help.
+            assertThat(end.getMessage()).doesNotStartWith("cannot read the binlog: an event is cut short");
             // Which of two flaws in one event is met first may depend on the reads.
             seen.add(end.getMessage().split(":", -1)[0]);
         }

@@ -8,6 +8,7 @@ import io.bdrproxy.cluster.gtid.Gtid;
 import io.bdrproxy.cluster.gtid.GtidPosition;
 import io.bdrproxy.cluster.service.ServiceLogin;
 import io.bdrproxy.replicator.Stop;
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.BufferUnderflowException;
@@ -155,12 +156,17 @@ public final class Binlog implements AutoCloseable {
     }
 
     private @Nullable Entry step() throws IOException, SQLException, Stop {
+        if (open == null || !open.isInPayload()) {
+            event = dump.next();
+        }
+        EventInput current = requireNonNull(event);
         try {
-            if (open == null || !open.readFromPayload()) {
-                event = dump.next();
-                Entry entry = take(event);
+            if (open != null && open.isInPayload()) {
+                open.readFromPayload();
+            } else {
+                Entry entry = take(current);
                 if (entry != null) {
-                    event.finish();
+                    current.finish();
                     return entry;
                 }
             }
@@ -168,17 +174,18 @@ public final class Binlog implements AutoCloseable {
                 | IndexOutOfBoundsException
                 | ArithmeticException
                 | BufferUnderflowException
+                | EOFException
                 | ZipException
                 | ZstdIOException failure) {
-            // Damage on the way is the likelier cause, and the checksum tells.
-            requireNonNull(event).finish();
+            // Damage on the way is the likelier cause, and the checksum tells. One that came whole would fail again.
+            current.finish();
             throw new Stop(
                     "the binlog has an event that cannot be read, before " + place.offset() + ": " + failure, failure);
         }
         if (open == null || open.isInPayload()) {
             return null;
         }
-        requireNonNull(event).finish();
+        current.finish();
         Group group = open.finish();
         if (group != null) {
             open = null;

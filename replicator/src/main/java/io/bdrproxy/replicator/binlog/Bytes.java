@@ -2,6 +2,7 @@ package io.bdrproxy.replicator.binlog;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -40,7 +41,7 @@ final class Bytes {
 
     static void fill(InputStream from, byte[] into, int offset, int length) throws IOException {
         if (from.readNBytes(into, offset, length) < length) {
-            throw new IOException("an event is cut short");
+            throw new EOFException("an event is cut short");
         }
     }
 }

@@ -1,6 +1,7 @@
 package io.bdrproxy.replicator.binlog;
 
 import com.github.shyiko.mysql.binlog.event.EventType;
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -40,7 +41,7 @@ final class EventInput extends BulkInput {
         left = Integer.toUnsignedLong(header.getInt(9)) - HEADER - (checksummed || format ? CHECKSUM : 0);
         finished = false;
         if (left < (format ? 1 : 0)) {
-            throw new IOException("an event is shorter than its header");
+            throw new EOFException("an event is shorter than its header");
         }
         if (format) {
             // It says whether its file has checksums, and has room for one either way.
@@ -115,13 +116,13 @@ final class EventInput extends BulkInput {
         while (left > 0) {
             Bytes.fill(this, spareBytes, 0, (int) Math.min(left, spare.capacity()));
         }
-        finished = true;
         if (checksummed) {
             Bytes.fill(source, spareBytes, 0, CHECKSUM);
             if (spare.clear().getInt() != (int) checksum.getValue()) {
                 throw new IOException("an event fails its checksum: the file or the network has damaged it");
             }
         }
+        finished = true;
     }
 
     @Override
@@ -134,7 +135,7 @@ final class EventInput extends BulkInput {
         }
         int count = source.read(into, offset, (int) Math.min(length, left));
         if (count < 0) {
-            throw new IOException("an event is cut short");
+            throw new EOFException("an event is cut short");
         }
         checksum.update(into, offset, count);
         left -= count;

@@ -1,5 +1,7 @@
 package io.bdrproxy.replicator.binlog;
 
+import static java.util.Objects.requireNonNull;
+
 import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
 import io.bdrproxy.cluster.gtid.Gtid;
 import java.io.BufferedInputStream;
@@ -40,19 +42,15 @@ final class OpenGroup implements AutoCloseable {
         return head.gtid();
     }
 
-    /** Reads the next event of MySQL's compressed payload; false if none is open. */
-    boolean readFromPayload() throws IOException, SQLException {
-        EventInput event = inPayload;
-        if (event == null) {
-            return false;
-        }
+    /** Reads the next event of MySQL's compressed payload, which is open. */
+    void readFromPayload() throws IOException, SQLException {
+        EventInput event = requireNonNull(inPayload);
         if (event.next()) {
             read(event);
             event.finish();
         } else {
             closePayload();
         }
-        return true;
     }
 
     boolean isInPayload() {
