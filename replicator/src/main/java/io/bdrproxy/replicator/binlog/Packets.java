@@ -9,6 +9,7 @@ import java.sql.SQLException;
 final class Packets extends BulkInput {
     private static final int FULL_FRAME = 0xFFFFFF;
     private static final int ERROR = 0xFF;
+    private static final int STATE_BYTES = 6;
 
     private final InputStream socket;
     private final byte[] buffer = new byte[64 << 10];
@@ -30,8 +31,11 @@ final class Packets extends BulkInput {
         int marker = read();
         if (marker == ERROR) {
             ByteBuffer error = Bytes.wrap(readAllBytes());
+            if (error.remaining() < Short.BYTES + STATE_BYTES) {
+                throw new IOException("an error packet is cut short");
+            }
             int code = Short.toUnsignedInt(error.getShort());
-            String state = Bytes.text(error, 6).substring(1);
+            String state = Bytes.text(error, STATE_BYTES).substring(1);
             throw new SQLException(Bytes.text(error, error.remaining()), state, code);
         }
         if (marker != 0) {
