@@ -21,7 +21,7 @@ public record SiteView(List<Server> servers, String reason, String problem) {
      *
      * @param state {@code master}, {@code replica}, {@code waiting}, {@code kept out}, {@code down}, {@code no agent} or
      *     {@code unknown}
-     * @param acknowledges whether the master's commits may be acknowledged by it
+     * @param acknowledges whether it is on record as acknowledging the master's commits, and its agent, if any, has seen it begin
      * @param detail its agent's last decision
      */
     public record Server(
@@ -55,7 +55,9 @@ public record SiteView(List<Server> servers, String reason, String problem) {
                     isMaster,
                     report != null ? report.state().label() : trouble.isEmpty() ? "no agent" : "unknown",
                     report == null ? null : report.lagSeconds(),
-                    !mandate.alone() && mandate.replicas().containsKey(member.name()),
+                    !mandate.alone()
+                            && mandate.replicas().containsKey(member.name())
+                            && (report == null || report.acknowledging()),
                     report != null ? report.detail() : isMaster ? appointment.reason() : ""));
         }
         return new SiteView(

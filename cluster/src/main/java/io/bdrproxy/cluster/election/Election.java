@@ -34,7 +34,15 @@ public record Election(Decision decision, Report report) {
                 && (last != null ? last.witness() : seen.record().replicas().containsKey(seen.self()));
         return new Election(
                 releases ? new Decision(new Decision.Release(seen.record().vacated(why)), why) : Decision.stay(why),
-                new Report(seen.record().term(), seen.automatic(), State.DOWN, witness, Readiness.UNFIT, null, why));
+                new Report(
+                        seen.record().term(),
+                        seen.automatic(),
+                        State.DOWN,
+                        witness,
+                        false,
+                        Readiness.UNFIT,
+                        null,
+                        why));
     }
 
     private static Election up(Observation seen, Recollection past, Sight.Seen own) {
@@ -44,6 +52,7 @@ public record Election(Decision decision, Report report) {
         Readiness readiness =
                 !reigning && Estate.of(seen) instanceof Estate.Unsettled ? Readiness.UNFIT : candidacy.readiness();
         boolean reading = own.replication().reading() != Replication.Reading.STOPPED;
+        boolean acknowledging = reading && own.semiSync().acknowledging();
         State state = own.writable() && seen.record().isMaster(seen.self())
                 ? State.MASTER
                 : candidacy.exclusion().isPresent()
@@ -53,7 +62,8 @@ public record Election(Decision decision, Report report) {
                 seen.record().term(),
                 seen.automatic(),
                 state,
-                candidacy.mayWitness() || (reading && own.semiSync().acknowledging()),
+                candidacy.mayWitness() || acknowledging,
+                acknowledging,
                 readiness,
                 past.lag().map(Duration::toSeconds).orElse(null),
                 detail);

@@ -100,8 +100,9 @@ sealed interface Estate {
                         + " it out of the document";
             }
             if (master != null && masterLost && !server.semiSync().acknowledging()) {
-                return name + " has restarted, and may have lost writes that it had acknowledged. Bring "
-                        + master.name() + " back, or take it out of the document to give those up";
+                return name
+                        + " has restarted, and may have lost writes that it had acknowledged, or it was still joining."
+                        + " Bring " + master.name() + " back, or take it out of the document to give those up";
             }
         }
         return "";

@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param term the agent has seen this term, so it will let its server acknowledge no earlier master's commits
  * @param automatic its {@code automaster}
  * @param witness whether the server may acknowledge the master's commits
+ * @param acknowledging whether it has begun to. Until then, its being on record stands in the way of a failover
  * @param lagSeconds how long it has lacked a transaction that another server has; null if that is not known
  */
 public record Report(
@@ -16,6 +17,7 @@ public record Report(
         boolean automatic,
         State state,
         boolean witness,
+        boolean acknowledging,
         Readiness readiness,
         @Nullable Long lagSeconds,
         String detail) {

@@ -20,8 +20,8 @@ class StoredTest {
             "master":{"name":"e1","address":{"host":"db1","port":3306},"origin":"1"},"alone":false,\
             "replicas":{"e2":{"host":"db2","port":3307}},"floor":"0-1-5,0-2-3","successor":"e2","reason":"e1's turn ended"}""";
     private static final String REPORT = """
-            {"format":1,"term":7,"automatic":true,"state":"KEPT_OUT","witness":false,"readiness":"CAUGHT_UP",\
-            "lagSeconds":2,"detail":"why"}""";
+            {"format":1,"term":7,"automatic":true,"state":"KEPT_OUT","witness":true,"acknowledging":false,\
+            "readiness":"CAUGHT_UP","lagSeconds":2,"detail":"why"}""";
 
     @Test
     void aMandateIsWrittenAndReadAsPinned() throws IOException {
@@ -42,7 +42,7 @@ class StoredTest {
 
     @Test
     void aReportIsWrittenAndReadAsPinned() throws IOException {
-        var report = new Report(7, true, Report.State.KEPT_OUT, false, Report.Readiness.CAUGHT_UP, 2L, "why");
+        var report = new Report(7, true, Report.State.KEPT_OUT, true, false, Report.Readiness.CAUGHT_UP, 2L, "why");
         assertThat(Stored.write(report)).isEqualTo(REPORT);
         assertThat(Stored.report("key", REPORT)).isEqualTo(report);
         assertThat(Stored.report("key", REPORT.replace("\"lagSeconds\":2", "\"added\":2"))

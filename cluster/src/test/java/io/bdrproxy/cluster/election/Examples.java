@@ -41,7 +41,7 @@ final class Examples {
 
     Examples report(String name, int weight, Report.Readiness readiness, long lag) {
         weights.put(name, weight);
-        reports.put(name, new Report(1, true, Report.State.WAITING, true, readiness, lag, ""));
+        reports.put(name, new Report(1, true, Report.State.WAITING, true, true, readiness, lag, ""));
         return this;
     }
 

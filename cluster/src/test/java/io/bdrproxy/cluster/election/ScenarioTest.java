@@ -158,11 +158,13 @@ record ScenarioTest(boolean mariaDb) {
         ModelServer replica = site.server("s2");
         replica.slowToApply = true;
         run(site, 2);
+        assertThat(site.consul.records.reports().get("s2").acknowledging()).isTrue();
         site.crash("s2");
         replica.slowToApply = false;
         replica.slowToRead = true;
         site.restart("s2");
         run(site, 2);
+        assertThat(site.consul.records.reports().get("s2").acknowledging()).isFalse();
         site.crash("s1");
         run(site, 5);
         assertThat(site.master()).isEmpty();
