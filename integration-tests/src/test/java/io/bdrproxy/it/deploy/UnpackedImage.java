@@ -47,10 +47,11 @@ final class UnpackedImage {
     /** With the image's own arguments. The mounts are bubblewrap's options. */
     Running start(String... mounts) {
         String[] user = config.text("User").split(":", -1);
+        Command command = Command.tool("bwrap");
         // Under root, a mapped user would still own every file.
-        Command command = Command.of("id", "-u").run().success().strip().equals("0")
-                ? Command.tool("setpriv", "--reuid=" + user[0], "--regid=" + user[1], "--clear-groups", "bwrap")
-                : Command.tool("bwrap");
+        if (Command.of("id", "-u").run().success().strip().equals("0")) {
+            command.under("setpriv", "--reuid=" + user[0], "--regid=" + user[1], "--clear-groups");
+        }
         command.arguments(
                         "--unshare-user",
                         "--uid",
