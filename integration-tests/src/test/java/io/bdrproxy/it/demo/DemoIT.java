@@ -43,8 +43,10 @@ class DemoIT {
                             "west> SELECT",
                             "note\n",
                             "DROP COLUMN total;\n  ERROR 8263 (HY000)")
-                    .containsOnlyOnce("ERROR")
-                    .doesNotContain("WARN");
+                    .containsOnlyOnce("ERROR");
+            // Two new links start at once, so the quicker may have to wait for the other.
+            assertThat(demo.out().lines().filter(line -> line.contains("WARN")))
+                    .allMatch(line -> line.contains("to get its position"));
             String settled = last(demo, "(?s)is kept:(.*?)\n\n");
             boolean westWon = settled.contains("19.90  by courier");
             assertThat(settled)
