@@ -1,6 +1,7 @@
 package io.bdrproxy.it.ddl;
 
 import io.bdrproxy.admin.sandbox.ServerKind;
+import io.bdrproxy.it.harness.Costly;
 import io.bdrproxy.it.harness.EachKind;
 import io.bdrproxy.it.harness.Needs;
 import io.bdrproxy.it.harness.Proxy;
@@ -14,7 +15,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 class CorpusIT {
     static Stream<Arguments> kindsAndRoles() {
         return Needs.kinds().stream()
-                .flatMap(kind -> Stream.of("primary", "secondary", "unset").map(role -> Arguments.of(kind, role)));
+                .flatMap(kind -> Stream.of("primary", "secondary").map(role -> Arguments.of(kind, role)));
     }
 
     @ParameterizedTest(name = "{0}, {1}")
@@ -27,6 +28,13 @@ class CorpusIT {
     @MethodSource("kindsAndRoles")
     void everySpellingGetsItsClassAndRunsOrIsRefused(ServerKind kind, String role) throws SQLException {
         new Trial(Proxy.shared(kind), Fixture.shop(), role).run(Case.spellings(kind));
+    }
+
+    @EachKind
+    @Costly(ServerKind.MARIADB)
+    void everySampleAndSpellingGetsItsClassAndRunsWithTheRoleUnset(ServerKind kind) throws SQLException {
+        new Trial(Proxy.shared(kind), Fixture.shop(), "unset").run(Case.samples(kind));
+        new Trial(Proxy.shared(kind), Fixture.shop(), "unset").run(Case.spellings(kind));
     }
 
     @EachKind

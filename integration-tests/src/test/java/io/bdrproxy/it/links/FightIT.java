@@ -24,7 +24,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** Three sites write a few keys while their processes are killed and the schema grows. */
-@Costly(ServerKind.MYSQL)
+@Costly(ServerKind.MARIADB)
 class FightIT {
     private static final int ROUNDS = Integer.getInteger("bdr.rounds", 4);
     private static final int INSERTS_A_ROUND = 150;
