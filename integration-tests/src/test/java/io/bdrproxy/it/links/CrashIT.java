@@ -12,7 +12,6 @@ import io.bdrproxy.it.harness.Proxy;
 import io.bdrproxy.it.harness.Queries;
 import io.bdrproxy.it.harness.Thorough;
 import java.sql.Connection;
-import java.sql.SQLException;
 import java.util.List;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -177,36 +176,5 @@ class CrashIT {
         mesh.east().awaitStopped("west", "TRUNCATE emptied");
         east.execute("TRUNCATE emptied");
         mesh.awaitEqual(schema);
-    }
-
-    /** Keeps the link's ALTER of the table {@code t} waiting, then lets it run but keeps the link from recording that. */
-    private static final class HeldDdl implements AutoCloseable {
-        private final Mesh mesh;
-        private final Login target;
-        private final Connection table;
-        private final Connection checkpoint;
-
-        HeldDdl(Mesh mesh, Login target) throws SQLException {
-            this.mesh = mesh;
-            this.target = target;
-            this.table = target.connect();
-            this.checkpoint = target.connect();
-            Queries.execute(table, "BEGIN", "SELECT 1 FROM t LIMIT 1");
-        }
-
-        void release() throws SQLException {
-            mesh.awaitUntil(
-                    "the link's DDL waits",
-                    () -> !target.rows("SELECT 1 FROM information_schema.processlist WHERE info LIKE 'ALTER TABLE t %'")
-                            .isEmpty());
-            Queries.execute(checkpoint, "BEGIN", "SELECT 1 FROM _bdr.link FOR UPDATE");
-            Queries.execute(table, "COMMIT");
-        }
-
-        @Override
-        public void close() throws SQLException {
-            table.close();
-            checkpoint.close();
-        }
     }
 }

@@ -144,9 +144,7 @@ public final class Fold implements AutoCloseable {
                 .filter(open -> open.covers(statement, logged))
                 .findFirst()
                 .orElse(null);
-        Version version = stamp == null || stamp.origin().equals(site)
-                ? tick(committedMicros)
-                : new Version(stamp.originClock(), stamp.origin());
+        Version version = stamp == null || stamp.origin().equals(site) ? tick(committedMicros) : relay(stamp);
         return new Content.Definition(version, statement, logged, stamp, rows);
     }
 
@@ -166,6 +164,11 @@ public final class Fold implements AutoCloseable {
     private Version tick(long committedMicros) {
         state = state.writing(committedMicros);
         return new Version(state.clock(), site);
+    }
+
+    private Version relay(OpenStamp stamp) {
+        state = state.withStamp(stamp.id(), stamp.asRelayed());
+        return new Version(stamp.originClock(), stamp.origin());
     }
 
     private static @Nullable Body release(Body body) {

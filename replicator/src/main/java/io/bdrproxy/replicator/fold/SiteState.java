@@ -50,6 +50,21 @@ public record SiteState(
         return progress != null && progress.clock() >= version.clock();
     }
 
+    /**
+     * The last of that peer's writes on which the site's next may depend, or 0. DDL commits by itself, so clients can
+     * use it before the link's checkpoint has it.
+     */
+    public long applied(String peer) {
+        Progress progress = peers.get(peer);
+        long applied = progress == null ? 0 : progress.applied();
+        for (OpenStamp stamp : stamps) {
+            if (stamp.relayed() && stamp.origin().equals(peer)) {
+                applied = Math.max(applied, stamp.originClock());
+            }
+        }
+        return applied;
+    }
+
     public SiteState passing(Gtid gtid) {
         return new SiteState(position.with(gtid), clock, role, peers, stamps, imported, hold);
     }

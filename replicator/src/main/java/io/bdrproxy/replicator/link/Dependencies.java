@@ -1,10 +1,8 @@
 package io.bdrproxy.replicator.link;
 
 import io.bdrproxy.cluster.link.LinkRow;
-import io.bdrproxy.replicator.fold.Progress;
 import io.bdrproxy.replicator.fold.SiteState;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 
 /** Keeps a row from overtaking the DDL or the parent row that it depends on, which a third site may have written. */
@@ -13,9 +11,8 @@ final class Dependencies {
 
     /** What the source had applied when it wrote, and this site lacks, as a sentence; empty if there is nothing. */
     static Optional<String> awaited(SiteState source, String site, List<LinkRow> siblings) {
-        for (Map.Entry<String, Progress> peer : source.peers().entrySet()) {
-            String third = peer.getKey();
-            long applied = peer.getValue().applied();
+        for (String third : source.peers().keySet()) {
+            long applied = source.applied(third);
             if (third.equals(site) || applied == 0) {
                 continue;
             }

@@ -17,7 +17,7 @@ class CheckpointTest {
     @Test
     void theStoredFormDoesNotChange() {
         var stamp = new OpenStamp(
-                4, "east", 0, "primary", "replicable", 12, "root@%", "shop", "CREATE VIEW v AS SELECT '<'");
+                4, "east", 0, "primary", "replicable", 12, "root@%", "shop", "CREATE VIEW v AS SELECT '<'", true);
         var source = new SiteState(
                 GtidPosition.parse("0-1-9"),
                 30,
@@ -38,7 +38,8 @@ class CheckpointTest {
         String stored = """
                 {"source":{"position":"0-1-9","clock":30,"role":"primary","peers":{"west":{"incarnation":1,"clock":2,"applied":3}},\
                 "stamps":[{"id":4,"origin":"east","originClock":0,"role":"primary","ddlClass":"replicable","threadId":12,\
-                "user":"root@%","schema":"shop","statement":"CREATE VIEW v AS SELECT '<'"}],"imported":{"serverId":2,"untilMicros":8},\
+                "user":"root@%","schema":"shop","statement":"CREATE VIEW v AS SELECT '<'","relayed":true}],\
+                "imported":{"serverId":2,"untilMicros":8},\
                 "hold":{"token":"ab","step":"FENCED","note":""}},\
                 "resume":{"position":"0-1-5","clock":0,"role":"","peers":{},"stamps":[]},"applied":29,\
                 "witness":{"before":"0-1-8","gtid":"0-1-9","committedMicros":28},\
