@@ -167,8 +167,9 @@ public final class Fold implements AutoCloseable {
     }
 
     private Version relay(OpenStamp stamp) {
-        state = state.withStamp(stamp.id(), stamp.asRelayed());
-        return new Version(stamp.originClock(), stamp.origin());
+        var version = new Version(stamp.originClock(), stamp.origin());
+        state = state.defining(version);
+        return version;
     }
 
     private static @Nullable Body release(Body body) {

@@ -17,7 +17,6 @@ import org.jspecify.annotations.Nullable;
  *
  * @param originClock the DDL's clock at its origin, if a link is applying it
  * @param statement its beginning, as the client sent it
- * @param relayed whether a link has run its DDL, which the link's checkpoint says only later
  */
 public record OpenStamp(
         long id,
@@ -28,8 +27,7 @@ public record OpenStamp(
         long threadId,
         String user,
         String schema,
-        String statement,
-        boolean relayed) {
+        String statement) {
     private static final int STATEMENT_CHARACTERS = 4000;
 
     static OpenStamp of(Function<String, @Nullable String> column) {
@@ -44,12 +42,7 @@ public record OpenStamp(
                 Long.parseLong(text.apply("pseudo_thread_id")),
                 text.apply("user"),
                 text.apply("default_schema"),
-                statement.substring(0, Math.min(statement.length(), STATEMENT_CHARACTERS)),
-                false);
-    }
-
-    OpenStamp asRelayed() {
-        return new OpenStamp(id, origin, originClock, role, ddlClass, threadId, user, schema, statement, true);
+                statement.substring(0, Math.min(statement.length(), STATEMENT_CHARACTERS)));
     }
 
     /**

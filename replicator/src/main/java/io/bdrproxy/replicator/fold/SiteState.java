@@ -50,21 +50,6 @@ public record SiteState(
         return progress != null && progress.clock() >= version.clock();
     }
 
-    /**
-     * The last of that peer's writes on which the site's next may depend, or 0. DDL commits by itself, so clients can
-     * use it before the link's checkpoint has it.
-     */
-    public long applied(String peer) {
-        Progress progress = peers.get(peer);
-        long applied = progress == null ? 0 : progress.applied();
-        for (OpenStamp stamp : stamps) {
-            if (stamp.relayed() && stamp.origin().equals(peer)) {
-                applied = Math.max(applied, stamp.originClock());
-            }
-        }
-        return applied;
-    }
-
     public SiteState passing(Gtid gtid) {
         return new SiteState(position.with(gtid), clock, role, peers, stamps, imported, hold);
     }
@@ -77,9 +62,16 @@ public record SiteState(
     /** After a checkpoint of its link from that peer, or with null after the link's removal. */
     public SiteState having(String peer, @Nullable Progress progress) {
         Map<String, Progress> next = new TreeMap<>(peers);
-        next.compute(peer, (name, old) -> progress);
+        next.compute(peer, (name, old) -> progress == null || old == null ? progress : progress.following(old));
         long raised = progress == null ? clock : Math.max(clock, progress.applied());
         return new SiteState(position, raised, role, next, stamps, imported, hold);
+    }
+
+    /** After its link has run a peer's DDL. */
+    SiteState defining(Version ddl) {
+        Map<String, Progress> next = new TreeMap<>(peers);
+        next.computeIfPresent(ddl.site(), (name, progress) -> progress.defining(ddl.clock()));
+        return new SiteState(position, clock, role, next, stamps, imported, hold);
     }
 
     public SiteState withRole(String next) {

@@ -1,8 +1,10 @@
 package io.bdrproxy.replicator.link;
 
 import io.bdrproxy.cluster.link.LinkRow;
+import io.bdrproxy.replicator.fold.Progress;
 import io.bdrproxy.replicator.fold.SiteState;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** Keeps a row from overtaking the DDL or the parent row that it depends on, which a third site may have written. */
@@ -11,9 +13,10 @@ final class Dependencies {
 
     /** What the source had applied when it wrote, and this site lacks, as a sentence; empty if there is nothing. */
     static Optional<String> awaited(SiteState source, String site, List<LinkRow> siblings) {
-        for (String third : source.peers().keySet()) {
-            long applied = source.applied(third);
-            if (third.equals(site) || applied == 0) {
+        for (Map.Entry<String, Progress> peer : source.peers().entrySet()) {
+            String third = peer.getKey();
+            long needed = peer.getValue().needed();
+            if (third.equals(site) || needed == 0) {
                 continue;
             }
             LinkRow own = null;
@@ -25,7 +28,7 @@ final class Dependencies {
                         + ", which the source has applied, but this site has no link from it. Add one,"
                         + " or run ADMIN REMOVE BDR SITE " + third + " if it is gone for good.");
             }
-            if (!own.removed() && own.clock() < applied) {
+            if (!own.removed() && own.clock() < needed) {
                 return Optional.of("Waiting for the link from " + third
                         + ", whose changes the source had before it wrote the next transaction.");
             }

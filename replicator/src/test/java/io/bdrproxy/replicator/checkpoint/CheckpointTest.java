@@ -17,12 +17,12 @@ class CheckpointTest {
     @Test
     void theStoredFormDoesNotChange() {
         var stamp = new OpenStamp(
-                4, "east", 0, "primary", "replicable", 12, "root@%", "shop", "CREATE VIEW v AS SELECT '<'", true);
+                4, "east", 0, "primary", "replicable", 12, "root@%", "shop", "CREATE VIEW v AS SELECT '<'");
         var source = new SiteState(
                 GtidPosition.parse("0-1-9"),
                 30,
                 "primary",
-                Map.of("west", new Progress(1, 2, 3)),
+                Map.of("west", new Progress(1, 2, 3, 4)),
                 List.of(stamp),
                 new SiteState.Imported(2, 8),
                 new Hold.Seen("ab", Hold.Step.FENCED, ""));
@@ -36,10 +36,9 @@ class CheckpointTest {
                 new Checkpoint.Intent("0-1-10", 1, 2),
                 new Untold(early, early.position(), Map.of("0-1-7", new Untold.Outcome("AQ==", List.of("DO 1")))));
         String stored = """
-                {"source":{"position":"0-1-9","clock":30,"role":"primary","peers":{"west":{"incarnation":1,"clock":2,"applied":3}},\
+                {"source":{"position":"0-1-9","clock":30,"role":"primary","peers":{"west":{"incarnation":1,"clock":2,"applied":3,"defined":4}},\
                 "stamps":[{"id":4,"origin":"east","originClock":0,"role":"primary","ddlClass":"replicable","threadId":12,\
-                "user":"root@%","schema":"shop","statement":"CREATE VIEW v AS SELECT '<'","relayed":true}],\
-                "imported":{"serverId":2,"untilMicros":8},\
+                "user":"root@%","schema":"shop","statement":"CREATE VIEW v AS SELECT '<'"}],"imported":{"serverId":2,"untilMicros":8},\
                 "hold":{"token":"ab","step":"FENCED","note":""}},\
                 "resume":{"position":"0-1-5","clock":0,"role":"","peers":{},"stamps":[]},"applied":29,\
                 "witness":{"before":"0-1-8","gtid":"0-1-9","committedMicros":28},\

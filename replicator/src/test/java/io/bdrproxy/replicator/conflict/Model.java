@@ -173,7 +173,9 @@ final class Model {
                 anchor = nextAnchor;
                 long raise = without == Without.RAISED_CLOCK ? 0 : applied;
                 target.append(
-                        false, written, target.state.having(source.name, new Progress(1, checkpoint.clock(), raise)));
+                        false,
+                        written,
+                        target.state.having(source.name, new Progress(1, checkpoint.clock(), raise, 0)));
             }
             return position > start;
         }
