@@ -1,10 +1,10 @@
 package io.bdrproxy.it.ddl;
 
 import io.bdrproxy.admin.sandbox.ServerKind;
-import io.bdrproxy.it.harness.Costly;
 import io.bdrproxy.it.harness.EachKind;
 import io.bdrproxy.it.harness.Needs;
 import io.bdrproxy.it.harness.Proxy;
+import io.bdrproxy.it.harness.Thorough;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.stream.Stream;
@@ -31,7 +31,7 @@ class CorpusIT {
     }
 
     @EachKind
-    @Costly(ServerKind.MARIADB)
+    @Thorough
     void everySampleAndSpellingGetsItsClassAndRunsWithTheRoleUnset(ServerKind kind) throws SQLException {
         new Trial(Proxy.shared(kind), Fixture.shop(), "unset").run(Case.samples(kind));
         new Trial(Proxy.shared(kind), Fixture.shop(), "unset").run(Case.spellings(kind));

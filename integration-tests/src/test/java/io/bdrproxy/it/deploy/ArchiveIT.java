@@ -135,6 +135,7 @@ class ArchiveIT {
     }
 
     @Test
+    @Thorough
     void aCacheThatTheJvmCannotUseIsPassedOverInSilence() throws IOException {
         assumeTrue(canCache());
         assertQuiet(bdrProxy("--version").environment("BDR_JAVA_OPTS", "-XX:+UseZGC"));

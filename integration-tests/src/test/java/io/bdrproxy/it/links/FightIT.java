@@ -3,12 +3,12 @@ package io.bdrproxy.it.links;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.bdrproxy.admin.sandbox.ServerKind;
-import io.bdrproxy.it.harness.Costly;
 import io.bdrproxy.it.harness.EachKind;
 import io.bdrproxy.it.harness.Mesh;
 import io.bdrproxy.it.harness.MeshSite;
 import io.bdrproxy.it.harness.Proxy;
 import io.bdrproxy.it.harness.Queries;
+import io.bdrproxy.it.harness.Thorough;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -24,7 +24,6 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** Three sites write a few keys while their processes are killed and the schema grows. */
-@Costly(ServerKind.MARIADB)
 class FightIT {
     private static final int ROUNDS = Integer.getInteger("bdr.rounds", 4);
     private static final int INSERTS_A_ROUND = 150;
@@ -34,6 +33,7 @@ class FightIT {
     private final Set<String> acknowledged = ConcurrentHashMap.newKeySet();
 
     @EachKind
+    @Thorough
     void allEndEqualWithEachInsertOnceAndThenGoQuiet(ServerKind kind) throws Exception {
         try (Mesh mesh = Mesh.of(kind, 3).patience(Duration.ofSeconds(90)).start();
                 ExecutorService writers = Executors.newVirtualThreadPerTaskExecutor()) {

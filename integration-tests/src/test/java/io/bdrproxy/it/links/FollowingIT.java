@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.bdrproxy.admin.sandbox.ServerKind;
 import io.bdrproxy.cluster.service.Address;
-import io.bdrproxy.it.harness.Costly;
 import io.bdrproxy.it.harness.Database;
 import io.bdrproxy.it.harness.DnsServer;
 import io.bdrproxy.it.harness.EachKind;
@@ -13,6 +12,7 @@ import io.bdrproxy.it.harness.Mesh;
 import io.bdrproxy.it.harness.MeshConfiguration;
 import io.bdrproxy.it.harness.Queries;
 import io.bdrproxy.it.harness.ReplicatedPair;
+import io.bdrproxy.it.harness.Thorough;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -22,7 +22,6 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /** East is a master and its replica behind a name: the target of one link, and the source of the other. */
-@Costly(ServerKind.MARIADB)
 class FollowingIT {
     /** West's link has a name of its own for east, so that it can be misled while east's own process is not. */
     private static final String SOURCE = "source.east.test";
@@ -33,6 +32,7 @@ class FollowingIT {
     private int port;
 
     @EachKind
+    @Thorough
     void linksFollowBothNames(ServerKind kind) throws SQLException {
         pair = ReplicatedPair.own(kind, Mesh.serverOptions("east"), Mesh.serverOptions("east"));
         port = pair.master().server().address().port();

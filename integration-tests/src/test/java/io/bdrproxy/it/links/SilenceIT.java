@@ -16,6 +16,7 @@ import io.bdrproxy.it.harness.Metrics;
 import io.bdrproxy.it.harness.Needs;
 import io.bdrproxy.it.harness.Queries;
 import io.bdrproxy.it.harness.SilentRelay;
+import io.bdrproxy.it.harness.Thorough;
 import io.bdrproxy.replicator.Failures;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -58,6 +59,7 @@ class SilenceIT {
     }
 
     @Test
+    @Thorough
     void aTransactionThatIsSlowToArriveShowsAsLag() throws Exception {
         MeshConfiguration servers = Mesh.of(Needs.anyKind(), 2);
         try (var wire = new SilentRelay(servers.database("east").root());
